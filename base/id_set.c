@@ -1,0 +1,22 @@
+#include "base/id_set.h"
+
+id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create) {
+    size_t position = id_map_get(&set->positions, key);
+    if (position == 0) {
+        if (!create) return NULL;
+        if (!array_push(&set->pages, (id_set_page){{0}}) || !id_map_put(&set->positions, key, set->pages.count)) {
+            set->failed = true;
+            return NULL;
+        }
+        position = set->pages.count;
+    }
+    set->recent_key = key;
+    set->recent_position = position - 1;
+    return &set->pages.items[position - 1];
+}
+
+void id_set_free(id_set *set) {
+    id_map_free(&set->positions);
+    array_free(&set->pages);
+    *set = (id_set){0};
+}

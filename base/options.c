@@ -1,0 +1,175 @@
+#include "base/options.h"
+
+#include "base/array.h"
+#include "base/quantity.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#define AT(member) offsetof(recording_options, member)
+
+const option_spec option_specs[] = {
+    {"file", OPTION_PATH, "PATH", NULL, "heaplapse-%p-%t.lapse", AT(file),
+     "The dump file; %p is the pid, %t the start time"},
+    {"overwrite", OPTION_CHOICE, "off|on", NULL, "off", AT(overwrite), "Replace the file if it exists"},
+    {"interval", OPTION_DURATION, "TIME", "off", "60s", AT(interval_ns),
+     "From the end of a dump to the next; off for dumps on request only"},
+    {"count", OPTION_COUNT, "N", "off", "off", AT(count), "Stop after this many dumps"},
+    {"gc", OPTION_CHOICE, "off|on", NULL, "off", AT(gc), "Force a collection before each dump"},
+    {"engine", OPTION_CHOICE, "tags", NULL, "tags", AT(engine), "How objects keep their ids"},
+    {"scan", OPTION_CHOICE, "reachable|full", NULL, "reachable", AT(scan),
+     "full adds a pass that counts what the walk did not reach"},
+    {"on-oom", OPTION_CHOICE, "off|on", NULL, "off", AT(on_oom), "Dump at the first OutOfMemoryError"},
+    {"on-exit", OPTION_CHOICE, "off|on", NULL, "off", AT(on_exit), "Dump when the JVM exits"},
+    {"max-pause", OPTION_DURATION, "TIME", "off", "off", AT(max_pause_ns),
+     "Abandon a dump that stalls the program longer"},
+    {"max-wait", OPTION_DURATION, "TIME", "off", "2s", AT(max_wait_ns),
+     "Abandon a dump that keeps the program waiting longer for the disk"},
+    {"max-size", OPTION_SIZE, "SIZE", "off", "off", AT(max_size), "Stop when the file is larger"},
+    {"max-memory", OPTION_SIZE, "SIZE", "auto", "auto", AT(max_memory),
+     "Stop rather than let a dump's new tags take more native memory"},
+    {"walk", OPTION_CHOICE, "auto|follow", NULL, "auto", AT(walk), "follow always uses JVMTI's FollowReferences"},
+};
+const size_t option_spec_count = COUNT_OF(option_specs);
+
+const option_spec *option_find(const char *key) {
+    for (size_t i = 0; i < option_spec_count; i++) {
+        if (strcmp(option_specs[i].key, key) == 0) return &option_specs[i];
+    }
+    return NULL;
+}
+
+static bool parse_choice(const char *words, const char *text, uint64_t *position) {
+    for (*position = 0;; ++*position) {
+        size_t length = strcspn(words, "|");
+        if (length == strlen(text) && strncmp(words, text, length) == 0) return true;
+        if (words[length] == 0) return false;
+        words += length + 1;
+    }
+}
+
+static bool parse_value(const option_spec *spec, const char *text, uint64_t *value) {
+    if (spec->unlimited && strcmp(text, spec->unlimited) == 0) {
+        *value = UNLIMITED;
+        return true;
+    }
+    switch (spec->kind) {
+    case OPTION_DURATION: return parse_duration(text, value);
+    case OPTION_COUNT: return parse_count(text, value) && *value > 0;
+    case OPTION_SIZE: return parse_size(text, value) && *value > 0;
+    default: return parse_choice(spec->form, text, value);
+    }
+}
+
+static const char *expectation(const option_spec *spec) {
+    switch (spec->kind) {
+    case OPTION_DURATION: return "a time with its unit, such as 300ms, 30s or 5m";
+    case OPTION_COUNT: return "a whole number from 1";
+    case OPTION_SIZE: return "a size such as 512k, 100m or 2g";
+    default: return spec->form;
+    }
+}
+
+bool options_set(recording_options *options, const option_spec *spec, const char *value, hl_error *error) {
+    char *member = (char *)options + spec->offset;
+    if (spec->kind == OPTION_PATH) {
+        if (!*value || strlen(value) >= PATH_MAX) {
+            return fail(error, HL_INVALID, "option '%s' takes a path of 1 to %d bytes", spec->key, PATH_MAX - 1);
+        }
+        memcpy(member, value, strlen(value) + 1);
+        return true;
+    }
+    uint64_t number = 0;
+    if (!parse_value(spec, value, &number)) {
+        return fail(error, HL_INVALID, "option '%s' takes %s%s%s, not '%.100s'", spec->key, expectation(spec),
+                    spec->unlimited ? ", or " : "", spec->unlimited ? spec->unlimited : "", value);
+    }
+    memcpy(member, &number, sizeof number);
+    return true;
+}
+
+void options_init(recording_options *options) {
+    hl_error none = {0};
+    for (size_t i = 0; i < option_spec_count; i++) {
+        options_set(options, &option_specs[i], option_specs[i].initial, &none);
+    }
+}
+
+static bool set_pair(recording_options *options, char *key, bool is_whole_text, hl_error *error) {
+    char *value = strchr(key, '=');
+    if (value) *value++ = 0;
+    const option_spec *spec = option_find(key);
+    if (spec && value) return options_set(options, spec, value, error);
+    if (spec && is_whole_text) {
+        /* jcmd cuts an unquoted argument at its first '='. */
+        return fail(error, HL_INVALID,
+                    "option '%s' has no value: write %s=%s. If you used jcmd, quote the options twice: "
+                    "jcmd PID JVMTI.agent_load LIBRARY '\"key=value,key=value\"'",
+                    key, key, spec->form);
+    }
+    if (spec) return fail(error, HL_INVALID, "option '%s' has no value: write %s=%s", key, key, spec->form);
+
+    nearest_word nearest = {.typed = key};
+    for (size_t i = 0; i < option_spec_count; i++) nearest_word_offer(&nearest, option_specs[i].key);
+    return fail(error, HL_INVALID, "unknown option '%.100s'; did you mean '%s'?%s", key, nearest.best,
+                value || is_whole_text ? "" : " For a comma inside a value, write \\,");
+}
+
+bool options_parse(recording_options *options, const char *text, hl_error *error) {
+    options_init(options);
+    bool is_one_pair = text && !strchr(text, ',');
+    buffer pair = {0};
+    bool ok = true;
+    while (ok && text && *text) {
+        text += strspn(text, " \t\r\n");
+        for (pair.size = 0; *text && *text != ','; text++) {
+            if (text[0] == '\\' && (text[1] == ',' || text[1] == '\\')) text++;
+            buffer_put_byte(&pair, (uint8_t)*text);
+        }
+        if (*text) text++;
+        /* A start-up script saved on Windows leaves a carriage return on its last argument. */
+        while (pair.size > 0 && strchr("\r\n", pair.bytes[pair.size - 1])) pair.size--;
+        if (pair.size == 0) continue;
+        buffer_put_byte(&pair, 0);
+        ok = pair.failed ? fail_memory(error) : set_pair(options, (char *)pair.bytes, is_one_pair, error);
+    }
+    buffer_free(&pair);
+    return ok;
+}
+
+void options_put_pair(buffer *out, const char *key, const char *value) {
+    if (out->size > 0) buffer_put_byte(out, ',');
+    buffer_put_string(out, key);
+    buffer_put_byte(out, '=');
+    for (; *value; value++) {
+        if (*value == ',' || *value == '\\') buffer_put_byte(out, '\\');
+        buffer_put_byte(out, (uint8_t)*value);
+    }
+}
+
+void file_pattern_expand(buffer *out, const char *pattern, uint64_t pid, uint64_t start_ms) {
+    for (; *pattern; pattern++) {
+        char piece[32] = {*pattern};
+        if (text_starts_with(pattern, "%p")) {
+            snprintf(piece, sizeof piece, "%" PRIu64, pid);
+        } else if (text_starts_with(pattern, "%t")) {
+            /* With milliseconds, so that a recording begun right after another has its own name. */
+            time_t seconds = (time_t)(start_ms / 1000);
+            struct tm utc;
+            size_t length = strftime(piece, sizeof piece, "%Y%m%d-%H%M%S", gmtime_r(&seconds, &utc));
+            snprintf(piece + length, sizeof piece - length, "-%03u", (unsigned)(start_ms % 1000));
+        }
+        if (pattern[0] == '%' && pattern[1] && strchr("pt%", pattern[1])) pattern++;
+        buffer_put_string(out, piece);
+    }
+}
+
+void file_pattern_quote(buffer *out, const char *path) {
+    for (; *path; path++) {
+        if (*path == '%') buffer_put_byte(out, '%');
+        buffer_put_byte(out, (uint8_t)*path);
+    }
+}

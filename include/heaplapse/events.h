@@ -1,0 +1,190 @@
+/* What a recording says about a heap.
+ *
+ * Events and their strings are borrowed for the length of a callback. The hl_class, hl_field and hl_method
+ * that they point to last as long as the parser. Strings are valid UTF-8 and never null.
+ * These structs never change: a later release adds facts as new events. It may add enumerators. */
+#ifndef HEAPLAPSE_EVENTS_H
+#define HEAPLAPSE_EVENTS_H
+
+#include <heaplapse/status.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* One object, for life. Never 0 and never reused within a recording. */
+typedef uint64_t hl_id;
+#define HL_MAX_ID ((UINT64_C(1) << 62) - 1)
+
+#define HL_POINTER_KINDS(X)                                                                        \
+    X(HL_POINTER_FIELD, 1, "field")                                                                \
+    X(HL_POINTER_ELEMENT, 2, "element")                                                            \
+    X(HL_POINTER_STATIC, 3, "static")                                                              \
+    X(HL_POINTER_CONSTANT, 4, "constant")           /* class to an entry of its constant pool */   \
+    X(HL_POINTER_SUPERCLASS, 5, "superclass")                                                      \
+    X(HL_POINTER_INTERFACE, 6, "interface")                                                        \
+    X(HL_POINTER_LOADER, 7, "loader")                                                              \
+    X(HL_POINTER_SIGNERS, 8, "signers")                                                            \
+    X(HL_POINTER_DOMAIN, 9, "protection_domain")                                                   \
+    X(HL_POINTER_DEFINED_CLASS, 10, "defined_class") /* loader to a class that it keeps alive */   \
+    X(HL_POINTER_LOCAL, 11, "local")                /* virtual thread to a local of its frames */
+typedef enum hl_pointer_kind { HL_POINTER_KINDS(HL_ENUMERATOR) } hl_pointer_kind;
+
+#define HL_STRENGTHS(X)         \
+    X(HL_STRONG, 0, "strong")   \
+    X(HL_SOFT, 1, "soft")       \
+    X(HL_WEAK, 2, "weak")       \
+    X(HL_PHANTOM, 3, "phantom") \
+    X(HL_FINAL, 4, "final")
+typedef enum hl_strength { HL_STRENGTHS(HL_ENUMERATOR) } hl_strength;
+
+#define HL_ROOT_KINDS(X)                       \
+    X(HL_ROOT_OTHER, 0, "other")               \
+    X(HL_ROOT_JNI_GLOBAL, 1, "jni_global")     \
+    X(HL_ROOT_SYSTEM_CLASS, 2, "system_class") \
+    X(HL_ROOT_MONITOR, 3, "monitor")           \
+    X(HL_ROOT_STACK_LOCAL, 4, "stack_local")   \
+    X(HL_ROOT_JNI_LOCAL, 5, "jni_local")       \
+    X(HL_ROOT_THREAD, 6, "thread")
+typedef enum hl_root_kind { HL_ROOT_KINDS(HL_ENUMERATOR) } hl_root_kind;
+
+typedef struct hl_property {
+    const char *key;
+    const char *value;
+} hl_property;
+
+typedef struct hl_recording {
+    uint64_t start_ms; /* Unix time */
+    uint64_t pid;      /* as the JVM saw it */
+    size_t property_count;
+    const hl_property *properties; /* the JVM's details and the recording's options */
+} hl_recording;
+
+typedef struct hl_recording_end {
+    uint64_t time_ms;
+    const char *reason;
+} hl_recording_end;
+
+typedef struct hl_field {
+    const char *name;
+    const char *type; /* as in Java source */
+    bool is_static;
+} hl_field;
+
+enum {
+    HL_CLASS_ARRAY = 1,
+    HL_CLASS_INTERFACE = 2,
+    HL_CLASS_HIDDEN = 4,      /* its name has lost the part that differs from run to run */
+    HL_CLASS_FIELDS_KNOWN = 8 /* until the JVM prepares a class it has no fields; it is then defined again */
+};
+
+typedef struct hl_class {
+    uint32_t number; /* 1, 2, 3... in order of definition */
+    uint32_t flags;
+    const char *name; /* as in Java source, with binary names: Outer$Inner[] */
+    hl_id object;     /* its java.lang.Class */
+    hl_id loader;     /* 0 for the boot loader */
+    const struct hl_class *loader_class;
+    const struct hl_class *superclass;
+    uint32_t first_field_index; /* the hl_pointer.index of fields[0]; inherited fields come just below */
+    uint32_t field_count;
+    const hl_field *fields; /* those it declares, statics and primitives included */
+} hl_class;
+
+typedef struct hl_method {
+    uint32_t number; /* 1, 2, 3... in order of definition */
+    const hl_class *owner;
+    const char *name;
+    const char *descriptor;
+} hl_method;
+
+typedef struct hl_dump {
+    uint32_t number; /* from 1; the number of an abandoned dump is used again */
+    uint64_t time_ms;
+    const char *label;
+    const char *trigger; /* interval, request, oom or exit */
+    const char *engine;
+    uint64_t heap_used; /* as the JVM counts it, garbage included */
+    uint64_t heap_committed;
+} hl_dump;
+
+typedef struct hl_object {
+    hl_id id;
+    uint64_t size;
+    const hl_class *type;
+    bool returned; /* a survivor that the previous dump did not reach */
+} hl_object;
+
+typedef struct hl_pointer {
+    hl_id from;
+    hl_id to;
+    hl_pointer_kind kind;
+    hl_strength strength;
+    uint32_t index;         /* of the field, element or constant; for a local, the frame's depth */
+    const hl_class *holder; /* field, element: the type of `from`. static: the class that `from` is */
+    const hl_field *field;  /* field, static: null while the holder's fields are unknown */
+} hl_pointer;
+
+typedef struct hl_root {
+    hl_id object;
+    hl_root_kind kind;
+    hl_id thread;            /* for locals; otherwise 0 */
+    uint32_t depth;          /* 0 is the top frame */
+    const hl_method *method; /* null if there is no frame or its name is lost */
+} hl_root;
+
+typedef struct hl_thread {
+    hl_id object;
+    const char *name;
+} hl_thread;
+
+/* Objects that a pass over the whole heap found and the walk did not. */
+typedef struct hl_unreached {
+    const hl_class *type; /* null for classes loaded since the walk */
+    uint64_t objects;
+    uint64_t bytes;
+} hl_unreached;
+
+typedef struct hl_counts {
+    uint64_t objects;
+    uint64_t bytes;
+    uint64_t born;     /* the rest of the objects are survivors */
+    uint64_t returned; /* survivors that the previous dump did not reach */
+    uint64_t died;     /* in the previous dump and not in this one */
+} hl_counts;
+
+typedef struct hl_class_total {
+    const hl_class *type;
+    hl_counts counts;
+} hl_class_total;
+
+typedef struct hl_dump_end {
+    uint32_t number;
+    uint64_t pause_ns; /* the sum over all of its pauses */
+    uint32_t pauses;
+    bool scanned; /* it made a pass over the whole heap */
+    /* A writer works out the rest by itself. */
+    hl_counts counts;
+    uint64_t pointers;
+    uint64_t roots;
+    uint64_t unreached_objects;
+    uint64_t unreached_bytes;
+    uint64_t file_bytes;
+} hl_dump_end;
+
+typedef struct hl_dump_abandoned {
+    uint32_t number;
+    uint64_t time_ms;
+    uint64_t pause_ns;
+    const char *reason;
+} hl_dump_abandoned;
+
+/* Static strings; "unknown" for a value from a later release. */
+HL_API const char *hl_pointer_kind_name(hl_pointer_kind kind);
+HL_API const char *hl_strength_name(hl_strength strength);
+HL_API const char *hl_root_kind_name(hl_root_kind kind);
+
+/* The declared or inherited field with this index, or null. */
+HL_API const hl_field *hl_class_field(const hl_class *type, uint32_t index);
+
+#endif

@@ -1,0 +1,8 @@
+/* The whole library. */
+#ifndef HEAPLAPSE_HEAPLAPSE_H
+#define HEAPLAPSE_HEAPLAPSE_H
+
+#include <heaplapse/parser.h>
+#include <heaplapse/writer.h>
+
+#endif
