@@ -1,0 +1,34 @@
+/* The classes and methods that a reader has met so far. A zeroed catalog is empty. */
+#ifndef FORMAT_CATALOG_H
+#define FORMAT_CATALOG_H
+
+#include "base/array.h"
+#include "base/error.h"
+
+#include <heaplapse/events.h>
+
+typedef struct catalog {
+    ARRAY(hl_class *) classes; /* by number - 1 */
+    ARRAY(hl_method *) methods;
+    ARRAY(void *) allocations;
+    size_t bytes;
+} catalog;
+
+/* Zeroed memory that lasts as long as the catalog; null and an error past the limit. */
+void *catalog_allocate(catalog *known, size_t size, hl_error *error);
+void catalog_free(catalog *known);
+
+/* Null for 0 and for a number that is not defined. */
+static inline const hl_class *catalog_class(const catalog *known, uint64_t number) {
+    return number - 1 < known->classes.count ? known->classes.items[number - 1] : NULL;
+}
+
+static inline const hl_method *catalog_method(const catalog *known, uint64_t number) {
+    return number - 1 < known->methods.count ? known->methods.items[number - 1] : NULL;
+}
+
+static inline uint32_t class_number(const hl_class *type) {
+    return type ? type->number : 0;
+}
+
+#endif

@@ -1,0 +1,255 @@
+#include "format/record.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { MAX_PROPERTIES = 1024, MAX_FIELDS = 1 << 20, MIN_FIELD_BYTES = 3, MAX_ROOT_KIND = 255 };
+
+/* Each take_* reads one record's body and gives its event. A fault fails the cursor or sets the error. */
+typedef struct reading {
+    cursor in;
+    uint32_t dump;
+    catalog *known;
+    hl_error *error;
+    buffer texts; /* has room for the whole record, so its strings never move */
+} reading;
+
+static cursor take_valid_text(reading *from) {
+    cursor text = cursor_slice(&from->in);
+    if (!text_is_valid(text.at, cursor_left(&text))) cursor_fail(&from->in);
+    return text;
+}
+
+static const char *take_text(reading *from) {
+    cursor text = take_valid_text(from);
+    if (from->in.failed) return "";
+    const char *copy = (const char *)from->texts.bytes + from->texts.size;
+    buffer_put(&from->texts, text.at, cursor_left(&text));
+    buffer_put_byte(&from->texts, 0);
+    return copy;
+}
+
+static void *keep(reading *from, size_t size) {
+    void *memory = from->in.failed ? NULL : catalog_allocate(from->known, size, from->error);
+    if (!memory) cursor_fail(&from->in);
+    return memory;
+}
+
+static const char *take_lasting_text(reading *from) {
+    cursor text = take_valid_text(from);
+    char *copy = keep(from, cursor_left(&text) + 1);
+    return copy ? memcpy(copy, text.at, cursor_left(&text)) : "";
+}
+
+static uint64_t take_nonzero(reading *from, uint64_t limit) {
+    uint64_t value = cursor_at_most(&from->in, limit);
+    return value ? value : cursor_fail(&from->in);
+}
+
+static const hl_class *take_optional_class(reading *from) {
+    return catalog_class(from->known, cursor_at_most(&from->in, from->known->classes.count));
+}
+
+static const hl_class *take_class(reading *from) {
+    return catalog_class(from->known, take_nonzero(from, from->known->classes.count));
+}
+
+static void take_counts(reading *from, hl_counts *counts) {
+    counts->objects = cursor_varint(&from->in);
+    counts->bytes = cursor_varint(&from->in);
+    counts->born = cursor_at_most(&from->in, counts->objects);
+    counts->returned = cursor_at_most(&from->in, counts->objects - counts->born);
+    counts->died = cursor_varint(&from->in);
+}
+
+static const hl_recording *take_recording(reading *from, hl_recording *event) {
+    event->start_ms = cursor_varint(&from->in);
+    event->pid = cursor_varint(&from->in);
+    event->property_count = cursor_at_most(&from->in, MAX_PROPERTIES);
+    hl_property *properties = keep(from, event->property_count * sizeof *properties);
+    for (size_t i = 0; properties && i < event->property_count; i++) {
+        properties[i].key = take_text(from);
+        properties[i].value = take_text(from);
+    }
+    event->properties = properties;
+    return event;
+}
+
+static void take_fields(reading *from, hl_class *type) {
+    type->first_field_index = cursor_u32(&from->in);
+    size_t room = cursor_left(&from->in) / MIN_FIELD_BYTES;
+    type->field_count = (uint32_t)cursor_at_most(&from->in, room < MAX_FIELDS ? room : MAX_FIELDS);
+    hl_field *fields = type->field_count ? keep(from, type->field_count * sizeof *fields) : NULL;
+    for (uint32_t i = 0; fields && i < type->field_count; i++) {
+        fields[i].name = take_lasting_text(from);
+        fields[i].type = take_lasting_text(from);
+        fields[i].is_static = cursor_varint(&from->in) & 1;
+    }
+    type->fields = fields;
+}
+
+/* Listeners hold pointers to the class, so a second definition fills in the first. */
+static const hl_class *add_fields(reading *from, hl_class *first, const hl_class *second) {
+    if (first->flags & HL_CLASS_FIELDS_KNOWN || !(second->flags & HL_CLASS_FIELDS_KNOWN) ||
+        strcmp(first->name, second->name) != 0) {
+        cursor_fail(&from->in);
+        return first;
+    }
+    first->flags |= HL_CLASS_FIELDS_KNOWN;
+    first->first_field_index = second->first_field_index;
+    first->field_count = second->field_count;
+    first->fields = second->fields;
+    return first;
+}
+
+static const hl_class *take_class_def(reading *from, hl_class *event) {
+    catalog *known = from->known;
+    event->number = (uint32_t)take_nonzero(from, known->classes.count + 1);
+    event->flags = cursor_u32(&from->in);
+    event->name = take_lasting_text(from);
+    event->object = cursor_at_most(&from->in, HL_MAX_ID);
+    event->loader = cursor_at_most(&from->in, HL_MAX_ID);
+    event->loader_class = take_optional_class(from);
+    event->superclass = take_optional_class(from);
+    take_fields(from, event);
+    if (from->in.failed) return event;
+    if (event->number <= known->classes.count) {
+        return add_fields(from, known->classes.items[event->number - 1], event);
+    }
+    hl_class *kept = keep(from, sizeof *kept);
+    if (!kept) return event;
+    *kept = *event;
+    if (!array_push(&known->classes, kept)) (void)fail_memory(from->error);
+    return kept;
+}
+
+static const hl_method *take_method_def(reading *from, hl_method *event) {
+    event->number = cursor_u32(&from->in);
+    if (event->number != from->known->methods.count + 1) cursor_fail(&from->in);
+    event->owner = take_class(from);
+    event->name = take_lasting_text(from);
+    event->descriptor = take_lasting_text(from);
+    hl_method *kept = keep(from, sizeof *kept);
+    if (!kept) return event;
+    *kept = *event;
+    if (!array_push(&from->known->methods, kept)) (void)fail_memory(from->error);
+    return kept;
+}
+
+static const hl_dump *take_dump_begin(reading *from, hl_dump *event) {
+    event->number = from->dump;
+    event->time_ms = cursor_varint(&from->in);
+    event->heap_used = cursor_varint(&from->in);
+    event->heap_committed = cursor_varint(&from->in);
+    event->label = take_text(from);
+    event->trigger = take_text(from);
+    event->engine = take_text(from);
+    return event;
+}
+
+static const hl_root *take_root(reading *from, hl_root *event) {
+    event->object = take_nonzero(from, HL_MAX_ID);
+    event->kind = (hl_root_kind)cursor_at_most(&from->in, MAX_ROOT_KIND);
+    event->thread = cursor_at_most(&from->in, HL_MAX_ID);
+    event->depth = cursor_u32(&from->in);
+    event->method = catalog_method(from->known, cursor_at_most(&from->in, from->known->methods.count));
+    return event;
+}
+
+static const hl_thread *take_thread(reading *from, hl_thread *event) {
+    event->object = take_nonzero(from, HL_MAX_ID);
+    event->name = take_text(from);
+    return event;
+}
+
+static const hl_unreached *take_unreached(reading *from, hl_unreached *event) {
+    event->type = take_optional_class(from);
+    event->objects = cursor_varint(&from->in);
+    event->bytes = cursor_varint(&from->in);
+    return event;
+}
+
+static const hl_class_total *take_class_total(reading *from, hl_class_total *event) {
+    event->type = take_class(from);
+    take_counts(from, &event->counts);
+    return event;
+}
+
+static const hl_dump_end *take_dump_end(reading *from, hl_dump_end *event) {
+    event->number = from->dump;
+    event->pause_ns = cursor_varint(&from->in);
+    event->pauses = cursor_u32(&from->in);
+    event->scanned = cursor_varint(&from->in) & 1;
+    take_counts(from, &event->counts);
+    event->pointers = cursor_varint(&from->in);
+    event->roots = cursor_varint(&from->in);
+    event->unreached_objects = cursor_varint(&from->in);
+    event->unreached_bytes = cursor_varint(&from->in);
+    event->file_bytes = cursor_varint(&from->in);
+    return event;
+}
+
+static const hl_dump_abandoned *take_dump_abandoned(reading *from, hl_dump_abandoned *event) {
+    event->number = from->dump;
+    event->time_ms = cursor_varint(&from->in);
+    event->pause_ns = cursor_varint(&from->in);
+    event->reason = take_text(from);
+    return event;
+}
+
+static const hl_recording_end *take_recording_end(reading *from, hl_recording_end *event) {
+    event->time_ms = cursor_varint(&from->in);
+    event->reason = take_text(from);
+    return event;
+}
+
+#define DEFINE_DECODER(name, type, tag, section)                                                     \
+    static bool decode_##name(reading *from, const hub *listeners) {                                 \
+        type storage = {0};                                                                          \
+        const type *event = take_##name(from, &storage);                                             \
+        if (from->in.failed || from->error->status != HL_OK) {                                       \
+            return fail(from->error, HL_DAMAGED, "a " #name " record breaks the format's rules");    \
+        }                                                                                            \
+        return hub_##name(listeners, event) || fail(from->error, HL_STOPPED, "a listener stopped");  \
+    }
+RECORDS(DEFINE_DECODER)
+
+#define DECODER_ROW(name, type, tag, section) [tag] = {decode_##name, section},
+static const struct {
+    bool (*decode)(reading *from, const hub *listeners);
+    section_kind section;
+} decoders[] = {RECORDS(DECODER_ROW)};
+
+/* Some records stand exactly once in their section: one of these is in the file's first. */
+static bool is_single(uint64_t tag) {
+    section_kind section = decoders[tag].section;
+    return decoders[tag].decode == decode_recording ||
+           (section != SECTION_CATALOG && section != SECTION_DUMP_RECORDS);
+}
+
+bool records_decode(const section_header *header, cursor records, catalog *known, const hub *listeners,
+                    hl_error *error) {
+    reading from = {.dump = header->dump, .known = known, .error = error};
+    bool awaits_single =
+        header->sequence == 0 || (header->kind != SECTION_CATALOG && header->kind != SECTION_DUMP_RECORDS);
+    bool ok = true;
+    while (ok && cursor_left(&records) > 0) {
+        uint64_t tag = cursor_varint(&records);
+        from.in = cursor_slice(&records);
+        from.texts.size = 0;
+        if (records.failed) {
+            ok = fail(error, HL_DAMAGED, "a record runs past the end of its section");
+        } else if (tag >= COUNT_OF(decoders) || !decoders[tag].decode) {
+            continue;
+        } else if (decoders[tag].section != header->kind || is_single(tag) != awaits_single) {
+            ok = fail(error, HL_DAMAGED, "a record with tag %u is out of place", (unsigned)tag);
+        } else {
+            awaits_single = false;
+            ok = buffer_reserve(&from.texts, cursor_left(&from.in) + 1) ? decoders[tag].decode(&from, listeners)
+                                                                        : fail_memory(error);
+        }
+    }
+    buffer_free(&from.texts);
+    return ok && (!awaits_single || fail(error, HL_DAMAGED, "a section lacks its record"));
+}

@@ -1,0 +1,288 @@
+#include <heaplapse/writer.h>
+
+#include "format/census.h"
+#include "format/graph_encoder.h"
+#include "format/record.h"
+
+#include <string.h>
+
+enum { COMPRESSION_LEVEL = 3, RECORDS_PER_SECTION_BYTES = 1 << 20 };
+
+typedef enum phase { BEFORE_RECORDING, BETWEEN_DUMPS, IN_DUMP, ENDED } phase;
+
+struct hl_writer {
+    hl_listener listener;
+    hl_sink sink;
+    void *sink_context;
+    hl_error error;
+    phase phase;
+    uint32_t sequence;
+    uint32_t finished_dumps;
+    uint32_t method_count;
+    ARRAY(bool) fields_known; /* by class number - 1 */
+    census census;
+    hl_dump_end totals;
+    ZSTD_CCtx *zstd;
+    buffer packed;
+    buffer catalog;
+    buffer records;
+    graph_encoder graph;
+};
+
+static hl_flow flow_of(bool ok) {
+    return ok ? HL_CONTINUE : HL_STOP;
+}
+
+static bool require(hl_writer *writer, bool condition, const char *event) {
+    if (writer->error.status != HL_OK) return false;
+    return condition || fail(&writer->error, HL_INVALID, "a %s event is out of order or out of range", event);
+}
+
+static bool is_open(const hl_writer *writer) {
+    return writer->phase == BETWEEN_DUMPS || writer->phase == IN_DUMP;
+}
+
+static bool is_defined_or_null(const hl_writer *writer, const hl_class *type) {
+    return !type || type->number - 1 < writer->fields_known.count;
+}
+
+static bool write_section(hl_writer *writer, section_kind kind, const buffer *parts, size_t part_count) {
+    bool belongs_to_dump = kind != SECTION_CATALOG && kind != SECTION_END;
+    section_header header = {.kind = (uint16_t)kind,
+                             .flags = SECTION_REQUIRED,
+                             .sequence = writer->sequence++,
+                             .dump = belongs_to_dump ? writer->finished_dumps + 1 : 0};
+    if (!section_put(&writer->packed, writer->zstd, header, parts, part_count, &writer->error)) return false;
+    int problem = writer->sink(writer->sink_context, writer->packed.bytes, writer->packed.size);
+    writer->totals.file_bytes += writer->packed.size;
+    writer->packed.size = 0;
+    return problem == 0 || fail(&writer->error, HL_IO_ERROR, "cannot write the file: %s", strerror(problem));
+}
+
+static bool flush_buffer(hl_writer *writer, section_kind kind, buffer *records) {
+    if (records->size == 0 && !records->failed) return true;
+    bool ok = write_section(writer, kind, records, 1);
+    records->size = 0;
+    return ok;
+}
+
+static bool flush_catalog(hl_writer *writer) {
+    return flush_buffer(writer, SECTION_CATALOG, &writer->catalog);
+}
+
+static bool flush_graph(hl_writer *writer) {
+    if (!flush_catalog(writer)) return false;
+    if (!graph_encoder_seal(&writer->graph)) return true;
+    bool ok = write_section(writer, SECTION_GRAPH, writer->graph.parts, GRAPH_PARTS);
+    graph_encoder_reset(&writer->graph);
+    return ok;
+}
+
+/* Records name objects and objects name classes, so each waits for what it depends on. */
+static bool flush_records(hl_writer *writer) {
+    return flush_graph(writer) && flush_buffer(writer, SECTION_DUMP_RECORDS, &writer->records);
+}
+
+static hl_flow after_catalog_record(hl_writer *writer) {
+    return flow_of(writer->catalog.size < RECORDS_PER_SECTION_BYTES || flush_catalog(writer));
+}
+
+static hl_flow after_dump_record(hl_writer *writer) {
+    return flow_of(writer->records.size < RECORDS_PER_SECTION_BYTES || flush_records(writer));
+}
+
+static hl_flow after_graph_event(hl_writer *writer) {
+    return flow_of(!graph_encoder_is_full(&writer->graph) || flush_graph(writer));
+}
+
+static hl_flow on_recording(void *context, const hl_recording *event) {
+    hl_writer *writer = context;
+    if (!require(writer, writer->phase == BEFORE_RECORDING, "recording")) return HL_STOP;
+    writer->phase = BETWEEN_DUMPS;
+    file_header_put(&writer->packed);
+    record_put_recording(&writer->catalog, event);
+    return flow_of(flush_catalog(writer));
+}
+
+static hl_flow on_class_def(void *context, const hl_class *event) {
+    hl_writer *writer = context;
+    bool has_fields = event->flags & HL_CLASS_FIELDS_KNOWN;
+    bool is_next = event->number == writer->fields_known.count + 1;
+    bool adds_fields =
+        has_fields && is_defined_or_null(writer, event) && !writer->fields_known.items[event->number - 1];
+    bool ok = is_open(writer) && (is_next || adds_fields) && is_defined_or_null(writer, event->superclass) &&
+              is_defined_or_null(writer, event->loader_class) && (event->object | event->loader) <= HL_MAX_ID;
+    if (!require(writer, ok, "class_def")) return HL_STOP;
+    if (is_next && !(census_add_class(&writer->census) && array_push(&writer->fields_known, false))) {
+        return flow_of(fail_memory(&writer->error));
+    }
+    writer->fields_known.items[event->number - 1] = has_fields;
+    record_put_class_def(&writer->catalog, event);
+    return after_catalog_record(writer);
+}
+
+static hl_flow on_method_def(void *context, const hl_method *event) {
+    hl_writer *writer = context;
+    bool ok = is_open(writer) && event->number == writer->method_count + 1 && event->owner &&
+              is_defined_or_null(writer, event->owner);
+    if (!require(writer, ok, "method_def")) return HL_STOP;
+    writer->method_count++;
+    record_put_method_def(&writer->catalog, event);
+    return after_catalog_record(writer);
+}
+
+static hl_flow on_dump_begin(void *context, const hl_dump *event) {
+    hl_writer *writer = context;
+    if (!require(writer, writer->phase == BETWEEN_DUMPS, "dump_begin")) return HL_STOP;
+    writer->phase = IN_DUMP;
+    writer->totals = (hl_dump_end){0};
+    record_put_dump_begin(&writer->records, event);
+    return flow_of(flush_catalog(writer) && flush_buffer(writer, SECTION_DUMP_BEGIN, &writer->records));
+}
+
+static inline hl_flow on_object(hl_writer *writer, const hl_object *event, bool is_new) {
+    bool ok = writer->phase == IN_DUMP && is_id(event->id) && event->type && is_defined_or_null(writer, event->type);
+    if (!require(writer, ok, is_new ? "new_obj" : "surv_obj")) return HL_STOP;
+    census_count(&writer->census, event, is_new);
+    graph_encode_object(&writer->graph, event, is_new);
+    return after_graph_event(writer);
+}
+
+static hl_flow on_new_obj(void *context, const hl_object *event) {
+    return on_object(context, event, true);
+}
+
+static hl_flow on_surv_obj(void *context, const hl_object *event) {
+    return on_object(context, event, false);
+}
+
+static hl_flow on_ptr(void *context, const hl_pointer *event) {
+    hl_writer *writer = context;
+    bool ok = writer->phase == IN_DUMP && is_id(event->from) && is_id(event->to) && event->kind != 0 &&
+              (event->kind | event->strength) <= UINT8_MAX && is_defined_or_null(writer, event->holder);
+    if (!require(writer, ok, "ptr")) return HL_STOP;
+    writer->totals.pointers++;
+    graph_encode_pointer(&writer->graph, event);
+    return after_graph_event(writer);
+}
+
+static hl_flow on_root(void *context, const hl_root *event) {
+    hl_writer *writer = context;
+    bool ok = writer->phase == IN_DUMP && is_id(event->object) && event->thread <= HL_MAX_ID &&
+              event->kind <= UINT8_MAX && (!event->method || event->method->number - 1 < writer->method_count);
+    if (!require(writer, ok, "root")) return HL_STOP;
+    writer->totals.roots++;
+    record_put_root(&writer->records, event);
+    return after_dump_record(writer);
+}
+
+static hl_flow on_thread(void *context, const hl_thread *event) {
+    hl_writer *writer = context;
+    if (!require(writer, writer->phase == IN_DUMP && is_id(event->object), "thread")) return HL_STOP;
+    record_put_thread(&writer->records, event);
+    return after_dump_record(writer);
+}
+
+static hl_flow on_unreached(void *context, const hl_unreached *event) {
+    hl_writer *writer = context;
+    if (!require(writer, writer->phase == IN_DUMP && is_defined_or_null(writer, event->type), "unreached")) {
+        return HL_STOP;
+    }
+    writer->totals.unreached_objects += event->objects;
+    writer->totals.unreached_bytes += event->bytes;
+    record_put_unreached(&writer->records, event);
+    return after_dump_record(writer);
+}
+
+static bool write_class_totals(hl_writer *writer) {
+    writer->totals.counts = census_close(&writer->census);
+    for (size_t i = 0; i < writer->census.active.count; i++) {
+        hl_class type = {.number = writer->census.active.items[i]};
+        hl_class_total total = {&type, writer->census.rows.items[type.number - 1].counts};
+        record_put_class_total(&writer->records, &total);
+        if (after_dump_record(writer) == HL_STOP) return false;
+    }
+    return flush_records(writer);
+}
+
+static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
+    hl_writer *writer = context;
+    if (!require(writer, writer->phase == IN_DUMP, "dump_end") || !write_class_totals(writer)) return HL_STOP;
+    writer->totals.pause_ns = event->pause_ns;
+    writer->totals.pauses = event->pauses;
+    writer->totals.scanned = event->scanned;
+    record_put_dump_end(&writer->records, &writer->totals);
+    bool ok = flush_buffer(writer, SECTION_DUMP_END, &writer->records);
+    census_next_dump(&writer->census, true);
+    writer->finished_dumps++;
+    writer->phase = BETWEEN_DUMPS;
+    return flow_of(ok);
+}
+
+static hl_flow on_dump_abandoned(void *context, const hl_dump_abandoned *event) {
+    hl_writer *writer = context;
+    if (!require(writer, is_open(writer), "dump_abandoned")) return HL_STOP;
+    graph_encoder_reset(&writer->graph);
+    census_next_dump(&writer->census, false);
+    writer->phase = BETWEEN_DUMPS;
+    writer->records.size = 0;
+    record_put_dump_abandoned(&writer->records, event);
+    return flow_of(flush_catalog(writer) && flush_buffer(writer, SECTION_DUMP_ABANDONED, &writer->records));
+}
+
+static hl_flow on_recording_end(void *context, const hl_recording_end *event) {
+    hl_writer *writer = context;
+    if (!require(writer, writer->phase == BETWEEN_DUMPS, "recording_end")) return HL_STOP;
+    writer->phase = ENDED;
+    record_put_recording_end(&writer->records, event);
+    return flow_of(flush_catalog(writer) && flush_buffer(writer, SECTION_END, &writer->records));
+}
+
+hl_writer *hl_writer_create(hl_sink sink, void *context) {
+    hl_writer *writer = calloc(1, sizeof *writer);
+    if (!writer) return NULL;
+    writer->sink = sink;
+    writer->sink_context = context;
+    writer->listener = (hl_listener){.struct_size = sizeof(hl_listener),
+                                     .context = writer,
+                                     .recording = on_recording,
+                                     .class_def = on_class_def,
+                                     .method_def = on_method_def,
+                                     .dump_begin = on_dump_begin,
+                                     .new_obj = on_new_obj,
+                                     .surv_obj = on_surv_obj,
+                                     .ptr = on_ptr,
+                                     .root = on_root,
+                                     .thread = on_thread,
+                                     .unreached = on_unreached,
+                                     .dump_end = on_dump_end,
+                                     .dump_abandoned = on_dump_abandoned,
+                                     .recording_end = on_recording_end};
+    writer->zstd = ZSTD_createCCtx();
+    if (!writer->zstd) {
+        free(writer);
+        return NULL;
+    }
+    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    return writer;
+}
+
+void hl_writer_free(hl_writer *writer) {
+    if (!writer) return;
+    ZSTD_freeCCtx(writer->zstd);
+    array_free(&writer->fields_known);
+    census_free(&writer->census);
+    buffer_free(&writer->packed);
+    buffer_free(&writer->catalog);
+    buffer_free(&writer->records);
+    graph_encoder_free(&writer->graph);
+    free(writer);
+}
+
+const hl_listener *hl_writer_listener(hl_writer *writer) {
+    return &writer->listener;
+}
+
+const hl_error *hl_writer_error(const hl_writer *writer) {
+    return &writer->error;
+}

@@ -1,0 +1,85 @@
+#include "parser/source.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { SPOOL_CHUNK = 1 << 16, FOLLOW_POLL_MS = 50 };
+
+static bool fail_errno(source *input, const char *action) {
+    return fail(input->error, HL_IO_ERROR, "cannot %s: %s", action, strerror(errno));
+}
+
+static bool open_spool(source *input) {
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/heaplapse-XXXXXX", folder && *folder ? folder : "/tmp");
+    input->spool = mkostemp(path, O_CLOEXEC);
+    if (input->spool < 0) return fail_errno(input, "make a temporary file for the pipe; set TMPDIR");
+    unlink(path);
+    return true;
+}
+
+bool source_open(source *input, int fd, bool follow, hl_error *error) {
+    *input = (source){.fd = fd, .spool = -1, .follow = follow, .error = error};
+    struct stat status;
+    if (fstat(fd, &status) != 0) return fail_errno(input, "read the file");
+    if (S_ISDIR(status.st_mode)) return fail(error, HL_IO_ERROR, "this is a folder; name a .lapse file");
+    return S_ISREG(status.st_mode) || open_spool(input);
+}
+
+void source_close(source *input) {
+    if (input->spool >= 0) close(input->spool);
+}
+
+static void spool_up_to(source *input, uint64_t end) {
+    char chunk[SPOOL_CHUNK];
+    while (input->spooled < end) {
+        ssize_t got = read(input->fd, chunk, sizeof chunk);
+        if (got < 0 && (errno == EINTR || errno == EAGAIN)) {
+            poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, -1);
+            continue;
+        }
+        if (got < 0) fail_errno(input, "read the pipe");
+        if (got <= 0) return;
+        errno = ENOSPC;
+        if (pwrite(input->spool, chunk, (size_t)got, (off_t)input->spooled) != got) {
+            fail_errno(input, "write the pipe's temporary file; set TMPDIR");
+            return;
+        }
+        input->spooled += (uint64_t)got;
+    }
+}
+
+bool source_is_being_written(const source *input) {
+    struct flock lock = {.l_type = F_RDLCK};
+    return input->spool < 0 && fcntl(input->fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+size_t source_read(source *input, uint64_t offset, void *bytes, size_t size) {
+    if (input->spool >= 0) spool_up_to(input, offset + size);
+    size_t done = 0;
+    while (done < size && input->error->status == HL_OK) {
+        /* Asked before reading, so that the writer's last bytes are not missed. */
+        bool may_grow = input->follow && source_is_being_written(input);
+        ssize_t got =
+            pread(input->spool >= 0 ? input->spool : input->fd, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (got > 0) done += (size_t)got;
+        if (got < 0 && errno != EINTR) fail_errno(input, "read the file");
+        if (got == 0 && !may_grow) break;
+        if (got == 0) sleep_ns(FOLLOW_POLL_MS * MILLISECOND);
+    }
+    return done;
+}
+
+void source_release(const source *input, uint64_t offset) {
+    if (input->spool >= 0) (void)fallocate(input->spool, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, (off_t)offset);
+}

@@ -1,0 +1,151 @@
+#include "parser/stream.h"
+
+#include "format/graph_decoder.h"
+#include "format/record.h"
+#include "parser/foreign.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+hl_parser *hl_parser_create(void) {
+    hl_parser *parser = calloc(1, sizeof *parser);
+    if (!parser) return NULL;
+    parser->first_selected = 1;
+    parser->last_selected = UINT32_MAX;
+    parser->zstd = ZSTD_createDCtx();
+    if (parser->zstd) return parser;
+    free(parser);
+    return NULL;
+}
+
+void hl_parser_free(hl_parser *parser) {
+    if (!parser) return;
+    hub_free(&parser->listeners);
+    catalog_free(&parser->known);
+    ZSTD_freeDCtx(parser->zstd);
+    buffer_free(&parser->stored);
+    buffer_free(&parser->raw);
+    free(parser);
+}
+
+hl_status hl_parser_add_listener(hl_parser *parser, const hl_listener *listener) {
+    return parser->started ? HL_INVALID : hub_add(&parser->listeners, listener);
+}
+
+hl_status hl_parser_select(hl_parser *parser, uint32_t first, uint32_t last) {
+    if (parser->started || first == 0 || (first > last && first != HL_LAST_DUMP)) return HL_INVALID;
+    parser->first_selected = first;
+    parser->last_selected = last;
+    return HL_OK;
+}
+
+const hl_error *hl_parser_error(const hl_parser *parser) {
+    return &parser->error;
+}
+
+uint32_t hl_parser_dump_count(const hl_parser *parser) {
+    return parser->finished_dumps;
+}
+
+bool stream_take_file_header(hl_parser *parser, const uint8_t *bytes, size_t size) {
+    if (size < FILE_HEADER_SIZE ? !file_header_may_match(bytes, size) : !file_header_resembles(bytes)) {
+        return fail(&parser->error, HL_WRONG_KIND, "this is not a heaplapse recording%s", foreign_file_hint(bytes, size));
+    }
+    if (size < FILE_HEADER_SIZE) {
+        return fail(&parser->error, HL_TRUNCATED, "%s", size == 0 ? "the file is empty" : "the file ends in its header");
+    }
+    if (!file_header_check(bytes, &parser->error)) return false;
+    parser->offset = FILE_HEADER_SIZE;
+    return true;
+}
+
+static bool is_in_place(const hl_parser *parser, const section_header *header) {
+    bool names_next_dump = header->dump == parser->finished_dumps + 1;
+    if (header->sequence != parser->sequence) return false;
+    if (parser->offset == FILE_HEADER_SIZE && header->kind != SECTION_CATALOG) return false;
+    switch (header->kind) {
+    case SECTION_CATALOG: return header->dump == 0;
+    case SECTION_DUMP_BEGIN: return !parser->in_dump && names_next_dump;
+    case SECTION_GRAPH:
+    case SECTION_DUMP_RECORDS:
+    case SECTION_DUMP_END: return parser->in_dump && names_next_dump;
+    case SECTION_DUMP_ABANDONED: return names_next_dump;
+    case SECTION_END: return !parser->in_dump && header->dump == 0;
+    default: return true;
+    }
+}
+
+static bool is_known_kind(const section_header *header) {
+    return header->kind >= SECTION_CATALOG && header->kind <= SECTION_END;
+}
+
+bool stream_take_header(hl_parser *parser, const uint8_t *bytes, section_header *header) {
+    if (parser->ended) {
+        stream_take_end(parser, true, false);
+        return false;
+    }
+    if (!section_header_read(bytes, header, &parser->error)) return false;
+    if (!is_in_place(parser, header)) {
+        return fail(&parser->error, HL_DAMAGED, "a section is missing, repeated or out of order");
+    }
+    return is_known_kind(header) || !(header->flags & SECTION_REQUIRED) ||
+           fail(&parser->error, HL_UNSUPPORTED, "a section of kind %u needs a later reader; upgrade heaplapse",
+                header->kind);
+}
+
+bool stream_needs_contents(const hl_parser *parser, const section_header *header) {
+    return header->dump == 0 || (header->dump >= parser->first_selected && header->dump <= parser->last_selected);
+}
+
+static bool is_wanted(const hl_parser *parser, const section_header *header) {
+    if (!is_known_kind(header)) return false;
+    if (parser->muted) return header->kind == SECTION_CATALOG || header->kind == SECTION_DUMP_ABANDONED;
+    return header->kind != SECTION_GRAPH || hub_wants_graph(&parser->listeners);
+}
+
+static bool decode(hl_parser *parser, const section_header *header, const uint8_t *stored) {
+    if (!section_check(header, stored, &parser->error)) return false;
+    if (!is_wanted(parser, header)) return true;
+    if (!section_unpack(header, stored, parser->zstd, &parser->raw, &parser->error)) return false;
+    cursor contents = cursor_over(parser->raw.bytes, parser->raw.size);
+    if (header->kind == SECTION_GRAPH) {
+        return graph_decode(contents, &parser->known, &parser->listeners, &parser->error);
+    }
+    return records_decode(header, contents, &parser->known, &parser->listeners, &parser->error);
+}
+
+bool stream_take_section(hl_parser *parser, const section_header *header, const uint8_t *stored) {
+    if (stream_needs_contents(parser, header) && !decode(parser, header, stored)) return false;
+    parser->offset += SECTION_HEADER_SIZE + header->stored_size;
+    parser->sequence++;
+    parser->finished_dumps += header->kind == SECTION_DUMP_END;
+    parser->ended = header->kind == SECTION_END;
+    if (header->kind == SECTION_DUMP_BEGIN) parser->in_dump = true;
+    if (header->kind == SECTION_DUMP_END || header->kind == SECTION_DUMP_ABANDONED) {
+        parser->in_dump = parser->muted = false;
+    }
+    return true;
+}
+
+void stream_take_end(hl_parser *parser, bool has_leftover, bool is_being_written) {
+    if (parser->ended) {
+        if (has_leftover) error_set(&parser->error, HL_DAMAGED, "other data follows the end of the recording");
+        return;
+    }
+    error_set(&parser->error, HL_TRUNCATED, "%s, with %u whole dump%s%s",
+              is_being_written ? "the file is still being recorded" : "the file ends early", parser->finished_dumps,
+              parser->finished_dumps == 1 ? "" : "s",
+              is_being_written ? " so far" : ": its JVM was killed, its disk was full, or this copy is cut short");
+}
+
+hl_status stream_result(hl_parser *parser) {
+    hl_error *error = &parser->error;
+    if (error->status == HL_OK) return HL_OK;
+    error->offset = parser->offset;
+    if (error->status == HL_DAMAGED || error->status == HL_OVER_LIMIT || error->status == HL_UNSUPPORTED) {
+        size_t length = strlen(error->message);
+        snprintf(error->message + length, sizeof error->message - length, " (at byte %" PRIu64 ")", error->offset);
+    }
+    return error->status;
+}

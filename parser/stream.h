@@ -1,0 +1,51 @@
+/* The parser's core: takes a file's sections in order, however they were obtained. */
+#ifndef PARSER_STREAM_H
+#define PARSER_STREAM_H
+
+#include "base/hub.h"
+#include "format/catalog.h"
+#include "format/section.h"
+
+#include <heaplapse/parser.h>
+
+/* Enough of a file's start to tell what else it is. */
+enum { FILE_PROBE_SIZE = FILE_HEADER_SIZE };
+
+struct hl_parser {
+    hub listeners;
+    hl_error error;
+    uint32_t first_selected;
+    uint32_t last_selected;
+    bool started;
+
+    uint64_t offset; /* of the header that is next, or whose section is being taken */
+    uint32_t sequence;
+    uint32_t finished_dumps;
+    bool in_dump;
+    bool muted; /* the dump under way is known never to finish */
+    bool ended;
+
+    catalog known;
+    ZSTD_DCtx *zstd;
+    buffer stored;
+    buffer raw;
+
+    section_header fed_header;
+    bool has_fed_header;
+};
+
+/* Takes up to FILE_PROBE_SIZE bytes; fewer means that the file has no more. */
+bool stream_take_file_header(hl_parser *parser, const uint8_t *bytes, size_t size);
+bool stream_take_header(hl_parser *parser, const uint8_t *bytes, section_header *header);
+
+/* If not, stream_take_section may be given null. */
+bool stream_needs_contents(const hl_parser *parser, const section_header *header);
+bool stream_take_section(hl_parser *parser, const section_header *header, const uint8_t *stored);
+
+/* Sets the error for input that stops here, unless the recording was closed and nothing is left over. */
+void stream_take_end(hl_parser *parser, bool has_leftover, bool is_being_written);
+
+/* Completes the error with its place, once, and returns its status. */
+hl_status stream_result(hl_parser *parser);
+
+#endif
