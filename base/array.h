@@ -8,18 +8,18 @@
 
 #define COUNT_OF(fixed) (sizeof(fixed) / sizeof((fixed)[0]))
 
-#define ARRAY(type)               \
-    struct {                      \
-        __typeof__(type) *items;  \
-        size_t count;             \
-        size_t capacity;          \
+#define ARRAY(type)              \
+    struct {                     \
+        __typeof__(type) *items; \
+        size_t count;            \
+        size_t capacity;         \
     }
 
 /* Returns the storage, moved if need be. If memory is short it is unchanged, and so is *capacity. */
 void *array_grown(void *items, size_t *capacity, size_t needed, size_t item_size);
 
-#define array_reserve(array, needed)                                                                     \
-    ((needed) <= (array)->capacity ||                                                                    \
+#define array_reserve(array, needed)                                                                    \
+    ((needed) <= (array)->capacity ||                                                                   \
      ((array)->items = array_grown((array)->items, &(array)->capacity, needed, sizeof *(array)->items), \
       (needed) <= (array)->capacity))
 

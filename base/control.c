@@ -16,6 +16,7 @@ const char *dump_file_advice(int error_number) {
     case EEXIST: return "choose another name, put %p or %t in it, or set overwrite to on";
     case EBUSY: return "another JVM is recording to it; choose another name, or put %p in it";
     case ENOENT: return "create its folder first";
+    case ENXIO: return "start the reader of that pipe first";
     case EISDIR: return "name a file inside that folder";
     case ENOSPC:
     case EDQUOT: return "free some space, or choose a file on another disk";

@@ -4,7 +4,9 @@ id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create) {
     size_t position = id_map_get(&set->positions, key);
     if (position == 0) {
         if (!create) return NULL;
-        if (!array_push(&set->pages, (id_set_page){{0}}) || !id_map_put(&set->positions, key, set->pages.count)) {
+        if (set->pages.count == ((size_t)ID_SET_MAX_GIB << 30) / sizeof(id_set_page) ||
+            !array_push(&set->pages, (id_set_page){{0}}) ||
+            !id_map_put(&set->positions, key, set->pages.count)) {
             set->failed = true;
             return NULL;
         }

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/id_map.h"
 
-enum { ID_SET_PAGE_IDS = 1024 };
+enum { ID_SET_PAGE_IDS = 1024, ID_SET_MAX_GIB = 1 };
 
 typedef struct id_set_page {
     uint64_t words[ID_SET_PAGE_IDS / 64];
@@ -16,7 +16,7 @@ typedef struct id_set {
     ARRAY(id_set_page) pages;
     uint64_t recent_key;
     size_t recent_position;
-    bool failed; /* memory ran short, and some id is missing */
+    bool failed; /* memory or the limit ran short, and some id is missing */
 } id_set;
 
 id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create);

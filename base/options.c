@@ -31,7 +31,8 @@ const option_spec option_specs[] = {
     {"max-size", OPTION_SIZE, "SIZE", "off", "off", AT(max_size), "Stop when the file is larger"},
     {"max-memory", OPTION_SIZE, "SIZE", "auto", "auto", AT(max_memory),
      "Stop rather than let a dump's new tags take more native memory"},
-    {"walk", OPTION_CHOICE, "auto|follow", NULL, "auto", AT(walk), "follow always uses JVMTI's FollowReferences"},
+    {"walk", OPTION_CHOICE, "auto|follow", NULL, "auto", AT(walk),
+     "follow always uses JVMTI's FollowReferences"},
 };
 const size_t option_spec_count = COUNT_OF(option_specs);
 
@@ -40,15 +41,6 @@ const option_spec *option_find(const char *key) {
         if (strcmp(option_specs[i].key, key) == 0) return &option_specs[i];
     }
     return NULL;
-}
-
-static bool parse_choice(const char *words, const char *text, uint64_t *position) {
-    for (*position = 0;; ++*position) {
-        size_t length = strcspn(words, "|");
-        if (length == strlen(text) && strncmp(words, text, length) == 0) return true;
-        if (words[length] == 0) return false;
-        words += length + 1;
-    }
 }
 
 static bool parse_value(const option_spec *spec, const char *text, uint64_t *value) {
@@ -77,7 +69,8 @@ bool options_set(recording_options *options, const option_spec *spec, const char
     char *member = (char *)options + spec->offset;
     if (spec->kind == OPTION_PATH) {
         if (!*value || strlen(value) >= PATH_MAX) {
-            return fail(error, HL_INVALID, "option '%s' takes a path of 1 to %d bytes", spec->key, PATH_MAX - 1);
+            return fail(error, HL_INVALID, "option '%s' takes a path of 1 to %d bytes", spec->key,
+                        PATH_MAX - 1);
         }
         memcpy(member, value, strlen(value) + 1);
         return true;

@@ -30,7 +30,13 @@ typedef struct recording_options {
     uint64_t walk;
 } recording_options;
 
-typedef enum option_kind { OPTION_PATH, OPTION_CHOICE, OPTION_DURATION, OPTION_COUNT, OPTION_SIZE } option_kind;
+typedef enum option_kind {
+    OPTION_PATH,
+    OPTION_CHOICE,
+    OPTION_DURATION,
+    OPTION_COUNT,
+    OPTION_SIZE
+} option_kind;
 
 typedef struct option_spec {
     const char *key;

@@ -36,7 +36,8 @@ static bool parse_scaled(const char *text, const unit *units, size_t unit_count,
     uint64_t thousandths = 0;
     if (*text == '.' && is_digit(text[1])) {
         text++;
-        for (uint64_t place = 100; is_digit(*text); place /= 10) thousandths += place * (uint64_t)(*text++ - '0');
+        for (uint64_t place = 100; is_digit(*text); place /= 10)
+            thousandths += place * (uint64_t)(*text++ - '0');
     }
     if (*text == ' ') text++;
     for (size_t i = 0; i < unit_count; i++) {
@@ -53,7 +54,7 @@ bool parse_count(const char *text, uint64_t *count) {
 }
 
 bool parse_duration(const char *text, uint64_t *ns) {
-    static const unit units[] = {{"ms", MILLISECOND}, {"s", SECOND},        {"m", 60 * SECOND},
+    static const unit units[] = {{"ms", MILLISECOND},  {"s", SECOND},        {"m", 60 * SECOND},
                                  {"min", 60 * SECOND}, {"h", 3600 * SECOND}, {"d", 86400 * SECOND}};
     return parse_scaled(strcmp(text, "0") == 0 ? "0s" : text, units, COUNT_OF(units), ns);
 }
@@ -83,12 +84,14 @@ static short_text scaled_text(uint64_t value, const unit *units, size_t unit_cou
 }
 
 short_text size_text(uint64_t bytes) {
-    static const unit units[] = {{"B", 1}, {"KiB", KIB}, {"MiB", KIB << 10}, {"GiB", KIB << 20}, {"TiB", KIB << 30}};
+    static const unit units[] = {
+        {"B", 1}, {"KiB", KIB}, {"MiB", KIB << 10}, {"GiB", KIB << 20}, {"TiB", KIB << 30}};
     return scaled_text(bytes, units, COUNT_OF(units));
 }
 
 short_text duration_text(uint64_t ns) {
-    static const unit units[] = {{"ms", MILLISECOND}, {"s", SECOND}, {"min", 60 * SECOND}, {"h", 3600 * SECOND}};
+    static const unit units[] = {
+        {"ms", MILLISECOND}, {"s", SECOND}, {"min", 60 * SECOND}, {"h", 3600 * SECOND}};
     return scaled_text(ns, units, COUNT_OF(units));
 }
 
@@ -101,4 +104,13 @@ short_text grouped_text(uint64_t count) {
         out.text[to++] = digits[from];
     }
     return out;
+}
+
+bool parse_choice(const char *words, const char *text, uint64_t *position) {
+    for (*position = 0;; ++*position) {
+        size_t length = strcspn(words, "|");
+        if (length == strlen(text) && strncmp(words, text, length) == 0) return true;
+        if (words[length] == 0) return false;
+        words += length + 1;
+    }
 }

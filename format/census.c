@@ -1,7 +1,8 @@
 #include "format/census.h"
 
 bool census_add_class(census *tally) {
-    return array_reserve(&tally->active, tally->rows.count + 1) && array_push(&tally->rows, (census_row){{0}, 0});
+    return array_reserve(&tally->active, tally->rows.count + 1) &&
+           array_push(&tally->rows, (census_row){{0}, 0});
 }
 
 void counts_add(hl_counts *sum, const hl_counts *part) {

@@ -66,7 +66,8 @@ static inline bool take_source(decoder *state, ready_shape *ready) {
     if (shape->source == SOURCE_JUMP) {
         history_jump_source(history, history->last_jump + unzigzag(cursor_varint(sources)));
     } else if (shape->source != SOURCE_SAME) {
-        uint64_t passed = shape->source == SOURCE_POP_MANY ? cursor_varint(sources) : shape->source - (uint64_t)SOURCE_POP;
+        uint64_t passed =
+            shape->source == SOURCE_POP_MANY ? cursor_varint(sources) : shape->source - (uint64_t)SOURCE_POP;
         if (passed >= history->stack_depth) return false;
         history_pop_source(history, (uint32_t)passed);
     }
@@ -89,7 +90,8 @@ static inline bool take_object(decoder *state, ready_shape *ready) {
         id = lane->before_jump + 1;
     } else if (shape->id_mode != ID_NEXT) {
         cursor *ids = &state->columns[COLUMN_IDS];
-        id = (shape->id_mode == ID_FROM_LAST ? lane->last : state->history.source) + unzigzag(cursor_varint(ids));
+        id = (shape->id_mode == ID_FROM_LAST ? lane->last : state->history.source) +
+             unzigzag(cursor_varint(ids));
         if (ids->failed) return false;
     }
     if (shape->size == 0) {
@@ -136,7 +138,8 @@ static hl_status take_steps(decoder *state, uint64_t steps, uint64_t shape_count
 static hl_status decode(cursor section, uint64_t steps, uint64_t shape_count, const catalog *known,
                         const hub *listeners) {
     cursor columns[COLUMN_COUNT];
-    if (!take_directory(&section, columns) || shape_count * SHAPE_FIELDS > cursor_left(&columns[COLUMN_SHAPES])) {
+    if (!take_directory(&section, columns) ||
+        shape_count * SHAPE_FIELDS > cursor_left(&columns[COLUMN_SHAPES])) {
         return HL_DAMAGED;
     }
     decoder *state = calloc(1, sizeof *state + shape_count * sizeof(ready_shape));
@@ -155,8 +158,9 @@ bool graph_decode(cursor section, const catalog *known, const hub *listeners, hl
     uint64_t steps = cursor_varint(&section);
     uint64_t shape_count = cursor_varint(&section);
     if (steps > GRAPH_MAX_STEPS || shape_count > GRAPH_MAX_SHAPES) {
-        return fail(error, HL_OVER_LIMIT, "a graph section claims more than the limit of %d steps or %d shapes",
-                    GRAPH_MAX_STEPS, GRAPH_MAX_SHAPES);
+        return fail(error, HL_OVER_LIMIT,
+                    "a graph section claims more than the limit of %d steps or %d shapes", GRAPH_MAX_STEPS,
+                    GRAPH_MAX_SHAPES);
     }
     switch (decode(section, steps, shape_count, known, listeners)) {
     case HL_OK: return true;

@@ -16,8 +16,9 @@ static void put(graph_encoder *encoder, int column, uint64_t value) {
 }
 
 static size_t add_shape(graph_encoder *encoder, const graph_shape *shape) {
-    const uint64_t fields[] = {shape->object,   shape->id_mode, shape->type,   shape->size,       shape->kind,
-                               shape->strength, shape->holder,  shape->source, shape->index_mode, shape->index};
+    const uint64_t fields[] = {shape->object,     shape->id_mode,  shape->type,   shape->size,
+                               shape->kind,       shape->strength, shape->holder, shape->source,
+                               shape->index_mode, shape->index};
     for (size_t i = 0; i < COUNT_OF(fields); i++) put(encoder, COLUMN_SHAPES, fields[i]);
     encoder->shapes[encoder->shape_count] = (known_shape){.shape = *shape};
     return ++encoder->shape_count;

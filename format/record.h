@@ -9,16 +9,16 @@
 #include "format/section.h"
 
 /* The event, its type, its tag, and the kind of section that holds it. */
-#define RECORDS(X)                                                 \
-    X(recording, hl_recording, 1, SECTION_CATALOG)                 \
-    X(class_def, hl_class, 2, SECTION_CATALOG)                     \
-    X(method_def, hl_method, 3, SECTION_CATALOG)                   \
-    X(dump_begin, hl_dump, 4, SECTION_DUMP_BEGIN)                  \
-    X(root, hl_root, 5, SECTION_DUMP_RECORDS)                      \
-    X(thread, hl_thread, 6, SECTION_DUMP_RECORDS)                  \
-    X(unreached, hl_unreached, 7, SECTION_DUMP_RECORDS)            \
-    X(class_total, hl_class_total, 8, SECTION_DUMP_RECORDS)        \
-    X(dump_end, hl_dump_end, 9, SECTION_DUMP_END)                  \
+#define RECORDS(X)                                                   \
+    X(recording, hl_recording, 1, SECTION_CATALOG)                   \
+    X(class_def, hl_class, 2, SECTION_CATALOG)                       \
+    X(method_def, hl_method, 3, SECTION_CATALOG)                     \
+    X(dump_begin, hl_dump, 4, SECTION_DUMP_BEGIN)                    \
+    X(root, hl_root, 5, SECTION_DUMP_RECORDS)                        \
+    X(thread, hl_thread, 6, SECTION_DUMP_RECORDS)                    \
+    X(unreached, hl_unreached, 7, SECTION_DUMP_RECORDS)              \
+    X(class_total, hl_class_total, 8, SECTION_DUMP_RECORDS)          \
+    X(dump_end, hl_dump_end, 9, SECTION_DUMP_END)                    \
     X(dump_abandoned, hl_dump_abandoned, 10, SECTION_DUMP_ABANDONED) \
     X(recording_end, hl_recording_end, 11, SECTION_END)
 

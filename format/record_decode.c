@@ -204,14 +204,14 @@ static const hl_recording_end *take_recording_end(reading *from, hl_recording_en
     return event;
 }
 
-#define DEFINE_DECODER(name, type, tag, section)                                                     \
-    static bool decode_##name(reading *from, const hub *listeners) {                                 \
-        type storage = {0};                                                                          \
-        const type *event = take_##name(from, &storage);                                             \
-        if (from->in.failed || from->error->status != HL_OK) {                                       \
-            return fail(from->error, HL_DAMAGED, "a " #name " record breaks the format's rules");    \
-        }                                                                                            \
-        return hub_##name(listeners, event) || fail(from->error, HL_STOPPED, "a listener stopped");  \
+#define DEFINE_DECODER(name, type, tag, section)                                                    \
+    static bool decode_##name(reading *from, const hub *listeners) {                                \
+        type storage = {0};                                                                         \
+        const type *event = take_##name(from, &storage);                                            \
+        if (from->in.failed || from->error->status != HL_OK) {                                      \
+            return fail(from->error, HL_DAMAGED, "a " #name " record breaks the format's rules");   \
+        }                                                                                           \
+        return hub_##name(listeners, event) || fail(from->error, HL_STOPPED, "a listener stopped"); \
     }
 RECORDS(DEFINE_DECODER)
 
@@ -246,8 +246,9 @@ bool records_decode(const section_header *header, cursor records, catalog *known
             ok = fail(error, HL_DAMAGED, "a record with tag %u is out of place", (unsigned)tag);
         } else {
             awaits_single = false;
-            ok = buffer_reserve(&from.texts, cursor_left(&from.in) + 1) ? decoders[tag].decode(&from, listeners)
-                                                                        : fail_memory(error);
+            ok = buffer_reserve(&from.texts, cursor_left(&from.in) + 1)
+                     ? decoders[tag].decode(&from, listeners)
+                     : fail_memory(error);
         }
     }
     buffer_free(&from.texts);

@@ -49,12 +49,14 @@ bool file_header_resembles(const uint8_t *bytes) {
 
 bool file_header_check(const uint8_t *bytes, hl_error *error) {
     if (!file_header_may_match(bytes, FILE_HEADER_SIZE) || !is_sealed(bytes, FILE_HEADER_SIZE)) {
-        return fail(error, HL_DAMAGED, "the file's header is damaged; if it was copied as text, copy it as binary");
+        return fail(error, HL_DAMAGED,
+                    "the file's header is damaged; if it was copied as text, copy it as binary");
     }
     uint32_t major = load(bytes + SIGNATURE_SIZE, 2);
     if (major == FORMAT_MAJOR) return true;
-    return fail(error, HL_UNSUPPORTED, "the file has format version %u and this reader knows %d; upgrade heaplapse",
-                major, FORMAT_MAJOR);
+    return fail(error, HL_UNSUPPORTED,
+                "the file has format version %u and this reader knows %d; upgrade heaplapse", major,
+                FORMAT_MAJOR);
 }
 
 bool section_header_read(const uint8_t *bytes, section_header *header, hl_error *error) {
@@ -99,7 +101,8 @@ bool section_put(buffer *out, ZSTD_CCtx *zstd, section_header header, const buff
     ZSTD_CCtx_setPledgedSrcSize(zstd, raw_size);
     for (size_t i = 0; i < part_count; i++) {
         ZSTD_inBuffer part = {parts[i].bytes, parts[i].size, 0};
-        size_t left = ZSTD_compressStream2(zstd, &frame, &part, i + 1 < part_count ? ZSTD_e_flush : ZSTD_e_end);
+        size_t left =
+            ZSTD_compressStream2(zstd, &frame, &part, i + 1 < part_count ? ZSTD_e_flush : ZSTD_e_end);
         if (left != 0) return fail(error, HL_NO_MEMORY, "compression failed: %s", ZSTD_getErrorName(left));
     }
     header.raw_size = (uint32_t)raw_size;

@@ -1,5 +1,6 @@
 #include <heaplapse/writer.h>
 
+#include "base/hub.h"
 #include "format/census.h"
 #include "format/graph_encoder.h"
 #include "format/record.h"
@@ -28,10 +29,6 @@ struct hl_writer {
     buffer records;
     graph_encoder graph;
 };
-
-static hl_flow flow_of(bool ok) {
-    return ok ? HL_CONTINUE : HL_STOP;
-}
 
 static bool require(hl_writer *writer, bool condition, const char *event) {
     if (writer->error.status != HL_OK) return false;
@@ -141,7 +138,8 @@ static hl_flow on_dump_begin(void *context, const hl_dump *event) {
 }
 
 static inline hl_flow on_object(hl_writer *writer, const hl_object *event, bool is_new) {
-    bool ok = writer->phase == IN_DUMP && is_id(event->id) && event->type && is_defined_or_null(writer, event->type);
+    bool ok = writer->phase == IN_DUMP && is_id(event->id) && event->type &&
+              is_defined_or_null(writer, event->type);
     if (!require(writer, ok, is_new ? "new_obj" : "surv_obj")) return HL_STOP;
     census_count(&writer->census, event, is_new);
     graph_encode_object(&writer->graph, event, is_new);
@@ -169,7 +167,8 @@ static hl_flow on_ptr(void *context, const hl_pointer *event) {
 static hl_flow on_root(void *context, const hl_root *event) {
     hl_writer *writer = context;
     bool ok = writer->phase == IN_DUMP && is_id(event->object) && event->thread <= HL_MAX_ID &&
-              event->kind <= UINT8_MAX && (!event->method || event->method->number - 1 < writer->method_count);
+              event->kind <= UINT8_MAX &&
+              (!event->method || event->method->number - 1 < writer->method_count);
     if (!require(writer, ok, "root")) return HL_STOP;
     writer->totals.roots++;
     record_put_root(&writer->records, event);

@@ -70,8 +70,8 @@ size_t source_read(source *input, uint64_t offset, void *bytes, size_t size) {
     while (done < size && input->error->status == HL_OK) {
         /* Asked before reading, so that the writer's last bytes are not missed. */
         bool may_grow = input->follow && source_is_being_written(input);
-        ssize_t got =
-            pread(input->spool >= 0 ? input->spool : input->fd, (char *)bytes + done, size - done, (off_t)(offset + done));
+        ssize_t got = pread(input->spool >= 0 ? input->spool : input->fd, (char *)bytes + done, size - done,
+                            (off_t)(offset + done));
         if (got > 0) done += (size_t)got;
         if (got < 0 && errno != EINTR) fail_errno(input, "read the file");
         if (got == 0 && !may_grow) break;
@@ -81,5 +81,6 @@ size_t source_read(source *input, uint64_t offset, void *bytes, size_t size) {
 }
 
 void source_release(const source *input, uint64_t offset) {
-    if (input->spool >= 0) (void)fallocate(input->spool, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, (off_t)offset);
+    if (input->spool >= 0)
+        (void)fallocate(input->spool, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, (off_t)offset);
 }

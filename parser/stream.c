@@ -50,10 +50,12 @@ uint32_t hl_parser_dump_count(const hl_parser *parser) {
 
 bool stream_take_file_header(hl_parser *parser, const uint8_t *bytes, size_t size) {
     if (size < FILE_HEADER_SIZE ? !file_header_may_match(bytes, size) : !file_header_resembles(bytes)) {
-        return fail(&parser->error, HL_WRONG_KIND, "this is not a heaplapse recording%s", foreign_file_hint(bytes, size));
+        return fail(&parser->error, HL_WRONG_KIND, "this is not a heaplapse recording%s",
+                    foreign_file_hint(bytes, size));
     }
     if (size < FILE_HEADER_SIZE) {
-        return fail(&parser->error, HL_TRUNCATED, "%s", size == 0 ? "the file is empty" : "the file ends in its header");
+        return fail(&parser->error, HL_TRUNCATED, "%s",
+                    size == 0 ? "the file is empty" : "the file ends in its header");
     }
     if (!file_header_check(bytes, &parser->error)) return false;
     parser->offset = FILE_HEADER_SIZE;
@@ -90,12 +92,13 @@ bool stream_take_header(hl_parser *parser, const uint8_t *bytes, section_header 
         return fail(&parser->error, HL_DAMAGED, "a section is missing, repeated or out of order");
     }
     return is_known_kind(header) || !(header->flags & SECTION_REQUIRED) ||
-           fail(&parser->error, HL_UNSUPPORTED, "a section of kind %u needs a later reader; upgrade heaplapse",
-                header->kind);
+           fail(&parser->error, HL_UNSUPPORTED,
+                "a section of kind %u needs a later reader; upgrade heaplapse", header->kind);
 }
 
 bool stream_needs_contents(const hl_parser *parser, const section_header *header) {
-    return header->dump == 0 || (header->dump >= parser->first_selected && header->dump <= parser->last_selected);
+    return header->dump == 0 ||
+           (header->dump >= parser->first_selected && header->dump <= parser->last_selected);
 }
 
 static bool is_wanted(const hl_parser *parser, const section_header *header) {
@@ -130,13 +133,15 @@ bool stream_take_section(hl_parser *parser, const section_header *header, const 
 
 void stream_take_end(hl_parser *parser, bool has_leftover, bool is_being_written) {
     if (parser->ended) {
-        if (has_leftover) error_set(&parser->error, HL_DAMAGED, "other data follows the end of the recording");
+        if (has_leftover)
+            error_set(&parser->error, HL_DAMAGED, "other data follows the end of the recording");
         return;
     }
     error_set(&parser->error, HL_TRUNCATED, "%s, with %u whole dump%s%s",
-              is_being_written ? "the file is still being recorded" : "the file ends early", parser->finished_dumps,
-              parser->finished_dumps == 1 ? "" : "s",
-              is_being_written ? " so far" : ": its JVM was killed, its disk was full, or this copy is cut short");
+              is_being_written ? "the file is still being recorded" : "the file ends early",
+              parser->finished_dumps, parser->finished_dumps == 1 ? "" : "s",
+              is_being_written ? " so far"
+                               : ": its JVM was killed, its disk was full, or this copy is cut short");
 }
 
 hl_status stream_result(hl_parser *parser) {
@@ -145,7 +150,8 @@ hl_status stream_result(hl_parser *parser) {
     error->offset = parser->offset;
     if (error->status == HL_DAMAGED || error->status == HL_OVER_LIMIT || error->status == HL_UNSUPPORTED) {
         size_t length = strlen(error->message);
-        snprintf(error->message + length, sizeof error->message - length, " (at byte %" PRIu64 ")", error->offset);
+        snprintf(error->message + length, sizeof error->message - length, " (at byte %" PRIu64 ")",
+                 error->offset);
     }
     return error->status;
 }

@@ -16,18 +16,18 @@
 typedef uint64_t hl_id;
 #define HL_MAX_ID ((UINT64_C(1) << 62) - 1)
 
-#define HL_POINTER_KINDS(X)                                                                        \
-    X(HL_POINTER_FIELD, 1, "field")                                                                \
-    X(HL_POINTER_ELEMENT, 2, "element")                                                            \
-    X(HL_POINTER_STATIC, 3, "static")                                                              \
-    X(HL_POINTER_CONSTANT, 4, "constant")           /* class to an entry of its constant pool */   \
-    X(HL_POINTER_SUPERCLASS, 5, "superclass")                                                      \
-    X(HL_POINTER_INTERFACE, 6, "interface")                                                        \
-    X(HL_POINTER_LOADER, 7, "loader")                                                              \
-    X(HL_POINTER_SIGNERS, 8, "signers")                                                            \
-    X(HL_POINTER_DOMAIN, 9, "protection_domain")                                                   \
-    X(HL_POINTER_DEFINED_CLASS, 10, "defined_class") /* loader to a class that it keeps alive */   \
-    X(HL_POINTER_LOCAL, 11, "local")                /* virtual thread to a local of its frames */
+#define HL_POINTER_KINDS(X)                                                                      \
+    X(HL_POINTER_FIELD, 1, "field")                                                              \
+    X(HL_POINTER_ELEMENT, 2, "element")                                                          \
+    X(HL_POINTER_STATIC, 3, "static")                                                            \
+    X(HL_POINTER_CONSTANT, 4, "constant") /* class to an entry of its constant pool */           \
+    X(HL_POINTER_SUPERCLASS, 5, "superclass")                                                    \
+    X(HL_POINTER_INTERFACE, 6, "interface")                                                      \
+    X(HL_POINTER_LOADER, 7, "loader")                                                            \
+    X(HL_POINTER_SIGNERS, 8, "signers")                                                          \
+    X(HL_POINTER_DOMAIN, 9, "protection_domain")                                                 \
+    X(HL_POINTER_DEFINED_CLASS, 10, "defined_class") /* loader to a class that it keeps alive */ \
+    X(HL_POINTER_LOCAL, 11, "local")                 /* virtual thread to a local of its frames */
 typedef enum hl_pointer_kind { HL_POINTER_KINDS(HL_ENUMERATOR) } hl_pointer_kind;
 
 #define HL_STRENGTHS(X)         \

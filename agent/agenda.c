@@ -1,0 +1,234 @@
+#include "agent/agenda.h"
+
+#include "agent/control_server.h"
+#include "base/clock.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { MAX_WAITING_CLIENTS = 16 };
+
+/* How long an ending recording waits for the disk, and the JVM for a recorder that writes nothing. */
+#define CLOSING_GRACE (2 * SECOND)
+#define EXIT_PATIENCE (3 * SECOND)
+#define LAST_DUMP_PATIENCE (30 * SECOND)
+
+typedef enum once { NOT_ASKED, ASKED, DONE } once;
+
+typedef struct waiting_client {
+    int connection;
+    bool wants_stop;
+    char label[CONTROL_MAX_LABEL + 1];
+} waiting_client;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed;
+static pthread_once_t initialized = PTHREAD_ONCE_INIT;
+static atomic_bool cancelled;
+
+static struct agenda {
+    const recording_options *options; /* null between recordings */
+    file_sink *file;
+    uint64_t start_ms;
+    bool is_running;
+    bool is_dumping;
+    pthread_t recorder; /* while it is dumping */
+    uint64_t next_dump_at;
+    const char *end_reason;
+    once oom_dump;
+    once exit_dump;
+    waiting_client clients[MAX_WAITING_CLIENTS];
+    size_t client_count;
+    uint64_t dumps;
+    uint64_t abandoned;
+    uint64_t last_pause_ns;
+} agenda;
+
+static void initialize(void) {
+    condition_init(&changed);
+}
+
+static void schedule_next_dump(void) {
+    uint64_t now = monotonic_ns();
+    uint64_t interval = agenda.options->interval_ns;
+    agenda.next_dump_at = interval < UNLIMITED - now ? now + interval : UNLIMITED;
+}
+
+bool agenda_open(const recording_options *options, file_sink *file, uint64_t start_ms) {
+    pthread_once(&initialized, initialize);
+    pthread_mutex_lock(&lock);
+    bool is_free = !agenda.options;
+    if (is_free) {
+        agenda = (struct agenda){.options = options, .file = file, .start_ms = start_ms};
+        atomic_store(&cancelled, false);
+    }
+    pthread_mutex_unlock(&lock);
+    return is_free;
+}
+
+void agenda_set_running(void) {
+    pthread_mutex_lock(&lock);
+    agenda.is_running = true;
+    schedule_next_dump();
+    pthread_mutex_unlock(&lock);
+}
+
+static void reply_with_status(int connection) {
+    buffer reply = {0};
+    packet_put(&reply, "file", agenda.file->path);
+    packet_put(&reply, "engine", "tags");
+    packet_put_number(&reply, "file_bytes", atomic_load(&agenda.file->written));
+    packet_put_number(&reply, "start_ms", agenda.start_ms);
+    packet_put_number(&reply, "dumping", agenda.is_dumping);
+    packet_put_number(&reply, "dumps", agenda.dumps);
+    packet_put_number(&reply, "abandoned", agenda.abandoned);
+    packet_put_number(&reply, "pause_ns", agenda.last_pause_ns);
+    if (agenda.options->interval_ns != UNLIMITED)
+        packet_put_number(&reply, "interval_ns", agenda.options->interval_ns);
+    control_reply(connection, &reply);
+}
+
+void agenda_close(const char *failure) {
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; i < agenda.client_count; i++) {
+        const waiting_client *client = &agenda.clients[i];
+        if (client->wants_stop && !failure) {
+            reply_with_status(client->connection);
+        } else {
+            control_refuse(client->connection,
+                           failure ? failure : "the recording ended before the dump began");
+        }
+    }
+    agenda = (struct agenda){0};
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void end_soon(const char *reason) {
+    if (agenda.end_reason) return;
+    agenda.end_reason = reason;
+    atomic_store(&agenda.file->give_up_at, monotonic_ns() + CLOSING_GRACE);
+    pthread_cond_broadcast(&changed);
+}
+
+static void end_now(const char *reason) {
+    end_soon(reason);
+    atomic_store(&cancelled, true);
+}
+
+/* With the lock held. Clients that want a stop are never first: the recording is ending by then. */
+static const char *take_due_dump(task *next) {
+    if (agenda.oom_dump == ASKED) return "oom";
+    if (agenda.exit_dump == ASKED) return "exit";
+    if (agenda.client_count > 0) {
+        next->client = agenda.clients[0].connection;
+        memcpy(next->label, agenda.clients[0].label, sizeof next->label);
+        memmove(agenda.clients, agenda.clients + 1, --agenda.client_count * sizeof *agenda.clients);
+        return "request";
+    }
+    return monotonic_ns() >= agenda.next_dump_at ? "interval" : NULL;
+}
+
+void agenda_next(task *next) {
+    *next = (task){.order = {.label = next->label, .cancelled = &cancelled}, .client = -1};
+    pthread_mutex_lock(&lock);
+    while (!agenda.end_reason && !(next->order.trigger = take_due_dump(next))) {
+        if (agenda.next_dump_at == UNLIMITED) {
+            pthread_cond_wait(&changed, &lock);
+        } else {
+            condition_wait_until(&changed, &lock, agenda.next_dump_at);
+        }
+    }
+    next->end_reason = agenda.end_reason;
+    agenda.is_dumping = !agenda.end_reason;
+    agenda.recorder = pthread_self();
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_report(const task *done, const dump_result *result) {
+    pthread_mutex_lock(&lock);
+    bool finished = result->outcome == DUMP_FINISHED;
+    agenda.is_dumping = false;
+    agenda.dumps += finished;
+    agenda.abandoned += !finished;
+    agenda.last_pause_ns = result->pause_ns;
+    schedule_next_dump();
+    if (strcmp(done->order.trigger, "oom") == 0) agenda.oom_dump = DONE;
+    if (strcmp(done->order.trigger, "exit") == 0) {
+        agenda.exit_dump = DONE;
+        end_soon("the JVM exited");
+    }
+    if (agenda.dumps >= agenda.options->count) end_soon("count was reached");
+    if (atomic_load(&agenda.file->written) > agenda.options->max_size) end_soon("max-size was reached");
+    if (done->client >= 0 && finished) reply_with_status(done->client);
+    if (done->client >= 0 && !finished) control_refuse(done->client, result->why.message);
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void queue_client(int connection, bool wants_stop, const char *label) {
+    if (wants_stop) end_now("it was stopped");
+    size_t length = strlen(label);
+    if (length > CONTROL_MAX_LABEL || !text_is_valid((const uint8_t *)label, length)) {
+        control_refuse(connection, "the label is too long or is not UTF-8");
+    } else if (agenda.client_count + !wants_stop >= MAX_WAITING_CLIENTS) {
+        control_refuse(connection, "too many requests are waiting; try again when they are done");
+    } else {
+        waiting_client *client = &agenda.clients[agenda.client_count++];
+        *client = (waiting_client){.connection = connection, .wants_stop = wants_stop};
+        memcpy(client->label, label, length);
+        pthread_cond_broadcast(&changed);
+    }
+}
+
+void agenda_serve_client(void *context, int connection, const buffer *request) {
+    (void)context;
+    const char *command = packet_get(request, "command");
+    const char *label = packet_get(request, "label");
+    pthread_mutex_lock(&lock);
+    if (command && strcmp(command, "status") == 0) {
+        reply_with_status(connection);
+    } else if (command && (strcmp(command, "dump") == 0 || strcmp(command, "stop") == 0)) {
+        queue_client(connection, strcmp(command, "stop") == 0, label ? label : "");
+    } else {
+        control_refuse(connection, "the agent does not know this command; it may be from an older release");
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* Waits while the file keeps growing, or for `patience` since it last did. A null `dump` awaits the end. */
+static void await(const once *dump, uint64_t patience) {
+    uint64_t written = 0;
+    uint64_t deadline = monotonic_ns() + patience;
+    while (agenda.is_running && (!dump || *dump == ASKED) && monotonic_ns() < deadline) {
+        if (dump && atomic_load(&agenda.file->written) != written) {
+            written = atomic_load(&agenda.file->written);
+            deadline = monotonic_ns() + patience;
+        }
+        condition_wait_until(&changed, &lock, monotonic_ns() + 100 * MILLISECOND);
+    }
+}
+
+static void ask_once(once *dump) {
+    if (*dump == NOT_ASKED) *dump = ASKED;
+    pthread_cond_broadcast(&changed);
+    await(dump, LAST_DUMP_PATIENCE);
+}
+
+void agenda_out_of_memory(void) {
+    pthread_mutex_lock(&lock);
+    if (agenda.is_running && !(agenda.is_dumping && pthread_equal(agenda.recorder, pthread_self()))) {
+        ask_once(&agenda.oom_dump);
+        /* If the recorder is stuck, the program waits for it only this once. */
+        agenda.oom_dump = DONE;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_jvm_exits(void) {
+    pthread_mutex_lock(&lock);
+    if (agenda.is_running && agenda.options->on_exit) ask_once(&agenda.exit_dump);
+    if (agenda.is_running) end_now("the JVM exited");
+    await(NULL, EXIT_PATIENCE);
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,12 @@
+/* The pass over the whole heap that scan=full adds. The program runs between the walk and this pass, so what
+ * it finds is called unreached, not garbage. */
+#ifndef AGENT_FULL_SCAN_H
+#define AGENT_FULL_SCAN_H
+
+#include "agent/classes.h"
+#include "agent/pause.h"
+
+/* Tells the listeners, class by class, what this attempt did not reach. It tags nothing. */
+bool full_scan(class_table *classes, pause_meter *meter, const hub *listeners, hl_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+/* Tags cost native memory, which the JVM's own limits do not count. This keeps them from getting it killed.
+ */
+#ifndef AGENT_TAG_BUDGET_H
+#define AGENT_TAG_BUDGET_H
+
+#include "agent/jvm_facts.h"
+#include "agent/pause.h"
+#include "base/options.h"
+
+/* The tag, its share of the JVM's table while that is resized, and of the walk's own memory. */
+enum { BYTES_PER_TAG = 100 };
+
+/* How many more objects may be tagged now. */
+uint64_t tag_budget(const recording_options *options, const heap_usage *heap);
+
+/* Before anything is tagged: whether the heap's objects are within the budget. When its size leaves that in
+ * doubt, it counts them in a pause. */
+bool tag_budget_suffices(const jvm *vm, bool *use_follow, const heap_usage *heap, uint64_t budget,
+                         pause_meter *meter, hl_error *error);
+
+#endif

@@ -1,0 +1,128 @@
+#include "agent/trace.h"
+
+static walk_verdict abort_for(trace *state, give_up reason) {
+    pause_give_up(state->meter, reason);
+    return WALK_ABORT;
+}
+
+static bool give_tag(trace *state, walk_object *object) {
+    if (state->tag_budget == 0) {
+        pause_give_up(state->meter, GAVE_UP_TAG_BUDGET);
+        return false;
+    }
+    state->tag_budget--;
+    object->tag = identity_new_tag(state->classes->ids, object->class_tag == state->classes->class_class_tag);
+    if (object->tag == 0) pause_give_up(state->meter, GAVE_UP_EXHAUSTED);
+    return object->tag != 0;
+}
+
+/* Fills in the object's part of a step. */
+static inline bool see(trace *state, walk_object *object, step *next) {
+    if (object->tag == 0 && !give_tag(state, object)) return false;
+    const identities *ids = state->classes->ids;
+    mirror *slot = identity_mirror(ids, object->tag);
+    uint64_t *mark = slot ? &slot->mark : &object->tag;
+    next->sighting = (uint8_t)identity_see(ids, mark);
+    next->to = mark_id(*mark);
+    next->size = object->size;
+    return true;
+}
+
+/* `holder_tag` is 0 unless the step is a pointer that has a holder. */
+static inline walk_verdict emit(trace *state, step *next, uint64_t class_tag, uint64_t holder_tag) {
+    walk_verdict verdict = next->sighting == SEEN_ALREADY ? WALK_PASS : WALK_ENTER;
+    backlog *later = &state->later;
+    if (next->sighting != SEEN_ALREADY) {
+        const class_record *type = classes_find(state->classes, class_tag);
+        if (type) {
+            next->type = &type->described;
+        } else {
+            if (!backlog_add_object(later, next, class_tag)) return abort_for(state, GAVE_UP_BACKLOG);
+            next->sighting = SEEN_ALREADY;
+        }
+    }
+    if (next->kind != 0) {
+        const class_record *holder = classes_find(state->classes, holder_tag);
+        if (holder) step_set_holder(next, holder);
+        bool holder_is_known = holder_tag == 0 || (holder && class_has_fields(holder));
+        if (!holder_is_known || backlog_has(later, next->to) || backlog_has(later, next->from)) {
+            if (!backlog_add_pointer(later, next, holder_tag)) return abort_for(state, GAVE_UP_BACKLOG);
+            next->kind = 0;
+        }
+    }
+    if (next->sighting == SEEN_ALREADY && next->kind == 0) return verdict;
+    step *room = pipeline_next(state->out);
+    if (!room)
+        return abort_for(state,
+                         monotonic_ns() < state->meter->deadline ? GAVE_UP_SLOW_DISK : GAVE_UP_MAX_PAUSE);
+    *room = *next;
+    return verdict;
+}
+
+static walk_verdict on_reference(void *context, const walk_reference *reference, walk_object *object) {
+    trace *state = context;
+    if (!pause_may_go_on(state->meter)) return WALK_ABORT;
+    if (object->tag == TAG_OWN_THREAD) return WALK_PASS;
+    step next = {.from = identity_id(state->classes->ids, reference->referrer_tag),
+                 .index = reference->index,
+                 .kind = (uint8_t)reference->kind};
+    if (!see(state, object, &next)) return WALK_ABORT;
+
+    uint64_t holder_tag = 0;
+    if (reference->kind == HL_POINTER_FIELD || reference->kind == HL_POINTER_ELEMENT) {
+        holder_tag = state->referrer_class_tag;
+    } else if (reference->kind == HL_POINTER_STATIC) {
+        holder_tag = reference->referrer_tag;
+    } else if (reference->kind == WALK_TO_CLASS && reference->referrer_tag & TAG_IS_SLOT) {
+        next.kind = HL_POINTER_SUPERCLASS;
+    } else if (reference->kind == WALK_TO_CLASS) {
+        state->referrer_class_tag = object->tag;
+        backlog_note_class(&state->later, next.from, object->tag);
+    }
+    return emit(state, &next, object->class_tag, holder_tag);
+}
+
+/* JVMTI reports these like roots, but not after a root for their thread. */
+static bool is_local_of_virtual_thread(const trace *state, const walk_root *root) {
+    return root->thread_tag != state->thread_tag &&
+           identity_is_reached(state->classes->ids, root->thread_tag);
+}
+
+static walk_verdict enter(trace *state, walk_object *object, step next) {
+    return see(state, object, &next) ? emit(state, &next, object->class_tag, 0) : WALK_ABORT;
+}
+
+static walk_verdict on_root(void *context, const walk_root *root, walk_object *object) {
+    trace *state = context;
+    const identities *ids = state->classes->ids;
+    if (!pause_may_go_on(state->meter)) return WALK_ABORT;
+    if (object->tag == TAG_OWN_THREAD) return WALK_PASS;
+    if (root->thread_tag == TAG_OWN_THREAD) {
+        return id_set_has(state->wanted, identity_id(ids, object->tag)) ? enter(state, object, (step){0})
+                                                                        : WALK_PASS;
+    }
+    hl_id thread = identity_id(ids, root->thread_tag);
+    if (is_local_of_virtual_thread(state, root)) {
+        return enter(state, object, (step){.from = thread, .index = root->depth, .kind = HL_POINTER_LOCAL});
+    }
+    if (state->only_wanted) {
+        /* A mounted virtual thread comes as HL_ROOT_OTHER. The first walk had its locals. */
+        if (root->kind == HL_ROOT_THREAD || root->kind == HL_ROOT_OTHER) state->thread_tag = object->tag;
+        return WALK_PASS;
+    }
+    walk_verdict verdict = enter(state, object, (step){0});
+    if (root->kind == HL_ROOT_THREAD) state->thread_tag = object->tag;
+    found_root found = {{identity_id(ids, object->tag), root->kind, thread, root->depth, NULL}, root->method};
+    if (!roots_add(&state->roots, found, object->tag & TAG_IS_SLOT))
+        return abort_for(state, GAVE_UP_EXHAUSTED);
+    return verdict;
+}
+
+walk_visitor trace_visitor(trace *state) {
+    return (walk_visitor){state, on_root, on_reference};
+}
+
+void trace_free(trace *state) {
+    backlog_free(&state->later);
+    roots_free(&state->roots);
+}

@@ -1,0 +1,28 @@
+/* The visitor that tags objects and turns what a walk reports into steps. One serves all walks of a dump. */
+#ifndef AGENT_TRACE_H
+#define AGENT_TRACE_H
+
+#include "agent/backlog.h"
+#include "agent/pause.h"
+#include "agent/roots.h"
+#include "agent/walk.h"
+
+/* Set the first group and zero the rest. */
+typedef struct trace {
+    class_table *classes;
+    pipeline *out;
+    pause_meter *meter;
+    id_set *wanted; /* which of the agent's own locals to enter */
+    uint64_t tag_budget;
+    bool only_wanted; /* in the later walks, which pass every other root */
+
+    backlog later;
+    root_list roots;
+    uint64_t thread_tag;
+    uint64_t referrer_class_tag;
+} trace;
+
+walk_visitor trace_visitor(trace *state);
+void trace_free(trace *state);
+
+#endif

@@ -1,0 +1,162 @@
+#include "analysis/verify/verify.h"
+
+#include "base/hub.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static hl_flow object_fault(verifier *checker, hl_id id, const char *what) {
+    if (checker->ever.failed || checker->current.failed) {
+        error_set(&checker->fault, HL_NO_MEMORY,
+                  "the ids need more memory than there is, or than the limit of %d GiB", ID_SET_MAX_GIB);
+    }
+    error_set(&checker->fault, HL_DAMAGED, "in dump %" PRIu32 ", object %" PRIu64 " %s", checker->dumps + 1,
+              id, what);
+    return HL_STOP;
+}
+
+static hl_flow totals_fault(verifier *checker) {
+    error_set(&checker->fault, HL_DAMAGED, "the totals of dump %" PRIu32 " disagree with its events",
+              checker->dumps + 1);
+    return HL_STOP;
+}
+
+static hl_flow on_class_def(void *context, const hl_class *event) {
+    verifier *checker = context;
+    checker->events++;
+    return flow_of(event->number <= checker->census.rows.count || census_add_class(&checker->census) ||
+                   fail_memory(&checker->fault));
+}
+
+static inline hl_flow announce(verifier *checker, const hl_object *event, bool is_new) {
+    if (!id_set_add(&checker->current, event->id) || checker->current.failed || checker->ever.failed) {
+        return object_fault(checker, event->id, "appears twice");
+    }
+    if (checker->census_is_closed) return totals_fault(checker);
+    checker->last_announced = event->id;
+    census_count(&checker->census, event, is_new);
+    return HL_CONTINUE;
+}
+
+static hl_flow on_new_obj(void *context, const hl_object *event) {
+    verifier *checker = context;
+    if (!id_set_add(&checker->ever, event->id))
+        return object_fault(checker, event->id, "is new a second time");
+    return announce(checker, event, true);
+}
+
+static hl_flow on_surv_obj(void *context, const hl_object *event) {
+    verifier *checker = context;
+    bool was_in_previous = id_set_has(&checker->previous, event->id);
+    if (!was_in_previous && !id_set_has(&checker->ever, event->id)) {
+        return object_fault(checker, event->id, "survives but was never new");
+    }
+    if (was_in_previous == event->returned) {
+        return object_fault(checker, event->id, "is wrong about having been in the previous dump");
+    }
+    return announce(checker, event, false);
+}
+
+static inline hl_flow require_announced(verifier *checker, hl_id id) {
+    if (id_set_has(&checker->current, id)) return HL_CONTINUE;
+    return object_fault(checker, id, "is mentioned before its new_obj or surv_obj");
+}
+
+static hl_flow on_ptr(void *context, const hl_pointer *event) {
+    verifier *checker = context;
+    checker->sums.pointers++;
+    if (event->from != checker->last_source && require_announced(checker, event->from) == HL_STOP)
+        return HL_STOP;
+    checker->last_source = event->from;
+    return event->to == checker->last_announced ? HL_CONTINUE : require_announced(checker, event->to);
+}
+
+static hl_flow on_root(void *context, const hl_root *event) {
+    verifier *checker = context;
+    checker->sums.roots++;
+    if (event->thread != 0 && require_announced(checker, event->thread) == HL_STOP) return HL_STOP;
+    return require_announced(checker, event->object);
+}
+
+static hl_flow on_thread(void *context, const hl_thread *event) {
+    verifier *checker = context;
+    checker->events++;
+    return require_announced(checker, event->object);
+}
+
+static hl_flow on_unreached(void *context, const hl_unreached *event) {
+    verifier *checker = context;
+    checker->events++;
+    checker->sums.unreached_objects += event->objects;
+    checker->sums.unreached_bytes += event->bytes;
+    return HL_CONTINUE;
+}
+
+static void close_census(verifier *checker) {
+    if (!checker->census_is_closed) checker->sums.counts = census_close(&checker->census);
+    checker->census_is_closed = true;
+}
+
+static bool counts_match(const hl_counts *a, const hl_counts *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+static hl_flow on_class_total(void *context, const hl_class_total *event) {
+    verifier *checker = context;
+    close_census(checker);
+    checker->class_totals++;
+    const census_row *row = &checker->census.rows.items[event->type->number - 1];
+    return counts_match(&event->counts, &row->counts) ? HL_CONTINUE : totals_fault(checker);
+}
+
+static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
+    verifier *checker = context;
+    close_census(checker);
+    const hl_dump_end *sums = &checker->sums;
+    if (!counts_match(&event->counts, &sums->counts) || event->pointers != sums->pointers ||
+        event->roots != sums->roots || event->unreached_objects != sums->unreached_objects ||
+        event->unreached_bytes != sums->unreached_bytes ||
+        checker->class_totals != checker->census.active.count) {
+        return totals_fault(checker);
+    }
+    checker->events += sums->counts.objects + sums->pointers + sums->roots + checker->class_totals;
+    checker->dumps++;
+
+    id_set_free(&checker->previous);
+    checker->previous = checker->current;
+    checker->current = (id_set){0};
+    census_next_dump(&checker->census, true);
+    checker->census_is_closed = false;
+    checker->last_announced = checker->last_source = 0;
+    checker->class_totals = 0;
+    checker->sums = (hl_dump_end){0};
+    return HL_CONTINUE;
+}
+
+static hl_flow on_method_def(void *context, const hl_method *event) {
+    (void)event;
+    ((verifier *)context)->events++;
+    return HL_CONTINUE;
+}
+
+hl_listener verifier_listener(verifier *checker) {
+    return (hl_listener){.struct_size = sizeof(hl_listener),
+                         .context = checker,
+                         .class_def = on_class_def,
+                         .method_def = on_method_def,
+                         .new_obj = on_new_obj,
+                         .surv_obj = on_surv_obj,
+                         .ptr = on_ptr,
+                         .root = on_root,
+                         .thread = on_thread,
+                         .unreached = on_unreached,
+                         .class_total = on_class_total,
+                         .dump_end = on_dump_end};
+}
+
+void verifier_free(verifier *checker) {
+    id_set_free(&checker->ever);
+    id_set_free(&checker->previous);
+    id_set_free(&checker->current);
+    census_free(&checker->census);
+}

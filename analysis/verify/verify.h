@@ -1,0 +1,32 @@
+/* Checks that a recording's events agree with each other. The parser has checked its bytes. */
+#ifndef ANALYSIS_VERIFY_H
+#define ANALYSIS_VERIFY_H
+
+#include "base/error.h"
+#include "base/id_set.h"
+#include "format/census.h"
+
+#include <heaplapse/listener.h>
+
+/* Zeroed to begin with. It needs about three bits for each id that the recording has used. */
+typedef struct verifier {
+    hl_error fault; /* set when it stops the parser */
+    uint64_t events;
+    uint32_t dumps;
+
+    id_set ever;
+    id_set previous;
+    id_set current;
+    hl_id last_announced;
+    hl_id last_source;
+    census census;
+    bool census_is_closed;
+    size_t class_totals;
+    hl_dump_end sums;
+} verifier;
+
+/* For hl_parser_read_*, which delivers only whole dumps, with every dump selected. */
+hl_listener verifier_listener(verifier *checker);
+void verifier_free(verifier *checker);
+
+#endif

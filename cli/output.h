@@ -1,0 +1,41 @@
+/* Messages, text and JSON. Whatever comes from a heap or a file passes through here, and stays text. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "base/error.h"
+#include "base/quantity.h"
+
+#include <jansson.h>
+
+/* One line on standard error. */
+PRINTF_LIKE(1) void say(const char *format, ...);
+
+/* Says the error, and returns EXIT_FAILED. */
+int say_failure(const hl_error *error);
+
+/* One line on standard output. */
+PRINTF_LIKE(1) void print_line(const char *format, ...);
+
+/* Exits if it is false. */
+void require_memory(bool has_memory);
+
+/* 2026-12-25 09:30:00, in local time. */
+short_text time_text(uint64_t unix_ms);
+
+/* "" or "s". */
+const char *plural(uint64_t count);
+
+void put_number(json_t *object, const char *key, uint64_t value);
+void put_text(json_t *object, const char *key, const char *text); /* null gives null */
+void put_flag(json_t *object, const char *key, bool value);
+void put_milliseconds(json_t *object, const char *key, uint64_t ns);
+
+/* Each returns what it added, borrowed. */
+json_t *put_array(json_t *object, const char *key);
+json_t *put_object(json_t *object, const char *key);
+json_t *append_object(json_t *array);
+
+/* Prints and frees it. */
+void print_json(json_t *document);
+
+#endif

@@ -1,0 +1,30 @@
+/* Reads a recording for a command, and turns how that ended into a message and an exit status. */
+#ifndef CLI_READING_H
+#define CLI_READING_H
+
+#include "cli/command.h"
+
+#include <heaplapse/parser.h>
+
+enum { ALL_DUMPS = 0 };
+
+typedef struct reading {
+    const char *path; /* - for standard input */
+    uint32_t dump;    /* a number, ALL_DUMPS or HL_LAST_DUMP */
+    unsigned flags;
+    hl_parser *parser;
+    hl_status status;
+} reading;
+
+/* From the first operand and --dump. It says what is wrong and returns false. */
+bool reading_from(reading *self, const invocation *call, uint32_t default_dump);
+
+void reading_run(reading *self, hl_listener listener);
+
+/* Whether the file is a recording, as far as it goes. */
+bool reading_is_sound(const reading *self);
+
+/* Says what the user should know, frees the parser, and returns the exit status. */
+int reading_finish(reading *self);
+
+#endif

@@ -1,0 +1,17 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_path(ZSTD_INCLUDE zstd.h REQUIRED)
+find_library(ZSTD_STATIC libzstd.a REQUIRED)
+
+# The agent uses only what JDK 8 has, so any JDK's headers give the same binary interface.
+find_program(JAVAC_ON_PATH javac)
+if(JAVAC_ON_PATH)
+  get_filename_component(javac_path ${JAVAC_ON_PATH} REALPATH)
+  get_filename_component(javac_folder ${javac_path} DIRECTORY)
+endif()
+file(GLOB installed_jdks /usr/lib/jvm/*)
+find_path(JVMTI_INCLUDE jvmti.h HINTS ENV JAVA_HOME ${javac_folder}/.. ${installed_jdks} PATH_SUFFIXES include)
+if(NOT JVMTI_INCLUDE)
+  message(FATAL_ERROR "No jvmti.h found: install a JDK, or set JAVA_HOME to one")
+endif()
