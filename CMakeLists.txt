@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(heaplapse VERSION 0.1.0 LANGUAGES C)
 
 option(HEAPLAPSE_TESTS "Build the tests, the fixtures and the benchmark's peer" OFF)
-option(HEAPLAPSE_SANITIZE "Build everything but the agent with ASan and UBSan" OFF)
+option(HEAPLAPSE_SANITIZE "Build with ASan and UBSan" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()

@@ -1,14 +1,14 @@
 # The agent, and the library in its shared and static forms. Each holds its own hidden copy of zstd.
 set(hide_the_rest -Wl,--exclude-libs,ALL -Wl,--gc-sections -Wl,-z,noexecstack -Wl,--as-needed)
 
-if(NOT HEAPLAPSE_SANITIZE)
-  add_library(heaplapse-agent MODULE)
-  target_link_libraries(heaplapse-agent PRIVATE agent format base ${ZSTD_STATIC} Threads::Threads ${CMAKE_DL_LIBS})
-  # nodelete: a JVM unloads a library whose attach failed, perhaps under a recording that uses it.
-  target_link_options(heaplapse-agent PRIVATE ${hide_the_rest} -Wl,-z,nodelete -Wl,-z,defs
-                      -Wl,--version-script=${PROJECT_SOURCE_DIR}/agent/exports.map)
-  install(TARGETS heaplapse-agent DESTINATION lib)
+add_library(heaplapse-agent MODULE)
+target_link_libraries(heaplapse-agent PRIVATE agent format base ${ZSTD_STATIC} Threads::Threads ${CMAKE_DL_LIBS})
+# nodelete: a JVM unloads a library whose attach failed, perhaps under a recording that uses it.
+target_link_options(heaplapse-agent PRIVATE ${hide_the_rest} -Wl,-z,nodelete -Wl,-z,defs
+                    -Wl,--version-script=${PROJECT_SOURCE_DIR}/agent/exports.map)
+install(TARGETS heaplapse-agent DESTINATION lib)
 
+if(NOT HEAPLAPSE_SANITIZE)
   add_library(heaplapse-shared SHARED)
   set_target_properties(heaplapse-shared PROPERTIES OUTPUT_NAME heaplapse SOVERSION 0)
   target_link_libraries(heaplapse-shared PRIVATE parser format base ${ZSTD_STATIC} Threads::Threads)

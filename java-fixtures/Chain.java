@@ -1,4 +1,4 @@
-/** A linked list of {@code args[0]} nodes. The command {@code N} keeps N; {@code huge} adds a 2.4 GB array. */
+/** A linked list of {@code args[0]} nodes. Commands: a new length, {@code gc}, or {@code huge} for a 2.4 GB array. */
 public final class Chain {
     static final class Node {
         final Node next = head;
@@ -14,9 +14,15 @@ public final class Chain {
         return length;
     }
 
+    static Object answer(String command) {
+        if (command.equals("gc")) System.gc();
+        else if (command.equals("huge")) huge = new long[300_000_000];
+        else resize(Integer.parseInt(command));
+        return length;
+    }
+
     public static void main(String[] args) throws Exception {
         resize(Integer.parseInt(args[0]));
-        Commands.serve(command -> command.equals("huge") ? (huge = new long[300_000_000]).length
-                                                         : resize(Integer.parseInt(command)));
+        Commands.serve(Chain::answer);
     }
 }

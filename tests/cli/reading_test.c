@@ -29,7 +29,8 @@ static synthetic *two_dumps(void) {
     synthetic *made = first_dump();
     hub_new_obj(&made->out, &(hl_object){UINT64_C(5000000000), UINT64_C(6000000000), &foos, false});
     hub_surv_obj(&made->out, &(hl_object){25, 16, &foo, false});
-    hub_ptr(&made->out, &(hl_pointer){UINT64_C(5000000000), 25, HL_POINTER_ELEMENT, HL_STRONG, 4, &foos, NULL});
+    hub_ptr(&made->out,
+            &(hl_pointer){UINT64_C(5000000000), 25, HL_POINTER_ELEMENT, HL_STRONG, 4, &foos, NULL});
     hub_ptr(&made->out, &(hl_pointer){25, 25, HL_POINTER_FIELD, HL_WEAK, 0, &foo, NULL});
     hub_root(&made->out, &(hl_root){.object = 25, .kind = HL_ROOT_JNI_GLOBAL});
     close_and_save(made);
@@ -38,13 +39,16 @@ static synthetic *two_dumps(void) {
 
 Test(reading, cat_prints_an_event_on_each_line) {
     two_dumps();
-    cr_expect_str_eq(succeeds(heaplapse("cat a.lapse")),
-                     "recording 42\nclass 101 Foo\nclass 102 Foo[]\ndump 1\nnew_obj 13 Foo\nnew_obj 25 Foo\nend 1\n"
-                     "dump 2\nnew_obj 5000000000 Foo[]\nsurv_obj 25\nptr 5000000000 25\nptr 25 25\n"
-                     "root 25 jni_global\nend 2\nclosed\n");
+    cr_expect_str_eq(
+        succeeds(heaplapse("cat a.lapse")),
+        "recording 42\nclass 101 Foo\nclass 102 Foo[]\ndump 1\nnew_obj 13 Foo\nnew_obj 25 Foo\nend 1\n"
+        "dump 2\nnew_obj 5000000000 Foo[]\nsurv_obj 25\nptr 5000000000 25\nptr 25 25\n"
+        "root 25 jni_global\nend 2\nclosed\n");
     const char *detailed = succeeds(heaplapse("cat --long --dump 2 - <a.lapse"));
     expect_contains(detailed, "\nnew_obj 5000000000 Foo[] size=6000000000");
-    expect_contains(detailed, " 25 kind=element index=4 strength=strong\nptr 25 25 kind=field field=next strength=weak\n");
+    expect_contains(
+        detailed,
+        " 25 kind=element index=4 strength=strong\nptr 25 25 kind=field field=next strength=weak\n");
     cr_expect(!strstr(detailed, "new_obj 13"));
     expect_contains(succeeds(heaplapse("cat --json a.lapse")),
                     "{\"event\":\"surv_obj\",\"id\":25,\"class\":\"Foo\",\"size\":16,\"class_id\":101}\n");
@@ -62,12 +66,15 @@ Test(reading, info_and_histogram_count_births_and_deaths) {
     cr_expect_str_eq(text_in(second, "engine"), "tags");
     expect_contains(succeeds(heaplapse("info a.lapse")), "1.5 ms  after\n");
 
-    cr_expect_str_eq(succeeds(heaplapse("histogram a.lapse --sort died --top 1")),
-                     "Dump 2: 2 objects, 5.6 GiB; 1 new, 1 died\n"
-                     "Objects  Bytes  New  Survived  Died  Unreached  Unreached bytes  Class\n"
-                     "      1     16    0         1     1          0                0  Foo\n... and 1 more\n");
-    expect_number(number_in(row_in(json_of(heaplapse("histogram a.lapse --json")), "classes", 0), "bytes"), 6000000000);
-    expect_number(number_in(row_in(json_of(heaplapse("histogram a.lapse --json --dump 1")), "classes", 0), "new"), 2);
+    cr_expect_str_eq(
+        succeeds(heaplapse("histogram a.lapse --sort died --top 1")),
+        "Dump 2: 2 objects, 5.6 GiB; 1 new, 1 died\n"
+        "Objects  Bytes  New  Survived  Died  Unreached  Unreached bytes  Class\n"
+        "      1     16    0         1     1          0                0  Foo\n... and 1 more\n");
+    expect_number(number_in(row_in(json_of(heaplapse("histogram a.lapse --json")), "classes", 0), "bytes"),
+                  6000000000);
+    expect_number(
+        number_in(row_in(json_of(heaplapse("histogram a.lapse --json --dump 1")), "classes", 0), "new"), 2);
     expect_failure(heaplapse("histogram a.lapse --dump 3"), 1, "has no dump 3; its last is 2");
 }
 
@@ -76,10 +83,12 @@ Test(reading, an_early_end_is_a_warning_except_to_verify) {
     write_file("cut.lapse", made->bytes.bytes, made->bytes.size - 90);
     const char *const commands[] = {"cat", "info", "histogram"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        expect_failure(heaplapse("%s cut.lapse", commands[i]), 0, "warning: cut.lapse: the file ends early, with 1 whole dump");
+        expect_failure(heaplapse("%s cut.lapse", commands[i]), 0,
+                       "warning: cut.lapse: the file ends early, with 1 whole dump");
     }
     json_t *info = json_of(heaplapse("info cut.lapse --json"));
-    cr_expect(json_is_true(json_object_get(info, "truncated")) && json_array_size(json_object_get(info, "dumps")) == 1);
+    cr_expect(json_is_true(json_object_get(info, "truncated")) &&
+              json_array_size(json_object_get(info, "dumps")) == 1);
     expect_failure(heaplapse("verify cut.lapse"), 1, "ends early");
 }
 
@@ -88,7 +97,8 @@ Test(reading, damage_is_status_1_with_its_offset) {
     made->bytes.bytes[made->bytes.size - 90] ^= 1;
     synthetic_save(made, "a.lapse");
     const char *const commands[] = {"cat", "info", "histogram", "verify"};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) expect_failure(heaplapse("%s a.lapse", commands[i]), 1, "at byte");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        expect_failure(heaplapse("%s a.lapse", commands[i]), 1, "at byte");
     expect_contains(heaplapse("cat a.lapse").out, "end 1\n");
 }
 
@@ -141,11 +151,15 @@ Test(reading, names_stay_text) {
     hub_new_obj(&made->out, &(hl_object){1, 16, &odd, false});
     hub_thread(&made->out, &(hl_thread){1, name});
     close_and_save(made);
-    const char *const commands[] = {"cat", "cat --long", "cat --json", "info", "info --json", "histogram", "histogram --json"};
+    const char *const commands[] = {"cat",         "cat --long", "cat --json",      "info",
+                                    "info --json", "histogram",  "histogram --json"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const char *out = succeeds(heaplapse("%s a.lapse", commands[i]));
-        cr_expect(strstr(out, "[2J") && !strchr(out, '\x1b') && !strstr(out, "\nptr") && !strstr(out, "\xc2\x9b"), "%s", out);
+        cr_expect(strstr(out, "[2J") && !strchr(out, '\x1b') && !strstr(out, "\nptr") &&
+                      !strstr(out, "\xc2\x9b"),
+                  "%s", out);
     }
-    cr_expect_str_eq(text_in(row_in(json_of(heaplapse("histogram a.lapse --json")), "classes", 0), "class"), name);
+    cr_expect_str_eq(text_in(row_in(json_of(heaplapse("histogram a.lapse --json")), "classes", 0), "class"),
+                     name);
     cr_expect_str_eq(text_in(json_of(heaplapse("cat a.lapse --json | grep new_obj")), "class"), name);
 }

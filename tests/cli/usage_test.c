@@ -6,11 +6,13 @@
 SCRATCH_SUITE(usage);
 
 Test(usage, every_command_has_help_with_examples) {
-    const char *const names[] = {"run", "ps", "attach", "dump", "status", "stop", "cat", "info", "verify", "histogram"};
+    const char *const names[] = {"run",  "ps",  "attach", "dump",   "status",
+                                 "stop", "cat", "info",   "verify", "histogram"};
     const char *overview = succeeds(heaplapse("--help"));
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         expect_contains(overview, text_of("\n  %s ", names[i]));
-        expect_contains(succeeds(heaplapse("%s --help", names[i])), text_of("Examples:\n  heaplapse %s", names[i]));
+        expect_contains(succeeds(heaplapse("%s --help", names[i])),
+                        text_of("Examples:\n  heaplapse %s", names[i]));
     }
     cr_expect_str_eq(succeeds(heaplapse("--version")), "heaplapse " HL_VERSION "\n");
 }

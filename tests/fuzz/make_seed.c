@@ -12,7 +12,8 @@ int main(void) {
     section_header header;
     bool ok = fread(stored, FILE_HEADER_SIZE, 1, stdin) == 1;
     while (ok && fread(stored, SECTION_HEADER_SIZE, 1, stdin) == 1) {
-        ok = section_header_read(stored, &header, &error) && fread(stored, header.stored_size, 1, stdin) == 1 &&
+        ok = section_header_read(stored, &header, &error) &&
+             fread(stored, header.stored_size, 1, stdin) == 1 &&
              section_unpack(&header, stored, zstd, &raw, &error);
         if (!ok) break;
         buffer_put_varint(&seed, header.kind);

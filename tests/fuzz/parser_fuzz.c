@@ -27,7 +27,8 @@ static void frame_sections(buffer *file, cursor in) {
         cursor raw = cursor_slice(&in);
         bool in_dump = kind != SECTION_CATALOG && kind != SECTION_END;
         section_header header = {.kind = kind, .sequence = sequence, .dump = in_dump ? dump : 0};
-        section_put(file, zstd, header, &(buffer){.bytes = (uint8_t *)raw.at, .size = cursor_left(&raw)}, 1, &(hl_error){0});
+        section_put(file, zstd, header, &(buffer){.bytes = (uint8_t *)raw.at, .size = cursor_left(&raw)}, 1,
+                    &(hl_error){0});
         dump += kind == SECTION_DUMP_END;
     }
 }
@@ -70,10 +71,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     histogram classes = {0};
     verifier checker = {0};
     hl_writer *writer = hl_writer_create(discard, NULL);
-    const hl_listener listeners[] = {{.struct_size = sizeof(hl_listener), .context = &touched, .ptr = touch_field},
-                                     summary_listener(&recording),
-                                     histogram_listener(&classes),
-                                     mode & WITH_ANALYSES ? verifier_listener(&checker) : *hl_writer_listener(writer)};
+    const hl_listener listeners[] = {
+        {.struct_size = sizeof(hl_listener), .context = &touched, .ptr = touch_field},
+        summary_listener(&recording),
+        histogram_listener(&classes),
+        mode & WITH_ANALYSES ? verifier_listener(&checker) : *hl_writer_listener(writer)};
     hl_parser *parser = hl_parser_create();
     for (size_t i = 0; i < COUNT_OF(listeners); i++) hl_parser_add_listener(parser, &listeners[i]);
     if (mode & LAST_DUMP_ONLY) hl_parser_select(parser, HL_LAST_DUMP, HL_LAST_DUMP);

@@ -1,4 +1,5 @@
-/* Loads a library and finds the named symbols. Built with musl-gcc, it shows that the agent needs no glibc. */
+/* Loads a library and finds the named symbols. Built with musl-gcc, it shows that the agent needs no glibc.
+ */
 #include <dlfcn.h>
 #include <stdio.h>
 

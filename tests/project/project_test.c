@@ -17,10 +17,12 @@ Test(project, a_folder_includes_only_from_earlier_rows) {
                                     {"analysis", "base|format|parser|analysis"},
                                     {"cli", "base|format|parser|analysis|cli"}};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        outcome strays = shell(IN_SOURCE "grep -r '#include \"' %s | grep -Ev '#include \"(%s)/'", rules[i][0], rules[i][1]);
+        outcome strays = shell(IN_SOURCE "grep -r '#include \"' %s | grep -Ev '#include \"(%s)/'",
+                               rules[i][0], rules[i][1]);
         cr_expect(!*strays.out && !*strays.err, "%s%s", strays.out, strays.err);
     }
-    cr_expect_str_empty(shell(IN_SOURCE "grep -rlE '<(jvmti|jni).h>' include base format parser analysis cli").out);
+    cr_expect_str_empty(
+        shell(IN_SOURCE "grep -rlE '<(jvmti|jni).h>' include base format parser analysis cli").out);
 }
 
 Test(project, the_libraries_export_the_listed_symbols_only) {
@@ -28,12 +30,14 @@ Test(project, the_libraries_export_the_listed_symbols_only) {
     const char *names = "| awk 'NF == 3 {print $3}' | LC_ALL=C sort";
     cr_expect_str_eq(succeeds(shell(IN_PRODUCT "nm -D --defined-only libheaplapse.so %s", names)), listed);
     cr_expect_str_eq(succeeds(shell(IN_PRODUCT "nm -g --defined-only libheaplapse.a %s", names)), listed);
-    cr_expect_str_eq(succeeds(shell("nm -D --defined-only " AGENT " %s", names)), "Agent_OnAttach\nAgent_OnLoad\n");
+    cr_expect_str_eq(succeeds(shell("nm -D --defined-only " AGENT " %s", names)),
+                     "Agent_OnAttach\nAgent_OnLoad\n");
 }
 
 Test(project, the_agent_needs_only_libc_and_cannot_end_the_process) {
     cr_expect_str_eq(succeeds(shell("objdump -p " AGENT " | awk '/NEEDED/ {print $2}'")), "libc.so.6\n");
-    cr_expect_str_empty(shell("nm -D -u " AGENT " | grep -wE 'abort|exit|_exit|__assert_fail|raise|kill'").out);
+    cr_expect_str_empty(
+        shell("nm -D -u " AGENT " | grep -wE 'abort|exit|_exit|__assert_fail|raise|kill'").out);
 }
 
 Test(project, the_agent_loads_under_musl) {
@@ -48,21 +52,26 @@ Test(project, the_listener_in_the_manual_compiles_and_runs) {
     const char *file = "'" SOURCE_FOLDER "/tests/golden/v1-jvm.lapse'";
     json_t *second = row_in(json_of(heaplapse("info --json %s", file)), "dumps", 1);
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        succeeds(shell("cc -std=c11 -Wall -Wextra -pedantic -Werror -I'" SOURCE_FOLDER "/include' births.c %s -o births", ways[i]));
+        succeeds(shell("cc -std=c11 -Wall -Wextra -pedantic -Werror -I'" SOURCE_FOLDER
+                       "/include' births.c %s -o births",
+                       ways[i]));
         expect_contains(succeeds(shell("./births %s", file)),
-                        text_of("dump 2: %lld born, %lld survived\n", number_in(second, "new"), number_in(second, "survived")));
+                        text_of("dump 2: %lld born, %lld survived\n", number_in(second, "new"),
+                                number_in(second, "survived")));
         expect_failure(shell("./births births.c"), 1, "not a heaplapse recording");
     }
 }
 
 Test(project, the_manual_lists_every_option) {
     const char *manual = file_text(SOURCE_FOLDER "/docs/recording.md");
-    for (size_t i = 0; i < option_spec_count; i++) expect_contains(manual, text_of("| `%s` |", option_specs[i].key));
+    for (size_t i = 0; i < option_spec_count; i++)
+        expect_contains(manual, text_of("| `%s` |", option_specs[i].key));
 }
 
 Test(project, an_installed_command_finds_its_agent) {
     succeeds(shell("cmake --install '" PRODUCT_FOLDER "' --prefix \"$PWD/usr\""));
-    expect_contains(succeeds(shell("env -u HEAPLAPSE_AGENT usr/bin/heaplapse run -- printenv JAVA_TOOL_OPTIONS")),
-                    "/usr/lib/libheaplapse-agent.so=");
+    expect_contains(
+        succeeds(shell("env -u HEAPLAPSE_AGENT usr/bin/heaplapse run -- printenv JAVA_TOOL_OPTIONS")),
+        "/usr/lib/libheaplapse-agent.so=");
     succeeds(shell("test -f usr/include/heaplapse/parser.h"));
 }

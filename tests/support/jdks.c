@@ -30,7 +30,9 @@ static void consider(const char *home) {
     jdk found = {.version = version_of(home)};
     size_t place = 0;
     while (place < jdk_count && jdks[place].version < found.version) place++;
-    if (found.version == 0 || jdk_count == MAX_JDKS || (place < jdk_count && jdks[place].version == found.version)) return;
+    if (found.version == 0 || jdk_count == MAX_JDKS ||
+        (place < jdk_count && jdks[place].version == found.version))
+        return;
     snprintf(found.home, sizeof found.home, "%s", home);
     memmove(jdks + place + 1, jdks + place, (jdk_count++ - place) * sizeof *jdks);
     jdks[place] = found;
@@ -63,7 +65,8 @@ const jdk *newest_jdk(void) {
 }
 
 const char *java_command(const jdk *java) {
-    return text_of("'%s/bin/java' -Xmx256m -XX:-UsePerfData %s -cp '" BUILD_FOLDER "/fixtures'", java->home, java->flags);
+    return text_of("'%s/bin/java' -Xmx256m -XX:-UsePerfData %s -cp '" BUILD_FOLDER "/fixtures'", java->home,
+                   java->flags);
 }
 
 program *start_jvm(const jdk *java, const char *arguments) {
@@ -71,7 +74,8 @@ program *start_jvm(const jdk *java, const char *arguments) {
 }
 
 program *start_recorded_jvm(const jdk *java, const char *options, const char *arguments) {
-    return start_jvm(java, text_of("-agentpath:" AGENT "=file=a.lapse,interval=off,%s %s", options, arguments));
+    return start_jvm(java,
+                     text_of("-agentpath:" AGENT "=file=a.lapse,interval=off,%s %s", options, arguments));
 }
 
 void attach_to(const program *jvm, const char *flags) {

@@ -17,12 +17,12 @@ jdk *all_jdks(size_t *count);
 const jdk *newest_jdk(void);
 
 /* A test that runs once on each JDK, which it knows as `java`. */
-#define TEST_ON_EACH_JDK(suite, name)                   \
-    ParameterizedTestParameters(suite, name) {          \
-        size_t count = 0;                               \
-        jdk *found = all_jdks(&count);                  \
-        return cr_make_param_array(jdk, found, count);  \
-    }                                                   \
+#define TEST_ON_EACH_JDK(suite, name)                  \
+    ParameterizedTestParameters(suite, name) {         \
+        size_t count = 0;                              \
+        jdk *found = all_jdks(&count);                 \
+        return cr_make_param_array(jdk, found, count); \
+    }                                                  \
     ParameterizedTest(const jdk *java, suite, name)
 
 /* The start of a command line that runs a fixture. */

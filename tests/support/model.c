@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 /* Criterion reports every passed assertion to its runner, which is too slow for each event. */
-#define require(condition, ...)                         \
-    do {                                                \
-        if (!(condition)) cr_assert_fail(__VA_ARGS__);  \
+#define require(condition, ...)                        \
+    do {                                               \
+        if (!(condition)) cr_assert_fail(__VA_ARGS__); \
     } while (0)
 #define push(array, ...) require(array_push(array, __VA_ARGS__), "out of memory")
 
@@ -114,7 +114,8 @@ static hl_flow on_recording_end(void *context, const hl_recording_end *event) {
     return HL_CONTINUE;
 }
 
-const model *model_check_each(const char *path, void (*check)(const heap *dump, void *context), void *context) {
+const model *model_check_each(const char *path, void (*check)(const heap *dump, void *context),
+                              void *context) {
     outcome verified = heaplapse("verify --json '%s'", path);
     cr_assert(verified.status == 0 || strstr(verified.out, "\"truncated\": true"), "%s", verified.err);
     model *recording = kept_until_end(calloc(1, sizeof *recording), free_model);
@@ -164,8 +165,9 @@ const hl_class *class_named(const model *recording, const char *name) {
     return NULL;
 }
 
-#define EACH_POINTER(each, dump, from)                                                                \
-    for (size_t at = object_in(dump, from)->last_pointer; at && ((each) = &(dump)->pointers.items[at - 1].described); \
+#define EACH_POINTER(each, dump, from)                               \
+    for (size_t at = object_in(dump, from)->last_pointer;            \
+         at && ((each) = &(dump)->pointers.items[at - 1].described); \
          at = (dump)->pointers.items[at - 1].earlier)
 
 const hl_pointer *field_pointer(const heap *dump, hl_id from, const char *field) {
@@ -200,7 +202,8 @@ const hl_pointer *pointer_between(const heap *dump, hl_id from, hl_id to) {
 
 hl_id first_of_type(const heap *dump, const char *name) {
     for (size_t i = 0; i < dump->objects.count; i++) {
-        if (strcmp(dump->objects.items[i].described.type->name, name) == 0) return dump->objects.items[i].described.id;
+        if (strcmp(dump->objects.items[i].described.type->name, name) == 0)
+            return dump->objects.items[i].described.id;
     }
     cr_assert_fail("no %s", name);
     return 0;
@@ -208,7 +211,8 @@ hl_id first_of_type(const heap *dump, const char *name) {
 
 size_t count_of_type(const heap *dump, const char *name) {
     size_t count = 0;
-    for (size_t i = 0; i < dump->objects.count; i++) count += strcmp(dump->objects.items[i].described.type->name, name) == 0;
+    for (size_t i = 0; i < dump->objects.count; i++)
+        count += strcmp(dump->objects.items[i].described.type->name, name) == 0;
     return count;
 }
 
@@ -239,7 +243,8 @@ void expect_connected(const heap *dump) {
         strays++;
         example = dump->objects.items[i].described.type->name;
     }
-    cr_expect(strays == 0, "in dump %u, %zu objects have no path, such as a %s", dump->end.number, strays, example);
+    cr_expect(strays == 0, "in dump %u, %zu objects have no path, such as a %s", dump->end.number, strays,
+              example);
     array_free(&pending);
     id_set_free(&reached);
 }

@@ -45,7 +45,8 @@ typedef struct model {
 const model *model_of(const char *path);
 
 /* For files too large to keep: each dump is freed once `check` has seen it. */
-const model *model_check_each(const char *path, void (*check)(const heap *dump, void *context), void *context);
+const model *model_check_each(const char *path, void (*check)(const heap *dump, void *context),
+                              void *context);
 
 /* These require what they look for to exist. */
 const heap *dump_in(const model *recording, size_t number);

@@ -71,7 +71,8 @@ program *when_ready(program *started) {
 }
 
 void program_tell(program *running, const char *line) {
-    cr_assert(dprintf(running->input, "%s\n", line) > 0, "the program has gone. Its log: %s", program_log(running));
+    cr_assert(dprintf(running->input, "%s\n", line) > 0, "the program has gone. Its log: %s",
+              program_log(running));
 }
 
 const char *program_ask(program *running, const char *line) {

@@ -48,12 +48,12 @@ void scratch_leave(void) {
     nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-#define FORMATTED(text, format)                          \
-    char *(text) = NULL;                                 \
-    va_list arguments;                                   \
-    va_start(arguments, format);                         \
-    int length = vasprintf(&(text), format, arguments);  \
-    va_end(arguments);                                   \
+#define FORMATTED(text, format)                         \
+    char *(text) = NULL;                                \
+    va_list arguments;                                  \
+    va_start(arguments, format);                        \
+    int length = vasprintf(&(text), format, arguments); \
+    va_end(arguments);                                  \
     kept_until_end(length < 0 ? NULL : (text), free)
 
 char *text_of(const char *format, ...) {
@@ -63,7 +63,8 @@ char *text_of(const char *format, ...) {
 
 char *file_text(const char *path) {
     buffer contents = {0};
-    if (small_file_read(&contents, path[0] == '/' ? "" : ".", path)) return kept_until_end(contents.bytes, free);
+    if (small_file_read(&contents, path[0] == '/' ? "" : ".", path))
+        return kept_until_end(contents.bytes, free);
     buffer_free(&contents);
     return text_of("%s", "");
 }

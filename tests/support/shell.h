@@ -39,17 +39,18 @@ json_t *json_of(outcome result);
 
 void expect_failure(outcome result, int status, const char *in_message);
 
-#define expect_contains(text, part)                                                 \
-    do {                                                                            \
-        const char *whole_text = (text);                                            \
+#define expect_contains(text, part)                                                   \
+    do {                                                                              \
+        const char *whole_text = (text);                                              \
         cr_expect(strstr(whole_text, part), "no '%s' in: %.3000s", part, whole_text); \
     } while (0)
 
-#define expect_number(actual, expected)                                                                  \
-    do {                                                                                                 \
-        long long actual_number = (long long)(actual);                                                   \
-        long long expected_number = (long long)(expected);                                               \
-        cr_expect(actual_number == expected_number, "%s is %lld, not %lld", #actual, actual_number, expected_number); \
+#define expect_number(actual, expected)                                                             \
+    do {                                                                                            \
+        long long actual_number = (long long)(actual);                                              \
+        long long expected_number = (long long)(expected);                                          \
+        cr_expect(actual_number == expected_number, "%s is %lld, not %lld", #actual, actual_number, \
+                  expected_number);                                                                 \
     } while (0)
 
 json_int_t number_in(const json_t *object, const char *key);
@@ -57,7 +58,8 @@ const char *text_in(const json_t *object, const char *key);
 json_t *row_in(const json_t *object, const char *key, size_t position);
 
 /* Polls the condition, and fails the test if it stays false for two minutes. */
-#define wait_until(condition) for (unsigned polls = 0; !(condition); polls++) pause_or_fail(polls, #condition)
+#define wait_until(condition) \
+    for (unsigned polls = 0; !(condition); polls++) pause_or_fail(polls, #condition)
 void pause_or_fail(unsigned polls, const char *condition);
 
 #endif

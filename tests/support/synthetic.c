@@ -24,7 +24,8 @@ static const char *name_or_none(const hl_class *type) {
 }
 
 static hl_flow on_recording(void *out, const hl_recording *event) {
-    for (size_t i = 0; i < event->property_count; i++) note(out, "%s=%s", event->properties[i].key, event->properties[i].value);
+    for (size_t i = 0; i < event->property_count; i++)
+        note(out, "%s=%s", event->properties[i].key, event->properties[i].value);
     return note(out, "recording " U " " U, event->start_ms, event->pid);
 }
 
@@ -32,9 +33,9 @@ static hl_flow on_class_def(void *out, const hl_class *event) {
     for (uint32_t i = 0; i < event->field_count; i++) {
         note(out, "field %s %s %d", event->fields[i].name, event->fields[i].type, event->fields[i].is_static);
     }
-    return note(out, "class %u %s %u " U " " U " %s %s %u", event->number, event->name, event->flags, event->object,
-                event->loader, name_or_none(event->loader_class), name_or_none(event->superclass),
-                event->first_field_index);
+    return note(out, "class %u %s %u " U " " U " %s %s %u", event->number, event->name, event->flags,
+                event->object, event->loader, name_or_none(event->loader_class),
+                name_or_none(event->superclass), event->first_field_index);
 }
 
 static hl_flow on_method_def(void *out, const hl_method *event) {
@@ -42,8 +43,8 @@ static hl_flow on_method_def(void *out, const hl_method *event) {
 }
 
 static hl_flow on_dump_begin(void *out, const hl_dump *event) {
-    return note(out, "dump %u " U " %s %s %s " U " " U, event->number, event->time_ms, event->label, event->trigger,
-                event->engine, event->heap_used, event->heap_committed);
+    return note(out, "dump %u " U " %s %s %s " U " " U, event->number, event->time_ms, event->label,
+                event->trigger, event->engine, event->heap_used, event->heap_committed);
 }
 
 static hl_flow on_new_obj(void *out, const hl_object *event) {
@@ -55,8 +56,8 @@ static hl_flow on_surv_obj(void *out, const hl_object *event) {
 }
 
 static hl_flow on_ptr(void *out, const hl_pointer *event) {
-    return note(out, "ptr " U " " U " %d %d %u %s", event->from, event->to, event->kind, event->strength, event->index,
-                name_or_none(event->holder));
+    return note(out, "ptr " U " " U " %d %d %u %s", event->from, event->to, event->kind, event->strength,
+                event->index, name_or_none(event->holder));
 }
 
 static hl_flow on_root(void *out, const hl_root *event) {
@@ -77,7 +78,8 @@ static hl_flow on_dump_end(void *out, const hl_dump_end *event) {
 }
 
 static hl_flow on_dump_abandoned(void *out, const hl_dump_abandoned *event) {
-    return note(out, "abandoned %u " U " " U " %s", event->number, event->time_ms, event->pause_ns, event->reason);
+    return note(out, "abandoned %u " U " " U " %s", event->number, event->time_ms, event->pause_ns,
+                event->reason);
 }
 
 static hl_flow on_recording_end(void *out, const hl_recording_end *event) {
@@ -129,7 +131,8 @@ synthetic *synthetic_begin(void) {
     synthetic *made = kept_until_end(calloc(1, sizeof *made), release_synthetic);
     made->writer = hl_writer_create(append, &made->bytes);
     hl_listener transcriber = transcript_listener(&made->transcript);
-    cr_assert(hub_add(&made->out, hl_writer_listener(made->writer)) == HL_OK && hub_add(&made->out, &transcriber) == HL_OK);
+    cr_assert(hub_add(&made->out, hl_writer_listener(made->writer)) == HL_OK &&
+              hub_add(&made->out, &transcriber) == HL_OK);
     hub_recording(&made->out, &(hl_recording){1700000000000, 42, 1, &(hl_property){"main", "Synthetic"}});
     return made;
 }
@@ -144,11 +147,13 @@ void synthetic_save(const synthetic *made, const char *path) {
 }
 
 void synthetic_dump_begin(synthetic *made, uint32_t number, const char *label) {
-    hub_dump_begin(&made->out, &(hl_dump){number, 1700000000000 + number, label, "request", "tags", 1 << 20, 1 << 21});
+    hub_dump_begin(&made->out,
+                   &(hl_dump){number, 1700000000000 + number, label, "request", "tags", 1 << 20, 1 << 21});
 }
 
 void synthetic_dump_end(synthetic *made, uint32_t number) {
-    hub_dump_end(&made->out, &(hl_dump_end){.number = number, .pause_ns = 1500000, .pauses = 1, .scanned = true});
+    hub_dump_end(&made->out,
+                 &(hl_dump_end){.number = number, .pause_ns = 1500000, .pauses = 1, .scanned = true});
 }
 
 typedef struct random_object {
@@ -181,8 +186,16 @@ static void define_class(random_world *world) {
     static const hl_field fields[] = {{"next", "java.lang.Object", false}, {"COUNT", "int", true}};
     const hl_class *relative = world->class_count ? any_class(world) : NULL;
     hl_class *type = &world->classes[world->class_count++];
-    *type = (hl_class){world->class_count, HL_CLASS_FIELDS_KNOWN, text_of("Class%u", world->class_count),
-                       ++world->last_id,   any_number(world, 40), relative, relative, 3, 2, fields};
+    *type = (hl_class){world->class_count,
+                       HL_CLASS_FIELDS_KNOWN,
+                       text_of("Class%u", world->class_count),
+                       ++world->last_id,
+                       any_number(world, 40),
+                       relative,
+                       relative,
+                       3,
+                       2,
+                       fields};
     hub_class_def(&world->made->out, type);
 }
 
@@ -240,7 +253,8 @@ synthetic *random_recording(uint64_t seed, uint32_t dumps, size_t objects) {
     hub_method_def(&world.made->out, &world.method);
     for (uint32_t number = 1; number <= dumps; number++) {
         for (int i = 0; i < 3 && world.class_count < COUNT_OF(world.classes); i++) define_class(&world);
-        if (number == 2) hub_dump_abandoned(&world.made->out, &(hl_dump_abandoned){number, 1700000000500, 7, "too slow"});
+        if (number == 2)
+            hub_dump_abandoned(&world.made->out, &(hl_dump_abandoned){number, 1700000000500, 7, "too slow"});
         send_dump(&world, number, objects);
     }
     synthetic_end(world.made);

@@ -38,7 +38,8 @@ Test(agent_parts, ids_and_attempts_run_out_rather_than_wrap) {
     ids.last_id = MARK_MAX_ID - 1;
     ids.attempt = MAX_ATTEMPTS - 1;
     uint64_t mark = identity_new_tag(&ids, false);
-    cr_expect(identity_begin_attempt(&ids) && identity_see(&ids, &mark) == SEEN_NEW && mark_id(mark) == MARK_MAX_ID);
+    cr_expect(identity_begin_attempt(&ids) && identity_see(&ids, &mark) == SEEN_NEW &&
+              mark_id(mark) == MARK_MAX_ID);
     cr_expect(identity_new_tag(&ids, false) == 0 && !identity_begin_attempt(&ids));
 }
 
@@ -67,16 +68,19 @@ Test(agent_parts, types_are_spelled_as_in_source) {
 Test(agent_parts, spare_memory_is_the_tightest_limit_above_the_process) {
     succeeds(shell("mkdir -p proc/self && echo 'MemAvailable:    9000 kB' >proc/meminfo"));
     expect_number(spare_memory("."), 9216000);
-    succeeds(shell("echo 0::/pod/app >proc/self/cgroup && mkdir -p sys/fs/cgroup/pod/app && cd sys/fs/cgroup/pod && "
-                   "echo max >app/memory.max && echo 5000 >memory.max && echo 3000 >memory.current && "
-                   "printf 'active_file 9\\ninactive_file 500\\n' >memory.stat"));
+    succeeds(shell(
+        "echo 0::/pod/app >proc/self/cgroup && mkdir -p sys/fs/cgroup/pod/app && cd sys/fs/cgroup/pod && "
+        "echo max >app/memory.max && echo 5000 >memory.max && echo 3000 >memory.current && "
+        "printf 'active_file 9\\ninactive_file 500\\n' >memory.stat"));
     expect_number(spare_memory("."), 2500);
-    succeeds(shell("printf '5:cpu:/x\\n4:memory:/docker/unseen\\n' >proc/self/cgroup && mkdir sys/fs/cgroup/memory && "
-                   "cd sys/fs/cgroup/memory && echo 800 >memory.limit_in_bytes && echo 100 >memory.usage_in_bytes"));
+    succeeds(shell(
+        "printf '5:cpu:/x\\n4:memory:/docker/unseen\\n' >proc/self/cgroup && mkdir sys/fs/cgroup/memory && "
+        "cd sys/fs/cgroup/memory && echo 800 >memory.limit_in_bytes && echo 100 >memory.usage_in_bytes"));
     expect_number(spare_memory("."), 700);
 }
 
-static jvmtiError JNICALL refuse_iterate(jvmtiEnv *ti, jvmtiHeapRootCallback root, jvmtiStackReferenceCallback local,
+static jvmtiError JNICALL refuse_iterate(jvmtiEnv *ti, jvmtiHeapRootCallback root,
+                                         jvmtiStackReferenceCallback local,
                                          jvmtiObjectReferenceCallback reference, const void *visitor) {
     (void)ti, (void)root, (void)local, (void)reference, (void)visitor;
     return JVMTI_ERROR_NOT_AVAILABLE;
@@ -86,7 +90,8 @@ static jvmtiError JNICALL follow_one_root(jvmtiEnv *ti, jint filter, jclass type
                                           const jvmtiHeapCallbacks *callbacks, const void *visitor) {
     (void)ti, (void)filter, (void)type, (void)start;
     jlong tag = 0;
-    jint answer = callbacks->heap_reference_callback(JVMTI_HEAP_REFERENCE_MONITOR, NULL, 0, 0, 16, &tag, NULL, -1, (void *)visitor);
+    jint answer = callbacks->heap_reference_callback(JVMTI_HEAP_REFERENCE_MONITOR, NULL, 0, 0, 16, &tag, NULL,
+                                                     -1, (void *)visitor);
     cr_expect(answer == JVMTI_VISIT_OBJECTS && tag == 5);
     return JVMTI_ERROR_NONE;
 }
@@ -100,11 +105,13 @@ static walk_verdict tag_root(void *kind, const walk_root *root, walk_object *obj
 Test(agent_parts, a_jvm_without_the_older_walk_gets_the_newer) {
     for (int has_entry = 0; has_entry <= 1; has_entry++) {
         struct jvmtiInterface_1_ functions = {.FollowReferences = follow_one_root,
-                                              .IterateOverReachableObjects = has_entry ? refuse_iterate : NULL};
+                                              .IterateOverReachableObjects =
+                                                  has_entry ? refuse_iterate : NULL};
         jvmtiEnv ti = &functions;
         bool use_follow = false;
         hl_root_kind kind = HL_ROOT_OTHER;
-        cr_expect(walk_heap(&(jvm){.ti = &ti}, &use_follow, &(walk_visitor){&kind, tag_root, NULL}, &(hl_error){0}));
+        cr_expect(walk_heap(&(jvm){.ti = &ti}, &use_follow, &(walk_visitor){&kind, tag_root, NULL},
+                            &(hl_error){0}));
         cr_expect(use_follow && kind == HL_ROOT_MONITOR);
     }
 }
@@ -113,10 +120,11 @@ Test(agent_parts, only_the_agents_own_code_counts_as_a_load) {
     int code = -1;
     cr_expect(attach_parse_reply("0\n0\n", &code, &(hl_error){0}) && code == 0);
     cr_expect(attach_parse_reply("0\nreturn code: 1017\n", &code, &(hl_error){0}) && code == 1017);
-    const char *const failures[][2] = {{"", "without an answer"},
-                                       {"0\n", "no reason"},
-                                       {"-1\n", "status -1"},
-                                       {"0\n/a.so was not loaded.\nno such file\n", "was not loaded. no such file"}};
+    const char *const failures[][2] = {
+        {"", "without an answer"},
+        {"0\n", "no reason"},
+        {"-1\n", "status -1"},
+        {"0\n/a.so was not loaded.\nno such file\n", "was not loaded. no such file"}};
     for (size_t i = 0; i < COUNT_OF(failures); i++) {
         hl_error error = {0};
         cr_expect(!attach_parse_reply(failures[i][0], &code, &error));

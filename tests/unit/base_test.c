@@ -69,13 +69,15 @@ Test(base, any_bytes_become_text_that_json_accepts_and_terminals_ignore) {
     uint64_t state = 4;
     for (int i = 0; i < 2000; i++) {
         buffer *valid = scratch_buffer();
-        text_put_valid(valid, random_word(&state, "a \n\x1b\x80\x9b\xa0\xb0\xbf\xc0\xc2\xe0\xed\xf0\xf4\xff", 8));
+        text_put_valid(valid,
+                       random_word(&state, "a \n\x1b\x80\x9b\xa0\xb0\xbf\xc0\xc2\xe0\xed\xf0\xf4\xff", 8));
         json_t *string = json_string(buffer_string(valid));
         cr_assert(string);
         json_decref(string);
         buffer *printable = scratch_buffer();
         text_put_printable(printable, buffer_string(valid), TEXT_ESCAPE_SPACES);
-        cr_assert(!strpbrk(buffer_string(printable), " \n\x1b") && !strstr(buffer_string(printable), "\xc2\x9b"));
+        cr_assert(!strpbrk(buffer_string(printable), " \n\x1b") &&
+                  !strstr(buffer_string(printable), "\xc2\x9b"));
     }
 }
 
@@ -111,7 +113,8 @@ Test(base, any_path_survives_the_option_string) {
 Test(base, options_have_the_documented_defaults) {
     recording_options options;
     cr_assert(options_parse(&options, NULL, &(hl_error){0}));
-    cr_expect(options.interval_ns == 60 * SECOND && options.count == UNLIMITED && !options.gc && !options.overwrite);
+    cr_expect(options.interval_ns == 60 * SECOND && options.count == UNLIMITED && !options.gc &&
+              !options.overwrite);
     buffer *name = scratch_buffer();
     file_pattern_expand(name, options.file, 42, 1700000000123);
     cr_expect_str_eq(buffer_string(name), "heaplapse-42-20231114-221320-123.lapse");

@@ -13,14 +13,16 @@ typedef struct crafted {
     size_t last_section;
 } crafted;
 
-#define add_section(file, kind, flags, dump, ...) \
-    put_section(file, (section_header){kind, flags, 0, dump, 0, 0, 0}, (uint8_t[]){__VA_ARGS__}, sizeof((uint8_t[]){__VA_ARGS__}))
+#define add_section(file, kind, flags, dump, ...)                                                \
+    put_section(file, (section_header){kind, flags, 0, dump, 0, 0, 0}, (uint8_t[]){__VA_ARGS__}, \
+                sizeof((uint8_t[]){__VA_ARGS__}))
 
 static void put_section(crafted *file, section_header header, const uint8_t *raw, size_t size) {
     ZSTD_CCtx *zstd = ZSTD_createCCtx();
     header.sequence = file->sequence++;
     file->last_section = file->bytes->size;
-    cr_assert(section_put(file->bytes, zstd, header, &(buffer){.bytes = (uint8_t *)raw, .size = size}, 1, &(hl_error){0}));
+    cr_assert(section_put(file->bytes, zstd, header, &(buffer){.bytes = (uint8_t *)raw, .size = size}, 1,
+                          &(hl_error){0}));
     ZSTD_freeCCtx(zstd);
 }
 
@@ -54,13 +56,15 @@ Test(format, additions_of_a_later_release_are_skipped) {
     add_section(&file, SECTION_CATALOG, SECTION_REQUIRED, 0, /* an unknown record */ 77, 2, 1, 1,
                 /* a class with one more field */ 2, 11, 1, 0, 1, 'A', 5, 0, 0, 0, 0, 0, 123);
     add_dump_begin(&file);
-    add_section(&file, SECTION_GRAPH, SECTION_REQUIRED, 1, /* one step, one shape, eight columns */ 1, 1, 8, 10, 1, 0, 0,
-                0, 0, 0, 2, /* a new object of class 1 */ 1, 0, 1, 16, 0, 0, 0, 0, 0, 0, /* its step */ 0, 55, 55);
+    add_section(&file, SECTION_GRAPH, SECTION_REQUIRED, 1, /* one step, one shape, eight columns */ 1, 1, 8,
+                10, 1, 0, 0, 0, 0, 0, 2, /* a new object of class 1 */ 1, 0, 1, 16, 0, 0, 0, 0, 0, 0,
+                /* its step */ 0, 55, 55);
     add_section(&file, SECTION_DUMP_RECORDS, SECTION_REQUIRED, 1, 8, 6, 1, 1, 16, 1, 0, 0);
     add_section(&file, SECTION_DUMP_END, SECTION_REQUIRED, 1, 9, 13, 0, 0, 0, 1, 16, 1, 0, 0, 0, 0, 0, 0, 0);
     add_section(&file, SECTION_END, SECTION_REQUIRED, 0, 11, 2, 0, 0);
     succeeds(verify_under_cap(&file));
-    cr_expect_str_eq(succeeds(heaplapse("cat a.lapse")), "recording 42\nclass 5 A\ndump 1\nnew_obj 1 A\nend 1\nclosed\n");
+    cr_expect_str_eq(succeeds(heaplapse("cat a.lapse")),
+                     "recording 42\nclass 5 A\ndump 1\nnew_obj 1 A\nend 1\nclosed\n");
 }
 
 Test(format, what_cannot_be_skipped_asks_for_an_upgrade) {
@@ -83,13 +87,14 @@ Test(format, absurd_section_sizes_are_refused_under_a_memory_cap) {
 
 Test(format, absurd_counts_are_refused_under_a_memory_cap) {
     crafted file = opened_file();
-    add_section(&file, SECTION_CATALOG, SECTION_REQUIRED, 0, /* a class with 2^32 - 1 fields */ 2, 14, 1, 8, 1, 'A', 5, 0,
-                0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0x0f);
+    add_section(&file, SECTION_CATALOG, SECTION_REQUIRED, 0, /* a class with 2^32 - 1 fields */ 2, 14, 1, 8,
+                1, 'A', 5, 0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0x0f);
     expect_failure(verify_under_cap(&file), 1, "at byte");
 
     file = opened_file();
     add_dump_begin(&file);
-    add_section(&file, SECTION_GRAPH, SECTION_REQUIRED, 1, /* 2^40 steps */ 0x80, 0x80, 0x80, 0x80, 0x80, 0x20, 1);
+    add_section(&file, SECTION_GRAPH, SECTION_REQUIRED, 1, /* 2^40 steps */ 0x80, 0x80, 0x80, 0x80, 0x80,
+                0x20, 1);
     add_section(&file, SECTION_DUMP_END, SECTION_REQUIRED, 1, 9, 13, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     expect_failure(verify_under_cap(&file), 1, "limit");
 }
@@ -97,7 +102,8 @@ Test(format, absurd_counts_are_refused_under_a_memory_cap) {
 Test(format, a_section_that_unpacks_to_more_than_it_says_is_damage) {
     crafted file = opened_file();
     enum { SIZE = 15 << 20 };
-    put_section(&file, (section_header){.kind = SECTION_CATALOG}, kept_until_end(calloc(SIZE, 1), free), SIZE);
+    put_section(&file, (section_header){.kind = SECTION_CATALOG}, kept_until_end(calloc(SIZE, 1), free),
+                SIZE);
     patch(file.bytes->bytes + file.last_section, SECTION_HEADER_SIZE, RAW_SIZE_AT, 10);
     expect_failure(verify_under_cap(&file), 1, "at byte");
 }
@@ -121,7 +127,8 @@ Test(format, the_golden_file_of_version_1_opens_whole) {
 
 Test(format, the_golden_recording_of_a_jvm_opens_whole) {
     succeeds(heaplapse("verify '" SOURCE_FOLDER "/tests/golden/v1-jvm.lapse'"));
-    json_t *rows = json_of(heaplapse("histogram --json --class 'KnownHeap$Added' '" SOURCE_FOLDER "/tests/golden/v1-jvm.lapse'"));
+    json_t *rows = json_of(heaplapse("histogram --json --class 'KnownHeap$Added' '" SOURCE_FOLDER
+                                     "/tests/golden/v1-jvm.lapse'"));
     expect_number(number_in(row_in(rows, "classes", 0), "objects"), 100);
     expect_number(number_in(row_in(rows, "classes", 0), "new"), 50);
 }

@@ -2,7 +2,6 @@
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"
 
-
 SCRATCH_SUITE(parser);
 
 static void release_parser(void *parser) {
@@ -46,7 +45,8 @@ Test(parser, reads_a_file_and_a_pipe_alike) {
     buffer *from_file = scratch_buffer();
     buffer *from_pipe = scratch_buffer();
     expect_number(hl_parser_read_file(transcribing_parser(from_file), "a.lapse", 0), HL_OK);
-    expect_number(hl_parser_read_fd(transcribing_parser(from_pipe), program_start("cat a.lapse")->output, 0), HL_OK);
+    expect_number(hl_parser_read_fd(transcribing_parser(from_pipe), program_start("cat a.lapse")->output, 0),
+                  HL_OK);
     expect_same_text(from_file, &made->transcript);
     expect_same_text(from_pipe, &made->transcript);
 }
@@ -62,7 +62,8 @@ Test(parser, goes_to_a_dump_without_reading_earlier_objects) {
     hl_parser_select(parser, HL_LAST_DUMP, HL_LAST_DUMP);
     expect_number(hl_parser_read_file(parser, "a.lapse", 0), HL_OK);
     cr_assert(strstr(buffer_string(heard), "\ndump "));
-    cr_expect(strcmp(strstr(buffer_string(heard), "\ndump "), strstr(buffer_string(&made->transcript), "\ndump 3")) == 0);
+    cr_expect(strcmp(strstr(buffer_string(heard), "\ndump "),
+                     strstr(buffer_string(&made->transcript), "\ndump 3")) == 0);
 }
 
 static size_t count_lines(const char *text, const char *start) {
@@ -83,7 +84,8 @@ Test(parser, a_file_cut_anywhere_gives_its_whole_dumps) {
         cr_assert(hl_parser_read_file(parser, "cut.lapse", 0) == HL_TRUNCATED, "cut at %zu", size);
         size_t dumps = hl_parser_dump_count(parser);
         const char *text = buffer_string(heard);
-        cr_assert(dumps >= most && count_lines(text, "\ndump ") == dumps && count_lines(text, "\nend ") == dumps);
+        cr_assert(dumps >= most && count_lines(text, "\ndump ") == dumps &&
+                  count_lines(text, "\nend ") == dumps);
         cr_assert(strncmp(text, buffer_string(&made->transcript), heard->size) == 0);
         most = dumps;
         hl_parser_free(parser);
@@ -115,7 +117,9 @@ Test(parser, listeners_are_told_in_order_and_any_can_stop) {
     buffer *last = scratch_buffer();
     int seen = 0;
     hl_parser *parser = transcribing_parser(first);
-    hl_parser_add_listener(parser, &(hl_listener){.struct_size = sizeof(hl_listener), .context = &seen, .new_obj = stop_at_second});
+    hl_parser_add_listener(
+        parser,
+        &(hl_listener){.struct_size = sizeof(hl_listener), .context = &seen, .new_obj = stop_at_second});
     hl_listener third = transcript_listener(last);
     hl_parser_add_listener(parser, &third);
     expect_number(hl_parser_feed(parser, made->bytes.bytes, made->bytes.size), HL_STOPPED);
