@@ -32,7 +32,8 @@ static struct agenda {
     uint64_t start_ms;
     bool is_running;
     bool is_dumping;
-    pthread_t recorder; /* while it is dumping */
+    bool knows_recorder;
+    pthread_t recorder;
     uint64_t next_dump_at;
     const char *end_reason;
     once oom_dump;
@@ -142,6 +143,7 @@ void agenda_next(task *next) {
     next->end_reason = agenda.end_reason;
     agenda.is_dumping = !agenda.end_reason;
     agenda.recorder = pthread_self();
+    agenda.knows_recorder = true;
     pthread_mutex_unlock(&lock);
 }
 
@@ -217,7 +219,7 @@ static void ask_once(once *dump) {
 
 void agenda_out_of_memory(void) {
     pthread_mutex_lock(&lock);
-    if (agenda.is_running && !(agenda.is_dumping && pthread_equal(agenda.recorder, pthread_self()))) {
+    if (agenda.is_running && !(agenda.knows_recorder && pthread_equal(agenda.recorder, pthread_self()))) {
         ask_once(&agenda.oom_dump);
         /* If the recorder is stuck, the program waits for it only this once. */
         agenda.oom_dump = DONE;

@@ -3,6 +3,10 @@
 #include "agent/quiet_thread.h"
 #include "base/clock.h"
 
+#include <sys/mman.h>
+
+#define STEPS_BYTES (sizeof(step) * PIPELINE_CHUNKS * CHUNK_STEPS)
+
 bool step_deliver(const hub *listeners, const step *next) {
     if (next->sighting != SEEN_ALREADY) {
         hl_object object = {next->to, next->size, next->type, next->sighting == SEEN_RETURNED};
@@ -47,12 +51,14 @@ static void *deliver_chunks(void *argument) {
 }
 
 bool pipeline_open(pipeline *line, const hub *listeners, hl_error *error) {
-    *line = (pipeline){.listeners = listeners, .steps = malloc(sizeof(step) * PIPELINE_CHUNKS * CHUNK_STEPS)};
-    if (!line->steps) return fail_memory(error);
+    /* Not from malloc: freeing this much would raise glibc's thresholds for the whole process. */
+    void *steps = mmap(NULL, STEPS_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (steps == MAP_FAILED) return fail_memory(error);
+    *line = (pipeline){.listeners = listeners, .steps = steps};
     pthread_mutex_init(&line->lock, NULL);
     condition_init(&line->changed);
     if (quiet_thread_start(&line->thread, "heaplapse-write", deliver_chunks, line, error)) return true;
-    free(line->steps);
+    munmap(line->steps, STEPS_BYTES);
     line->steps = NULL;
     return false;
 }
@@ -66,7 +72,7 @@ void pipeline_close(pipeline *line) {
     pthread_join(line->thread, NULL);
     pthread_cond_destroy(&line->changed);
     pthread_mutex_destroy(&line->lock);
-    free(line->steps);
+    munmap(line->steps, STEPS_BYTES);
     line->steps = NULL;
 }
 

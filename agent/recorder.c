@@ -3,14 +3,16 @@
 #include "agent/agenda.h"
 #include "agent/control_server.h"
 #include "agent/log.h"
+#include "agent/tag_release.h"
 #include "base/clock.h"
 
 #include <heaplapse/writer.h>
 
-#include <dlfcn.h>
 #include <string.h>
 
 typedef struct recorder {
+    JavaVM *machine;
+    uint64_t tags_given;
     jvmtiEnv *ti; /* its own, since tags belong to an environment and go with it */
     recording_options options;
     uint64_t start_ms;
@@ -23,24 +25,13 @@ typedef struct recorder {
 
 static atomic_bool jvm_is_exiting;
 
-/* glibc keeps freed tags in its arenas until asked. musl has no such function and no such habit. */
-static void return_freed_memory(void) {
-    int (*trim)(size_t) = NULL;
-    void *address = dlsym(RTLD_DEFAULT, "malloc_trim");
-    memcpy(&trim, &address, sizeof trim);
-    if (trim) trim(0);
-}
-
 static void recorder_free(recorder *self, const char *failure) {
     control_server_close(&self->control);
     hub_free(&self->listeners);
     hl_writer_free(self->writer);
     file_sink_close(&self->file);
     /* Freeing millions of tags would only delay an exit. */
-    if (self->ti && !atomic_load(&jvm_is_exiting)) {
-        (*self->ti)->DisposeEnvironment(self->ti);
-        return_freed_memory();
-    }
+    if (self->ti && !atomic_load(&jvm_is_exiting)) release_tags(self->machine, self->ti, self->tags_given);
     if (self->has_agenda) agenda_close(failure);
     free(self);
 }
@@ -77,6 +68,9 @@ static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
     if (jvm_enter_frame(&vm, &error)) {
         dumper *engine = dumper_create(&vm, &self->options, &self->listeners, &error);
         if (engine) reason = take_dumps(self, engine, &error);
+        if (engine) self->tags_given = engine->ids.last_id;
+        if (engine && !atomic_load(&jvm_is_exiting))
+            collect_if_tables_pile_up(&vm, heap_gauge_read(&engine->gauge, &vm));
         dumper_free(engine);
         jvm_leave_frame(&vm);
     }
@@ -223,6 +217,7 @@ static int prepare(recorder *self, JavaVM *machine, const char *options_text, bo
 int recorder_start(JavaVM *machine, const char *options_text, bool is_attach) {
     recorder *self = calloc(1, sizeof *self);
     if (!self) return START_NO_RESOURCES;
+    self->machine = machine;
     self->file.fd = -1;
     self->start_ms = unix_ms();
     hl_error error = {0};

@@ -82,39 +82,45 @@ static walk_verdict on_reference(void *context, const walk_reference *reference,
     return emit(state, &next, object->class_tag, holder_tag);
 }
 
-/* JVMTI reports these like roots, but not after a root for their thread. */
-static bool is_local_of_virtual_thread(const trace *state, const walk_root *root) {
-    return root->thread_tag != state->thread_tag &&
-           identity_is_reached(state->classes->ids, root->thread_tag);
-}
-
 static walk_verdict enter(trace *state, walk_object *object, step next) {
     return see(state, object, &next) ? emit(state, &next, object->class_tag, 0) : WALK_ABORT;
 }
 
-static walk_verdict on_root(void *context, const walk_root *root, walk_object *object) {
-    trace *state = context;
+static walk_verdict enter_root(trace *state, const walk_root *root, hl_id thread, walk_object *object) {
+    walk_verdict verdict = enter(state, object, (step){0});
+    hl_id id = identity_id(state->classes->ids, object->tag);
+    found_root found = {{id, root->kind, thread, root->depth, NULL}, root->method};
+    return roots_add(&state->roots, found, object->tag & TAG_IS_SLOT) ? verdict
+                                                                      : abort_for(state, GAVE_UP_EXHAUSTED);
+}
+
+/* Locals follow a root for their thread: HL_ROOT_THREAD, or HL_ROOT_OTHER for a mounted virtual thread. Those
+ * of an unmounted one come when the walk visits it. */
+static walk_verdict on_local(trace *state, const walk_root *root, walk_object *object) {
     const identities *ids = state->classes->ids;
-    if (!pause_may_go_on(state->meter)) return WALK_ABORT;
-    if (object->tag == TAG_OWN_THREAD) return WALK_PASS;
     if (root->thread_tag == TAG_OWN_THREAD) {
         return id_set_has(state->wanted, identity_id(ids, object->tag)) ? enter(state, object, (step){0})
                                                                         : WALK_PASS;
     }
-    hl_id thread = identity_id(ids, root->thread_tag);
-    if (is_local_of_virtual_thread(state, root)) {
-        return enter(state, object, (step){.from = thread, .index = root->depth, .kind = HL_POINTER_LOCAL});
-    }
-    if (state->only_wanted) {
-        /* A mounted virtual thread comes as HL_ROOT_OTHER. The first walk had its locals. */
-        if (root->kind == HL_ROOT_THREAD || root->kind == HL_ROOT_OTHER) state->thread_tag = object->tag;
-        return WALK_PASS;
-    }
-    walk_verdict verdict = enter(state, object, (step){0});
-    if (root->kind == HL_ROOT_THREAD) state->thread_tag = object->tag;
-    found_root found = {{identity_id(ids, object->tag), root->kind, thread, root->depth, NULL}, root->method};
-    if (!roots_add(&state->roots, found, object->tag & TAG_IS_SLOT))
-        return abort_for(state, GAVE_UP_EXHAUSTED);
+    /* From JDK 21 the tag is read before that root gives the thread its first. */
+    hl_id thread = identity_id(ids, root->thread_tag ? root->thread_tag : state->last_root_tag);
+    bool follows_its_root = thread == identity_id(ids, state->last_root_tag);
+    if (follows_its_root && state->only_wanted) return WALK_PASS;
+    if (follows_its_root && state->last_root_is_thread) return enter_root(state, root, thread, object);
+    if (!follows_its_root && !identity_is_reached(ids, root->thread_tag))
+        return enter_root(state, root, 0, object);
+    return enter(state, object, (step){.from = thread, .index = root->depth, .kind = HL_POINTER_LOCAL});
+}
+
+static walk_verdict on_root(void *context, const walk_root *root, walk_object *object) {
+    trace *state = context;
+    if (!pause_may_go_on(state->meter)) return WALK_ABORT;
+    if (object->tag == TAG_OWN_THREAD) return WALK_PASS;
+    if (root->kind == HL_ROOT_STACK_LOCAL || root->kind == HL_ROOT_JNI_LOCAL)
+        return on_local(state, root, object);
+    walk_verdict verdict = state->only_wanted ? WALK_PASS : enter_root(state, root, 0, object);
+    state->last_root_tag = object->tag;
+    state->last_root_is_thread = root->kind == HL_ROOT_THREAD;
     return verdict;
 }
 

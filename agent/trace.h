@@ -18,7 +18,8 @@ typedef struct trace {
 
     backlog later;
     root_list roots;
-    uint64_t thread_tag;
+    uint64_t last_root_tag; /* locals aside */
+    bool last_root_is_thread;
     uint64_t referrer_class_tag;
 } trace;
 

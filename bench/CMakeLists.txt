@@ -1,0 +1,3 @@
+add_library(bare-walk MODULE bare_walk.c)
+target_include_directories(bare-walk SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)
+add_java_classes(bench-classes ${CMAKE_CURRENT_BINARY_DIR}/classes)

@@ -81,6 +81,7 @@ public final class Shapes {
     static final Runnable[] TWINS = {OneClassLoader.newPlugin(), OneClassLoader.newPlugin()};
     static final List<Runnable> LAMBDAS = new ArrayList<>();
     static final List<Thread> VIRTUAL_THREADS = new ArrayList<>();
+    static Class<?> outer;
     static Object oddlyNamed;
     static Object loaderOnly;
     static Object unprepared;
@@ -98,7 +99,8 @@ public final class Shapes {
         SLOT.get(int.class)[0] = new OnlyInClassValue();
         // A class that can be unloaded holds a second such class, which holds the object.
         Class<?> inner = OneClassLoader.define(OneClassLoader.PLUGIN);
-        SLOT.get(TWINS[0].getClass())[0] = inner;
+        outer = OneClassLoader.define(OneClassLoader.PLUGIN);
+        SLOT.get(outer)[0] = inner;
         SLOT.get(inner)[0] = new InPluginsClassValue();
     }
 
@@ -120,7 +122,7 @@ public final class Shapes {
         // In modified UTF-8, and of the same lengths: U+1D49C, and a lone surrogate before an escape.
         oddlyNamed = OneClassLoader.instantiate(OneClassLoader.define(OneClassLoader.PLUGIN
                 .replace("Plugin", "\u00ed\u00a0\u00b5\u00ed\u00b2\u009c")
-                .replace("payloadField", "a\u00ed\u00a0\u0080\u001b_b c\"d")));
+                .replace("payloadField", "a\u00ed\u00a0\u0080\u001b_b c\"dd")));
         loaderOnly = java.lang.reflect.Array.newInstance(OneClassLoader.define(OneClassLoader.PLUGIN), 0)
                 .getClass().getClassLoader();
         unprepared = Class.forName("Shapes$Late", false, Shapes.class.getClassLoader());
@@ -132,7 +134,7 @@ public final class Shapes {
     static Object answer(String command) throws Exception {
         if (command.equals("virtual")) startVirtualThreads();
         if (command.equals("prepare")) garbage = Late.held;
-        if (command.equals("drop")) TWINS[0] = null;
+        if (command.equals("drop")) outer = null;
         if (command.equals("litter")) {
             for (int i = 0; i < 5000; i++) garbage = new Litter();
             garbage = null;

@@ -110,7 +110,7 @@ Test(reading, other_files_are_named_for_what_they_are) {
     expect_failure(heaplapse("cat a.txt"), 1, "a text file");
     expect_failure(heaplapse("verify empty"), 1, "empty");
     expect_failure(heaplapse("info missing"), 1, "missing: cannot open the file: No such file");
-    expect_failure(heaplapse("info ."), 1, "directory");
+    expect_failure(heaplapse("info ."), 1, "folder");
     expect_failure(heaplapse("cat a.lapse >/dev/full"), 1, "cannot write the output");
 }
 

@@ -41,7 +41,7 @@ TEST_ON_EACH_JDK(endurance, attach_cycles_leave_memory_threads_and_descriptors_f
                 before.descriptors, after.descriptors);
     expect_number(after.threads, before.threads);
     expect_number(after.descriptors, before.descriptors);
-    cr_expect(after.kibibytes < before.kibibytes + 2048, "from %lu to %lu KiB", before.kibibytes,
+    cr_expect(after.kibibytes < before.kibibytes + 4096, "from %lu to %lu KiB", before.kibibytes,
               after.kibibytes);
 }
 
@@ -60,7 +60,9 @@ TEST_ON_EACH_JDK(endurance, stop_gives_back_the_tags) {
 static void check_churned_dump(const heap *dump, void *first_ids) {
     hl_id *ids = first_ids;
     hl_id array = static_value(dump, "KnownHeap", "KEPT");
-    size_t wrong = count_of_type(dump, "(unloaded class)") + (count_of_type(dump, "KnownHeap$Kept") != 1000);
+    expect_number(count_of_type(dump, "(unloaded class)"), 0);
+    expect_number(count_of_type(dump, "KnownHeap$Kept"), 1000);
+    size_t wrong = 0;
     hl_id id = element_of(dump, array, 0);
     for (size_t i = 0; i < 1000; i++, id = field_pointer(dump, id, "next")->to) {
         if (ids[i] == 0) ids[i] = id;

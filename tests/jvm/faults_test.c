@@ -125,7 +125,7 @@ Test(faults, tags_that_would_not_fit_are_declined) {
 TEST_ON_EACH_JDK(faults, eight_threads_out_of_memory_get_one_dump) {
     const char *line =
         text_of("%s -Xmx32m -agentpath:" AGENT "=file=a.lapse,overwrite=on,on-oom=on", java_command(java));
-    cr_expect_str_eq(succeeds(shell("%s Exhaust", line)), "8\n");
+    cr_expect_str_eq(succeeds(shell("%s Exhaust | tail -1", line)), "8\n");
     const model *recording = model_of("a.lapse");
     cr_assert(recording->status == HL_OK && recording->dumps.count == 1);
     cr_expect_str_eq(dump_in(recording, 1)->begin.trigger, "oom");

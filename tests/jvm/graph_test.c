@@ -98,7 +98,7 @@ static void expect_roots(const heap *dump) {
 static void expect_names(const heap *dump) {
     hl_id odd = shape(dump, "oddlyNamed");
     cr_expect_str_eq(type_of(dump, odd), "\xf0\x9d\x92\x9c");
-    cr_expect_str_eq(type_of(dump, field_pointer(dump, odd, "a\xef\xbf\xbd\x1b_b c\"d")->to), "int[]");
+    cr_expect_str_eq(type_of(dump, field_pointer(dump, odd, "a\xef\xbf\xbd\x1b_b c\"dd")->to), "int[]");
     json_t *twins = json_of(heaplapse("histogram a.lapse --dump 1 --json --class Plugin"));
     cr_expect(number_in(row_in(twins, "classes", 0), "loader_id") !=
               number_in(row_in(twins, "classes", 1), "loader_id"));

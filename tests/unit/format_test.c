@@ -132,9 +132,3 @@ Test(format, the_golden_recording_of_a_jvm_opens_whole) {
     expect_number(number_in(row_in(rows, "classes", 0), "objects"), 100);
     expect_number(number_in(row_in(rows, "classes", 0), "new"), 50);
 }
-
-Test(format, make_golden) {
-    synthetic *made = random_recording(7, 3, 60);
-    synthetic_save(made, SOURCE_FOLDER "/tests/golden/v1.lapse");
-    write_file(SOURCE_FOLDER "/tests/golden/v1.txt", made->transcript.bytes, made->transcript.size);
-}
