@@ -6,7 +6,6 @@ typedef struct scan {
     hl_unreached unnamed;
 } scan;
 
-// NOLINTNEXTLINE(readability-non-const-parameter): JVMTI sets the signature
 static jint JNICALL count_object(jlong class_tag, jlong size, jlong *tag, jint length, void *context) {
     (void)length;
     scan *state = context;

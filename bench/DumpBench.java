@@ -62,7 +62,9 @@ public final class DumpBench {
             figures.add("young collection while recording, ms", jvm.ask("young"));
             double later = figures.add("heaplapse: later stall, s", dumpStall(jvm));
             figures.add("native memory while recording, MiB", jvm.residentMebibytes() - resident);
-            figures.add("stall during stop, s", jvm.stallDuring(heaplapse, "stop", jvm.pid) / 1000);
+            Process stop = new ProcessBuilder(heaplapse, "stop", jvm.pid).start();
+            while (stop.isAlive()) jvm.ask("young");
+            figures.add("stall during stop, while allocating, s", jvm.ask("stall") / 1000);
             figures.add("native memory after stop, MiB", jvm.residentMebibytes() - resident);
             figures.add("young collection after stop, ms", jvm.ask("young"));
             figures.add("RATIO first stall / bare walk", first / firstBareStall);
