@@ -51,7 +51,7 @@ static bool describe_fields(const jvm *vm, jclass type, hl_class *described, hl_
 static uint32_t declared_referent(const hl_class *type) {
     if (type->loader != 0 || strcmp(type->name, "java.lang.ref.Reference") != 0) return NO_REFERENT;
     for (uint32_t i = 0; i < type->field_count; i++) {
-        if (strcmp(type->fields[i].name, "referent") == 0) return i;
+        if (type->fields[i].name && strcmp(type->fields[i].name, "referent") == 0) return i;
     }
     return NO_REFERENT;
 }

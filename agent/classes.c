@@ -94,6 +94,8 @@ static class_record *add_record(class_table *table, uint64_t tag, hl_class descr
     return queue_for_publishing(table, record, error) ? record : NULL;
 }
 
+// NOLINTBEGIN(misc-no-recursion): no deeper than the JVM went to load the class
+
 /* Releases the reference. A null class is no failure. */
 static bool learn_relative(class_table *table, jclass type, const hl_class **described, hl_error *error) {
     if (!type) return true;
@@ -168,7 +170,6 @@ static bool learn_fields_if_prepared(class_table *table, jclass type, class_reco
     return class_fields_learn(vm, type, record, error) && queue_for_publishing(table, record, error);
 }
 
-/* It recurses no deeper than the JVM did to load the class. */
 static class_record *learn_class(class_table *table, jclass type, hl_error *error) {
     uint64_t tag = classes_tag_object(table, type, error);
     if (tag == 0) return NULL;
@@ -178,6 +179,8 @@ static class_record *learn_class(class_table *table, jclass type, hl_error *erro
     record->listed_in = table->listing;
     return class_has_fields(record) || learn_fields_if_prepared(table, type, record, error) ? record : NULL;
 }
+
+// NOLINTEND(misc-no-recursion)
 
 bool classes_list(class_table *table, class_listing *listing, hl_error *error) {
     *listing = (class_listing){0};

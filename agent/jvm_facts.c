@@ -5,6 +5,7 @@
 #include "base/quantity.h"
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -83,8 +84,8 @@ void jvm_facts_warn(const jvm *vm, const recording_options *options) {
 }
 
 static void add(property_list *list, const char *key, const char *value) {
-    char shortened[MAX_PROPERTY_BYTES] = "";
-    strncat(shortened, value, sizeof shortened - 1);
+    char shortened[MAX_PROPERTY_BYTES];
+    snprintf(shortened, sizeof shortened, "%s", value);
     buffer *text = &list->values[list->count];
     text_put_valid(text, shortened);
     list->items[list->count++] = (hl_property){key, buffer_string(text)};

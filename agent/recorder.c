@@ -123,7 +123,7 @@ static int begin(recorder *self, JNIEnv *jni, hl_error *error) {
 }
 
 static int give_up_start(recorder *self, int code, const hl_error *error) {
-    log_line("not recording: %s", error->message);
+    if (code != START_JVM_NOT_READY) log_line("not recording: %s", error->message);
     recorder_free(self, error->message);
     return code;
 }
@@ -171,15 +171,17 @@ static bool listen_to_jvm(recorder *self, const jvm *vm, bool is_live, hl_error 
 }
 
 static int connect_to_jvm(recorder *self, JavaVM *machine, bool is_attach, hl_error *error) {
-    if ((*machine)->GetEnv(machine, (void **)&self->ti, JVMTI_VERSION_1_2) != JNI_OK) {
-        self->ti = NULL;
+    jint result = (*machine)->GetEnv(machine, (void **)&self->ti, JVMTI_VERSION_1_2);
+    if (result != JNI_OK) self->ti = NULL;
+    /* A JVM that is not yet live answers that the thread is detached. */
+    if (result != JNI_OK && result != JNI_EDETACHED) {
         error_set(error, HL_UNSUPPORTED, "this JVM does not offer JVMTI");
         return START_JVM_UNSUITABLE;
     }
     const jvm vm = {.ti = self->ti};
     jvmtiPhase phase = JVMTI_PHASE_ONLOAD;
-    JVMTI(&vm, GetPhase, &phase);
-    if (is_attach && phase != JVMTI_PHASE_LIVE) {
+    if (self->ti) JVMTI(&vm, GetPhase, &phase);
+    if (!self->ti || (is_attach && phase != JVMTI_PHASE_LIVE)) {
         error_set(error, HL_INVALID, "the JVM is starting or exiting");
         return START_JVM_NOT_READY;
     }

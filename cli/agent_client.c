@@ -85,7 +85,7 @@ static int connect_patiently(const target *process, hl_error *error) {
 }
 
 int run_agent_command(const invocation *call, answer_printer print) {
-    target process;
+    target process = {0};
     int status = open_operand_process(call, &process);
     if (status != EXIT_DONE) return status;
     hl_error error = {0};

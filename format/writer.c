@@ -157,7 +157,8 @@ static hl_flow on_surv_obj(void *context, const hl_object *event) {
 static hl_flow on_ptr(void *context, const hl_pointer *event) {
     hl_writer *writer = context;
     bool ok = writer->phase == IN_DUMP && is_id(event->from) && is_id(event->to) && event->kind != 0 &&
-              (event->kind | event->strength) <= UINT8_MAX && is_defined_or_null(writer, event->holder);
+              event->kind <= UINT8_MAX && event->strength <= UINT8_MAX &&
+              is_defined_or_null(writer, event->holder);
     if (!require(writer, ok, "ptr")) return HL_STOP;
     writer->totals.pointers++;
     graph_encode_pointer(&writer->graph, event);

@@ -52,7 +52,7 @@ static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
             last->unreached_bytes += rows[i].unreached_bytes;
             continue;
         }
-        if (rows[i].type && strcmp(last->type->name, rows[i].type->name) == 0) {
+        if (last->type && rows[i].type && strcmp(last->type->name, rows[i].type->name) == 0) {
             last->name_is_shared = rows[i].name_is_shared = true;
         }
         *++last = rows[i];
