@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MAX_WAITING_CLIENTS = 16 };
+enum { MAX_WAITING_CLIENTS = 16, MAX_DOUBLINGS = 10 };
 
 /* How long an ending recording waits for the disk, and the JVM for a recorder that writes nothing. */
 #define CLOSING_GRACE (2 * SECOND)
@@ -30,7 +30,10 @@ static struct agenda {
     const recording_options *options; /* null between recordings */
     file_sink *file;
     uint64_t start_ms;
+    hl_gcspy *endpoint;
     bool is_running;
+    bool is_nudged;
+    bool has_go_ahead;
     bool is_dumping;
     bool knows_recorder;
     pthread_t recorder;
@@ -42,7 +45,9 @@ static struct agenda {
     size_t client_count;
     uint64_t dumps;
     uint64_t abandoned;
+    uint32_t abandoned_in_a_row;
     uint64_t last_pause_ns;
+    uint64_t release_ns;
 } agenda;
 
 static void initialize(void) {
@@ -52,6 +57,11 @@ static void initialize(void) {
 static void schedule_next_dump(void) {
     uint64_t now = monotonic_ns();
     uint64_t interval = agenda.options->interval_ns;
+    /* What made a dump fail is likely to last, and each attempt costs a pause. */
+    for (uint32_t i = 0; i < agenda.abandoned_in_a_row && i < MAX_DOUBLINGS && interval < UNLIMITED / 4;
+         i++) {
+        interval = 2 * (interval > agenda.last_pause_ns ? interval : agenda.last_pause_ns);
+    }
     agenda.next_dump_at = interval < UNLIMITED - now ? now + interval : UNLIMITED;
 }
 
@@ -74,13 +84,43 @@ void agenda_set_running(void) {
     pthread_mutex_unlock(&lock);
 }
 
+void agenda_set_endpoint(hl_gcspy *server) {
+    pthread_mutex_lock(&lock);
+    agenda.endpoint = server;
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_nudge(void) {
+    pthread_mutex_lock(&lock);
+    agenda.is_nudged = true;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_await_go_ahead(void) {
+    pthread_mutex_lock(&lock);
+    while (agenda.is_running && !agenda.has_go_ahead) pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_go_ahead(void) {
+    pthread_mutex_lock(&lock);
+    agenda.has_go_ahead = true;
+    schedule_next_dump();
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
 static void reply_with_status(int connection) {
     buffer reply = {0};
+    if (agenda.endpoint) packet_put(&reply, "gcspy", hl_gcspy_address(agenda.endpoint));
     packet_put(&reply, "file", agenda.file->path);
     packet_put(&reply, "engine", "tags");
     packet_put_number(&reply, "file_bytes", atomic_load(&agenda.file->written));
     packet_put_number(&reply, "start_ms", agenda.start_ms);
     packet_put_number(&reply, "dumping", agenda.is_dumping);
+    packet_put_number(&reply, "ending", agenda.end_reason != NULL);
+    packet_put_number(&reply, "release_ns", agenda.release_ns);
     packet_put_number(&reply, "dumps", agenda.dumps);
     packet_put_number(&reply, "abandoned", agenda.abandoned);
     packet_put_number(&reply, "pause_ns", agenda.last_pause_ns);
@@ -89,8 +129,9 @@ static void reply_with_status(int connection) {
     control_reply(connection, &reply);
 }
 
-void agenda_close(const char *failure) {
+void agenda_close(const char *failure, uint64_t release_ns) {
     pthread_mutex_lock(&lock);
+    agenda.release_ns = release_ns;
     for (size_t i = 0; i < agenda.client_count; i++) {
         const waiting_client *client = &agenda.clients[i];
         if (client->wants_stop && !failure) {
@@ -108,8 +149,17 @@ void agenda_close(const char *failure) {
 static void end_soon(const char *reason) {
     if (agenda.end_reason) return;
     agenda.end_reason = reason;
+    if (agenda.endpoint) hl_gcspy_interrupt(agenda.endpoint);
     atomic_store(&agenda.file->give_up_at, monotonic_ns() + CLOSING_GRACE);
     pthread_cond_broadcast(&changed);
+}
+
+void agenda_wind_down(void) {
+    pthread_mutex_lock(&lock);
+    end_soon("it failed");
+    agenda.is_running = false;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
 }
 
 static void end_now(const char *reason) {
@@ -133,7 +183,8 @@ static const char *take_due_dump(task *next) {
 void agenda_next(task *next) {
     *next = (task){.order = {.label = next->label, .cancelled = &cancelled}, .client = -1};
     pthread_mutex_lock(&lock);
-    while (!agenda.end_reason && !(next->order.trigger = take_due_dump(next))) {
+    if (atomic_load(&agenda.file->written) > agenda.options->max_size) end_soon("max-size was reached");
+    while (!agenda.end_reason && !(next->order.trigger = take_due_dump(next)) && !agenda.is_nudged) {
         if (agenda.next_dump_at == UNLIMITED) {
             pthread_cond_wait(&changed, &lock);
         } else {
@@ -141,7 +192,8 @@ void agenda_next(task *next) {
         }
     }
     next->end_reason = agenda.end_reason;
-    agenda.is_dumping = !agenda.end_reason;
+    agenda.is_dumping = next->order.trigger != NULL;
+    agenda.is_nudged = false;
     agenda.recorder = pthread_self();
     agenda.knows_recorder = true;
     pthread_mutex_unlock(&lock);
@@ -153,6 +205,7 @@ void agenda_report(const task *done, const dump_result *result) {
     agenda.is_dumping = false;
     agenda.dumps += finished;
     agenda.abandoned += !finished;
+    agenda.abandoned_in_a_row = finished ? 0 : agenda.abandoned_in_a_row + 1;
     agenda.last_pause_ns = result->pause_ns;
     schedule_next_dump();
     if (strcmp(done->order.trigger, "oom") == 0) agenda.oom_dump = DONE;
@@ -161,7 +214,6 @@ void agenda_report(const task *done, const dump_result *result) {
         end_soon("the JVM exited");
     }
     if (agenda.dumps >= agenda.options->count) end_soon("count was reached");
-    if (atomic_load(&agenda.file->written) > agenda.options->max_size) end_soon("max-size was reached");
     if (done->client >= 0 && finished) reply_with_status(done->client);
     if (done->client >= 0 && !finished) control_refuse(done->client, result->why.message);
     pthread_cond_broadcast(&changed);
@@ -229,6 +281,7 @@ void agenda_out_of_memory(void) {
 
 void agenda_jvm_exits(void) {
     pthread_mutex_lock(&lock);
+    if (agenda.endpoint) hl_gcspy_interrupt(agenda.endpoint);
     if (agenda.is_running && agenda.options->on_exit) ask_once(&agenda.exit_dump);
     if (agenda.is_running) end_now("the JVM exited");
     await(NULL, EXIT_PATIENCE);

@@ -7,9 +7,11 @@
 #include "agent/file_sink.h"
 #include "base/control.h"
 
+#include <heaplapse/gcspy.h>
+
 typedef struct task {
     const char *end_reason; /* if set, the recording is to end, and there is nothing else */
-    dump_order order;
+    dump_order order;       /* without a trigger, the task is only a nudge */
     char label[CONTROL_MAX_LABEL + 1];
     int client; /* who awaits the result, or -1 */
 } task;
@@ -17,11 +19,24 @@ typedef struct task {
 /* False if a recording is under way. The arguments are borrowed until agenda_close. */
 bool agenda_open(const recording_options *options, file_sink *file, uint64_t start_ms);
 
+/* The server, or null, whose address goes in the status and whose holds end with the recording. */
+void agenda_set_endpoint(hl_gcspy *server);
+
+/* Wakes the recorder to pass on collections and to heed a GCspy client. From any thread, at any time. */
+void agenda_nudge(void);
+
+/* With gcspy-wait, the JVM's main thread calls the first at its start, and the recorder the second. */
+void agenda_await_go_ahead(void);
+void agenda_go_ahead(void);
+
 /* Says that the recorder's thread exists, so that there is someone to wait for. */
 void agenda_set_running(void);
 
 /* Answers all who still wait. The agenda is then free for another recording. */
-void agenda_close(const char *failure);
+void agenda_close(const char *failure, uint64_t release_ns);
+
+/* For the recorder, when it will take no more tasks. */
+void agenda_wind_down(void);
 
 /* For the recorder. The first waits for a task; the second answers whoever asked for it. */
 void agenda_next(task *next);

@@ -88,7 +88,8 @@ static class_record *add_record(class_table *table, uint64_t tag, hl_class descr
                              .listed_in = table->listing,
                              .referent_position = NO_REFERENT,
                              .referent_index = NO_REFERENT,
-                             .strength = strength_of(&described)};
+                             .strength = strength_of(&described),
+                             .kind = hl_class_kind(&described)};
     mirror *slot = identity_mirror(table->ids, tag);
     if (slot) slot->record = record;
     return queue_for_publishing(table, record, error) ? record : NULL;

@@ -23,6 +23,7 @@ typedef struct class_record {
     uint32_t referent_position; /* among the inherited and declared fields */
     uint32_t referent_index;    /* as the walk numbers it */
     hl_strength strength;
+    hl_object_kind kind;
     bool awaits_publishing;
     ARRAY(struct class_record *) interfaces; /* all of them, each once */
     method_record *methods;

@@ -1,7 +1,7 @@
 #include "agent/control_server.h"
 
-#include "agent/quiet_thread.h"
 #include "base/clock.h"
+#include "base/quiet_thread.h"
 
 #include <errno.h>
 #include <poll.h>

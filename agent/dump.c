@@ -106,7 +106,7 @@ static bool check_limits(attempt *current, const heap_usage *heap) {
 
 static bool take(attempt *current, const dump_order *order) {
     dumper *self = current->owner;
-    if (self->options->gc) (*self->vm->ti)->ForceGarbageCollection(self->vm->ti);
+
     heap_usage heap = heap_gauge_read(&self->gauge, self->vm);
     current->trace.tag_budget = current->tag_budget = tag_budget(self->options, &heap);
     self->pipeline.patience_ns = self->options->max_wait_ns;
@@ -118,7 +118,8 @@ static bool take(attempt *current, const dump_order *order) {
     bool ok = trace_graph(current);
     jvm_leave_frame(self->vm);
     bool scans = self->options->scan == SCAN_FULL;
-    if (!ok || (scans && !full_scan(&self->classes, &current->meter, self->listeners, current->error)))
+    if (!ok || (scans && !full_scan(&self->classes, &current->trace.roots, heap.used, &current->meter,
+                                    self->listeners, current->error)))
         return false;
 
     hl_dump_end end = {.number = begin.number,

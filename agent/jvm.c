@@ -13,6 +13,12 @@ bool jvm_check(const jvm *vm, jvmtiError result, const char *function, hl_error 
     return false;
 }
 
+int jvm_major_version(jvmtiEnv *ti) {
+    jint version = 0;
+    (*ti)->GetVersionNumber(ti, &version);
+    return (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
+}
+
 bool jvm_threw(const jvm *vm) {
     if (!(*vm->jni)->ExceptionCheck(vm->jni)) return false;
     (*vm->jni)->ExceptionClear(vm->jni);

@@ -20,6 +20,9 @@ bool jvm_check(const jvm *vm, jvmtiError result, const char *function, hl_error 
 #define JVMTI_CHECKED(vm, error, function, ...) \
     jvm_check(vm, JVMTI(vm, function, __VA_ARGS__), #function, error)
 
+/* 1 for JDK 8. */
+int jvm_major_version(jvmtiEnv *ti);
+
 /* Clears any pending exception, and says whether there was one. */
 bool jvm_threw(const jvm *vm);
 

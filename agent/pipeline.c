@@ -1,7 +1,7 @@
 #include "agent/pipeline.h"
 
-#include "agent/quiet_thread.h"
 #include "base/clock.h"
+#include "base/quiet_thread.h"
 
 #include <sys/mman.h>
 

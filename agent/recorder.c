@@ -2,6 +2,8 @@
 
 #include "agent/agenda.h"
 #include "agent/control_server.h"
+#include "agent/endpoint.h"
+#include "agent/gc_events.h"
 #include "agent/log.h"
 #include "agent/tag_release.h"
 #include "base/clock.h"
@@ -16,23 +18,31 @@ typedef struct recorder {
     jvmtiEnv *ti; /* its own, since tags belong to an environment and go with it */
     recording_options options;
     uint64_t start_ms;
+    bool is_attach;
     bool has_agenda;
+    bool has_warned;
     file_sink file;
     hl_writer *writer;
     hub listeners;
     control_server control;
+    endpoint endpoint;
 } recorder;
 
 static atomic_bool jvm_is_exiting;
 
 static void recorder_free(recorder *self, const char *failure) {
-    control_server_close(&self->control);
+    endpoint_close(&self->endpoint);
     hub_free(&self->listeners);
     hl_writer_free(self->writer);
     file_sink_close(&self->file);
+    if (atomic_load(&jvm_is_exiting)) control_server_close(&self->control);
+    if (self->has_agenda) agenda_wind_down();
     /* Freeing millions of tags would only delay an exit. */
-    if (self->ti && !atomic_load(&jvm_is_exiting)) release_tags(self->machine, self->ti, self->tags_given);
-    if (self->has_agenda) agenda_close(failure);
+    uint64_t release_ns = self->ti && !atomic_load(&jvm_is_exiting)
+                              ? release_tags(self->machine, self->ti, self->tags_given)
+                              : 0;
+    control_server_close(&self->control);
+    if (self->has_agenda) agenda_close(failure, release_ns);
     free(self);
 }
 
@@ -40,23 +50,44 @@ static void prefer_writers_error(const recorder *self, hl_error *error) {
     if (hl_writer_error(self->writer)->status != HL_OK) *error = *hl_writer_error(self->writer);
 }
 
+/* Only those that wait now, so that a client that delays each cannot keep the recorder from its dumps. */
+static bool pass_on_collections(recorder *self, const jvm *vm) {
+    for (size_t left = gc_events_waiting(); left > 0; left--) {
+        if (!gc_events_deliver_one(&self->listeners)) return false;
+        endpoint_safe_point(&self->endpoint, vm);
+    }
+    return true;
+}
+
+static bool take_dump(recorder *self, dumper *engine, const task *next, hl_error *error) {
+    dump_result result = dumper_dump(engine, &next->order);
+    if (result.outcome == DUMP_FATAL) prefer_writers_error(self, &result.why);
+    agenda_report(next, &result);
+    if (result.outcome == DUMP_FATAL) *error = result.why;
+    if (result.outcome == DUMP_ABANDONED && result.why.status != HL_STOPPED && !self->has_warned) {
+        log_line("abandoned a dump: %s. heaplapse info lists any others", result.why.message);
+        self->has_warned = true;
+    }
+    return result.outcome != DUMP_FATAL;
+}
+
 /* Returns why the recording ends. That is the error's message if it failed. */
-static const char *take_dumps(recorder *self, dumper *engine, hl_error *error) {
-    for (bool has_warned = false;;) {
+static const char *do_tasks(recorder *self, dumper *engine, hl_error *error) {
+    const jvm *vm = engine->vm;
+    if (self->options.gcspy_wait) {
+        endpoint_await_client(&self->endpoint, vm, self->is_attach);
+        agenda_go_ahead();
+    }
+    for (;;) {
         task next;
         agenda_next(&next);
+        /* At exit, the threads of a concurrent collector have already stopped. */
+        if (next.order.trigger && self->options.gc && !atomic_load(&jvm_is_exiting))
+            (*vm->ti)->ForceGarbageCollection(vm->ti);
+        bool is_heard = pass_on_collections(self, vm);
         if (next.end_reason) return next.end_reason;
-        dump_result result = dumper_dump(engine, &next.order);
-        if (result.outcome == DUMP_FATAL) prefer_writers_error(self, &result.why);
-        agenda_report(&next, &result);
-        if (result.outcome == DUMP_FATAL) {
-            *error = result.why;
-            return error->message;
-        }
-        if (result.outcome == DUMP_ABANDONED && result.why.status != HL_STOPPED && !has_warned) {
-            log_line("abandoned a dump: %s. heaplapse info lists any others", result.why.message);
-            has_warned = true;
-        }
+        if (next.order.trigger ? !take_dump(self, engine, &next, error) : !is_heard) return error->message;
+        endpoint_safe_point(&self->endpoint, vm);
     }
 }
 
@@ -67,7 +98,11 @@ static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
     const char *reason = error.message;
     if (jvm_enter_frame(&vm, &error)) {
         dumper *engine = dumper_create(&vm, &self->options, &self->listeners, &error);
-        if (engine) reason = take_dumps(self, engine, &error);
+        if (engine) reason = do_tasks(self, engine, &error);
+        if (engine && engine->ids.attempt == 0 && self->options.interval_ns != UNLIMITED &&
+            atomic_load(&jvm_is_exiting)) {
+            log_line("the JVM ended before its first dump; choose a shorter interval, or set on-exit to on");
+        }
         if (engine) self->tags_given = engine->ids.last_id;
         if (engine && !atomic_load(&jvm_is_exiting))
             collect_if_tables_pile_up(&vm, heap_gauge_read(&engine->gauge, &vm));
@@ -98,28 +133,29 @@ static jthread create_thread(const jvm *vm) {
     return jvm_threw(vm) ? NULL : thread;
 }
 
-static bool start_thread(recorder *self, const jvm *vm, hl_error *error) {
-    if (!jvm_enter_frame(vm, error)) return false;
-    jthread thread = create_thread(vm);
-    bool ok = (thread || fail(error, HL_NO_MEMORY, "the Java heap has no room for the recorder's thread")) &&
+static int start_threads(recorder *self, const jvm *vm, jthread thread, hl_error *error) {
+    if (!jvm_facts_announce(vm, &self->options, self->start_ms, &self->listeners)) {
+        (void)fail_memory(error);
+        prefer_writers_error(self, error);
+        return self->file.problem ? START_FILE_ERROR + self->file.problem : START_NO_RESOURCES;
+    }
+    agenda_set_running();
+    bool ok = control_server_serve(&self->control, agenda_serve_client, NULL, error) &&
               JVMTI_CHECKED(vm, error, SetTag, thread, (jlong)TAG_OWN_THREAD) &&
               JVMTI_CHECKED(vm, error, RunAgentThread, thread, record, self, JVMTI_THREAD_NORM_PRIORITY);
-    jvm_leave_frame(vm);
-    return ok;
+    return ok ? START_OK : START_NO_RESOURCES;
 }
 
 /* Once this succeeds, the recorder belongs to its own thread. */
 static int begin(recorder *self, JNIEnv *jni, hl_error *error) {
     const jvm vm = {self->ti, jni};
     jvm_facts_warn(&vm, &self->options);
-    if (!jvm_facts_announce(&vm, &self->options, self->start_ms, &self->listeners)) {
-        prefer_writers_error(self, error);
-        return self->file.problem ? START_FILE_ERROR + self->file.problem : START_NO_RESOURCES;
-    }
-    agenda_set_running();
-    bool ok = control_server_serve(&self->control, agenda_serve_client, NULL, error) &&
-              start_thread(self, &vm, error);
-    return ok ? START_OK : START_NO_RESOURCES;
+    if (!jvm_enter_frame(&vm, error)) return START_NO_RESOURCES;
+    jthread thread = create_thread(&vm);
+    if (!thread) error_set(error, HL_NO_MEMORY, "the Java heap has no room for the recorder's thread");
+    int code = thread ? start_threads(self, &vm, thread, error) : START_HEAP_IS_FULL;
+    jvm_leave_frame(&vm);
+    return code;
 }
 
 static int give_up_start(recorder *self, int code, const hl_error *error) {
@@ -133,8 +169,10 @@ static void JNICALL on_vm_init(jvmtiEnv *ti, JNIEnv *jni, jthread thread) {
     void *self = NULL;
     if ((*ti)->GetEnvironmentLocalStorage(ti, &self) != JVMTI_ERROR_NONE || !self) return;
     hl_error error = {0};
+    bool waits = ((recorder *)self)->options.gcspy_wait;
     int code = begin(self, jni, &error);
     if (code != START_OK) give_up_start(self, code, &error);
+    if (code == START_OK && waits) agenda_await_go_ahead();
 }
 
 static void JNICALL on_vm_death(jvmtiEnv *ti, JNIEnv *jni) {
@@ -154,23 +192,33 @@ static void JNICALL on_resource_exhausted(jvmtiEnv *ti, JNIEnv *jni, jint flags,
     if (flags & JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR) agenda_out_of_memory();
 }
 
-static bool listen_to_jvm(recorder *self, const jvm *vm, bool is_live, hl_error *error) {
+static bool enable(const jvm *vm, jvmtiEvent event, hl_error *error) {
+    return JVMTI_CHECKED(vm, error, SetEventNotificationMode, JVMTI_ENABLE, event, NULL);
+}
+
+static bool listen_to_jvm(recorder *self, const jvm *vm, hl_error *error) {
+    gc_events_reset(*self->options.gcspy);
     bool on_oom = self->options.on_oom;
     jvmtiCapabilities capabilities = {.can_tag_objects = 1,
+                                      .can_generate_garbage_collection_events = 1,
                                       .can_generate_resource_exhaustion_heap_events = on_oom};
-    jvmtiEventCallbacks callbacks = {
-        .VMInit = on_vm_init, .VMDeath = on_vm_death, .ResourceExhausted = on_resource_exhausted};
+    jvmtiEventCallbacks callbacks = {.VMInit = on_vm_init,
+                                     .VMDeath = on_vm_death,
+                                     .ResourceExhausted = on_resource_exhausted,
+                                     .GarbageCollectionStart = gc_events_on_start,
+                                     .GarbageCollectionFinish = gc_events_on_finish};
     return JVMTI_CHECKED(vm, error, AddCapabilities, &capabilities) &&
            JVMTI_CHECKED(vm, error, SetEnvironmentLocalStorage, self) &&
            JVMTI_CHECKED(vm, error, SetEventCallbacks, &callbacks, (jint)sizeof callbacks) &&
-           JVMTI_CHECKED(vm, error, SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL) &&
-           (is_live ||
-            JVMTI_CHECKED(vm, error, SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL)) &&
-           (!on_oom || JVMTI_CHECKED(vm, error, SetEventNotificationMode, JVMTI_ENABLE,
-                                     JVMTI_EVENT_RESOURCE_EXHAUSTED, NULL));
+           enable(vm, JVMTI_EVENT_VM_DEATH, error) &&
+           enable(vm, JVMTI_EVENT_GARBAGE_COLLECTION_START, error) &&
+           enable(vm, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, error) &&
+           (self->is_attach || enable(vm, JVMTI_EVENT_VM_INIT, error)) &&
+           (!on_oom || enable(vm, JVMTI_EVENT_RESOURCE_EXHAUSTED, error));
 }
 
-static int connect_to_jvm(recorder *self, JavaVM *machine, bool is_attach, hl_error *error) {
+static int connect_to_jvm(recorder *self, hl_error *error) {
+    JavaVM *machine = self->machine;
     jint result = (*machine)->GetEnv(machine, (void **)&self->ti, JVMTI_VERSION_1_2);
     if (result != JNI_OK) self->ti = NULL;
     /* A JVM that is not yet live answers that the thread is detached. */
@@ -181,13 +229,13 @@ static int connect_to_jvm(recorder *self, JavaVM *machine, bool is_attach, hl_er
     const jvm vm = {.ti = self->ti};
     jvmtiPhase phase = JVMTI_PHASE_ONLOAD;
     if (self->ti) JVMTI(&vm, GetPhase, &phase);
-    if (!self->ti || (is_attach && phase != JVMTI_PHASE_LIVE)) {
+    if (!self->ti || (self->is_attach && phase != JVMTI_PHASE_LIVE)) {
         error_set(error, HL_INVALID, "the JVM is starting or exiting");
         return START_JVM_NOT_READY;
     }
     bool ok =
         !jvm_is_openj9(&vm) || fail(error, HL_UNSUPPORTED, "OpenJ9 is not supported; use a HotSpot JVM");
-    return ok && listen_to_jvm(self, &vm, is_attach, error) ? START_OK : START_JVM_UNSUITABLE;
+    return ok && listen_to_jvm(self, &vm, error) ? START_OK : START_JVM_UNSUITABLE;
 }
 
 static int open_file(recorder *self, hl_error *error) {
@@ -203,8 +251,7 @@ static int open_file(recorder *self, hl_error *error) {
     return START_NO_RESOURCES;
 }
 
-static int prepare(recorder *self, JavaVM *machine, const char *options_text, bool is_attach,
-                   hl_error *error) {
+static int prepare(recorder *self, const char *options_text, hl_error *error) {
     if (!options_parse(&self->options, options_text, error)) return START_BAD_OPTIONS;
     self->has_agenda = agenda_open(&self->options, &self->file, self->start_ms);
     if (!self->has_agenda) {
@@ -212,18 +259,20 @@ static int prepare(recorder *self, JavaVM *machine, const char *options_text, bo
         return START_ALREADY_RECORDING;
     }
     int code = control_server_open(&self->control, error);
-    if (code == START_OK) code = connect_to_jvm(self, machine, is_attach, error);
-    return code == START_OK ? open_file(self, error) : code;
+    if (code == START_OK) code = connect_to_jvm(self, error);
+    if (code == START_OK) code = open_file(self, error);
+    return code == START_OK ? endpoint_open(&self->endpoint, &self->options, &self->listeners, error) : code;
 }
 
 int recorder_start(JavaVM *machine, const char *options_text, bool is_attach) {
     recorder *self = calloc(1, sizeof *self);
     if (!self) return START_NO_RESOURCES;
     self->machine = machine;
+    self->is_attach = is_attach;
     self->file.fd = -1;
     self->start_ms = unix_ms();
     hl_error error = {0};
-    int code = prepare(self, machine, options_text, is_attach, &error);
+    int code = prepare(self, options_text, &error);
     if (code == START_OK && is_attach) {
         JNIEnv *jni = NULL;
         bool has_jni = (*machine)->GetEnv(machine, (void **)&jni, JNI_VERSION_1_6) == JNI_OK ||

@@ -69,3 +69,7 @@ uint64_t spare_memory(const char *root) {
     buffer_free(&groups);
     return room;
 }
+
+uint64_t resident_memory(void) {
+    return number_in("/proc/self", "status", "VmRSS:", 0) * 1024;
+}

@@ -7,4 +7,6 @@
  * memory and the room under each cgroup limit above it. `root` is "" outside tests. UINT64_MAX if unknown. */
 uint64_t spare_memory(const char *root);
 
+uint64_t resident_memory(void);
+
 #endif

@@ -3,19 +3,21 @@
 #include "agent/spare_memory.h"
 #include "agent/walk.h"
 
-enum { SMALLEST_OBJECT_BYTES = 8, OWN_BUFFER_BYTES = 32 << 20 };
+enum { SMALLEST_OBJECT_BYTES = 8, VISIT_STACK_BYTES_PER_POINTER = 24, OWN_BUFFER_BYTES = 32 << 20 };
 
 typedef struct object_counter {
     pause_meter *meter;
     uint64_t left;
+    uint64_t pointers_left;
 } object_counter;
 
 uint64_t tag_budget(const recording_options *options, const heap_usage *heap) {
     if (options->max_memory != UNLIMITED) return options->max_memory / BYTES_PER_TAG;
     uint64_t spare = spare_memory("");
     /* The heap may yet grow into some of it. */
-    uint64_t growth = heap->max > heap->used ? heap->max - heap->used : 0;
-    uint64_t kept_back = OWN_BUFFER_BYTES + (growth < spare / 2 ? growth : spare / 2);
+    uint64_t resident = resident_memory() < heap->committed ? resident_memory() : heap->committed;
+    uint64_t growth = heap->max > resident ? heap->max - resident : 0;
+    uint64_t kept_back = OWN_BUFFER_BYTES + (growth < spare / 8 * 7 ? growth : spare / 8 * 7);
     return spare > kept_back ? (spare - kept_back) / BYTES_PER_TAG : 0;
 }
 
@@ -26,10 +28,12 @@ static walk_verdict enter_root(void *context, const walk_root *root, walk_object
     return pause_may_go_on(counter->meter) ? WALK_ENTER : WALK_ABORT;
 }
 
-/* Each object refers to its class once. */
+/* Each object refers to its class once. Without tags, any pointer may put an entry on the JVM's visit stack,
+ * so the count is given up before that could pass the budget. */
 static walk_verdict count_reference(void *context, const walk_reference *reference, walk_object *object) {
     (void)object;
     object_counter *counter = context;
+    if (reference->kind != WALK_TO_CLASS && counter->pointers_left-- == 0) return WALK_ABORT;
     if (reference->kind == WALK_TO_CLASS && counter->left-- == 0)
         pause_give_up(counter->meter, GAVE_UP_TAG_BUDGET);
     return pause_may_go_on(counter->meter) ? WALK_ENTER : WALK_ABORT;
@@ -38,7 +42,7 @@ static walk_verdict count_reference(void *context, const walk_reference *referen
 bool tag_budget_suffices(const jvm *vm, bool *use_follow, const heap_usage *heap, uint64_t budget,
                          pause_meter *meter, hl_error *error) {
     if (heap->used / SMALLEST_OBJECT_BYTES < budget) return true;
-    object_counter counter = {meter, budget};
+    object_counter counter = {meter, budget, budget * BYTES_PER_TAG / VISIT_STACK_BYTES_PER_POINTER};
     pause_begin(meter);
     bool ok = walk_heap(vm, use_follow, &(walk_visitor){&counter, enter_root, count_reference}, error);
     pause_end(meter);

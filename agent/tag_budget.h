@@ -14,7 +14,7 @@ enum { BYTES_PER_TAG = 100 };
 uint64_t tag_budget(const recording_options *options, const heap_usage *heap);
 
 /* Before anything is tagged: whether the heap's objects are within the budget. When its size leaves that in
- * doubt, it counts them in a pause. */
+ * doubt, it counts them in a pause. If doubt remains it says yes, and the walk keeps to the budget. */
 bool tag_budget_suffices(const jvm *vm, bool *use_follow, const heap_usage *heap, uint64_t budget,
                          pause_meter *meter, hl_error *error);
 

@@ -1,8 +1,8 @@
 #include "agent/tag_release.h"
 
 #include "agent/hotspot/vm_structs.h"
+#include "agent/spare_memory.h"
 #include "base/clock.h"
-#include "base/small_file.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -13,14 +13,6 @@ enum {
     LEAST_BYTES_PER_TAG = 32,
     MAX_ROUNDS = 6
 };
-
-static uint64_t resident_bytes(void) {
-    buffer contents = {0};
-    const char *status = small_file_read(&contents, "/proc/self", "status");
-    uint64_t kibibytes = status ? line_number(status, "VmRSS:", 0) : 0;
-    buffer_free(&contents);
-    return kibibytes * 1024;
-}
 
 /* Freeing a lone tag empties a block, which asks for a clean-up; a safepoint passes that on. */
 static void prompt_cleanup(JavaVM *machine) {
@@ -40,30 +32,31 @@ static void prompt_cleanup(JavaVM *machine) {
     (*ti)->DisposeEnvironment(ti);
 }
 
-void release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given) {
-    jint version = 0;
-    (*ti)->GetVersionNumber(ti, &version);
-    int major = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
-    uint64_t before = resident_bytes();
+uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given) {
+    int major = jvm_major_version(ti);
+    uint64_t before = resident_memory();
+    uint64_t started = monotonic_ns();
     (*ti)->DisposeEnvironment(ti);
+    uint64_t disposal_ns = monotonic_ns() - started;
 
     /* glibc keeps freed memory until asked. musl has no such function and no such habit. */
     int (*trim)(size_t) = NULL;
     void *address = dlsym(RTLD_DEFAULT, "malloc_trim");
     memcpy(&trim, &address, sizeof trim);
-    if (!trim || tags_given == 0) return;
+    if (!trim || tags_given == 0) return disposal_ns;
     trim(0);
 
     /* From JDK 16, blocks of weak handles lie between the freed tags and pin their pages. The service thread
      * deletes them in two passes: up to JDK 21 after safepoints 500 ms apart, and later once a second
      * (oopStorage.cpp). */
-    if (tags_given < TAGS_WORTH_WAITING_FOR || major < FIRST_JDK_WITH_HANDLE_TAGS) return;
-    for (int round = 0; round < MAX_ROUNDS && resident_bytes() + tags_given * LEAST_BYTES_PER_TAG > before;
+    if (tags_given < TAGS_WORTH_WAITING_FOR || major < FIRST_JDK_WITH_HANDLE_TAGS) return disposal_ns;
+    for (int round = 0; round < MAX_ROUNDS && resident_memory() + tags_given * LEAST_BYTES_PER_TAG > before;
          round++) {
         prompt_cleanup(machine);
         sleep_ns(600 * MILLISECOND);
         trim(0);
     }
+    return disposal_ns;
 }
 
 void collect_if_tables_pile_up(const jvm *vm, heap_usage heap) {
@@ -71,7 +64,8 @@ void collect_if_tables_pile_up(const jvm *vm, heap_usage heap) {
     static jweak until_collection; /* only one recording ends at a time */
     static int tables;
     /* Shenandoah would also empty the program's soft caches. */
-    if (heap.used > SMALL_HEAP_BYTES || heap.used > heap.max / 2 || vm_flag_is_on(*vm->ti, "UseShenandoahGC"))
+    if (heap.used > SMALL_HEAP_BYTES || heap.used > heap.max / 2 ||
+        vm_flag_is_on(*vm->ti, "UseShenandoahGC") || vm_flag_is_on(*vm->ti, "DisableExplicitGC"))
         return;
     if (until_collection && !JNI(vm, IsSameObject, until_collection, NULL)) {
         if (++tables < MAX_TABLES) return;

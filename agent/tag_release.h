@@ -5,9 +5,10 @@
 
 #include <stdint.h>
 
-/* Disposes of the environment, and returns its tags' memory to the system. After many tags that takes a few
- * seconds, in which the program runs. */
-void release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given);
+/* Disposes of the environment, and returns its tags' memory to the system. Gives the time of the disposal, in
+ * which the JVM cannot reach a safepoint: a program that needs a collection then stands still. JVMTI has no
+ * way to drop tags in slices that costs less. */
+uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given);
 
 /* A JVM frees a disposed environment's empty table, of 600 KB or more, only in its next collection. Call this
  * as each recording ends: after several with no collection between them, it asks an idle, small heap for one.

@@ -22,7 +22,9 @@ enum {
     START_JVM_UNSUITABLE = 13,
     START_NO_RESOURCES = 14,
     START_NO_CONTROL_SOCKET = 15,
-    START_FILE_ERROR = 1000 /* plus errno */
+    START_HEAP_IS_FULL = 16,
+    START_FILE_ERROR = 1000, /* plus errno */
+    START_GCSPY_ERROR = 2000 /* plus errno */
 };
 
 /* What the user can do about this errno from creating the dump file. */

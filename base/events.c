@@ -1,5 +1,7 @@
 #include <heaplapse/events.h>
 
+#include <string.h>
+
 /* Bounds the cost of a look-up in a file that claims an absurd hierarchy. */
 enum { MAX_INHERITANCE_DEPTH = 1024 };
 
@@ -39,4 +41,20 @@ const hl_field *hl_class_field(const hl_class *type, uint32_t index) {
         position += type->field_count;
     }
     return position < type->field_count ? &type->fields[position] : NULL;
+}
+
+hl_object_kind hl_class_kind(const hl_class *type) {
+    static const char *const names[] = {[HL_INT_ARRAY] = "int[]",
+                                        "long[]",
+                                        "double[]",
+                                        "float[]",
+                                        "short[]",
+                                        "byte[]",
+                                        "char[]",
+                                        "boolean[]"};
+    if (!(type->flags & HL_CLASS_ARRAY)) return HL_SCALAR;
+    for (int kind = HL_INT_ARRAY; kind < HL_OBJECT_KIND_COUNT; kind++) {
+        if (strcmp(type->name, names[kind]) == 0) return (hl_object_kind)kind;
+    }
+    return HL_REFERENCE_ARRAY;
 }

@@ -1,6 +1,7 @@
 #include "base/options.h"
 
 #include "base/array.h"
+#include "base/net_address.h"
 #include "base/quantity.h"
 #include "base/text.h"
 
@@ -33,6 +34,14 @@ const option_spec option_specs[] = {
      "Stop rather than let a dump's new tags take more native memory"},
     {"walk", OPTION_CHOICE, "auto|follow", NULL, "auto", AT(walk),
      "follow always uses JVMTI's FollowReferences"},
+    {"gcspy", OPTION_ADDRESS, "[HOST:]PORT", "off", "off", AT(gcspy),
+     "Serve GCspy clients here; loopback unless a host is named"},
+    {"gcspy-wait", OPTION_CHOICE, "off|on", NULL, "off", AT(gcspy_wait),
+     "Hold the program until a GCspy client connects"},
+    {"gcspy-max-hold", OPTION_DURATION, "TIME", "off", "60s", AT(gcspy_max_hold_ns),
+     "End a GCspy client's pause after this long"},
+    {"gcspy-remote-pause", OPTION_CHOICE, "off|on", NULL, "off", AT(gcspy_remote_pause),
+     "Let a GCspy client on another machine pause the program"},
 };
 const size_t option_spec_count = COUNT_OF(option_specs);
 
@@ -67,6 +76,15 @@ static const char *expectation(const option_spec *spec) {
 
 bool options_set(recording_options *options, const option_spec *spec, const char *value, hl_error *error) {
     char *member = (char *)options + spec->offset;
+    if (spec->kind == OPTION_ADDRESS) {
+        net_address address;
+        bool is_off = strcmp(value, spec->unlimited) == 0;
+        snprintf(member, PATH_MAX, "%s", is_off ? "" : value);
+        return is_off || net_address_parse(&address, value) ||
+               fail(error, HL_INVALID,
+                    "option '%s' takes an address such as 3000 or 0.0.0.0:3000, or off, not '%.100s'",
+                    spec->key, value);
+    }
     if (spec->kind == OPTION_PATH) {
         if (!*value || strlen(value) >= PATH_MAX) {
             return fail(error, HL_INVALID, "option '%s' takes a path of 1 to %d bytes", spec->key,
@@ -111,6 +129,11 @@ static bool set_pair(recording_options *options, char *key, bool is_whole_text, 
                 value || is_whole_text ? "" : " For a comma inside a value, write \\,");
 }
 
+bool options_check(const recording_options *options, hl_error *error) {
+    return !options->gcspy_wait || *options->gcspy ||
+           fail(error, HL_INVALID, "option 'gcspy-wait' needs 'gcspy' to name a port");
+}
+
 bool options_parse(recording_options *options, const char *text, hl_error *error) {
     options_init(options);
     bool is_one_pair = text && !strchr(text, ',');
@@ -130,7 +153,7 @@ bool options_parse(recording_options *options, const char *text, hl_error *error
         ok = pair.failed ? fail_memory(error) : set_pair(options, (char *)pair.bytes, is_one_pair, error);
     }
     buffer_free(&pair);
-    return ok;
+    return ok && options_check(options, error);
 }
 
 void options_put_pair(buffer *out, const char *key, const char *value) {

@@ -28,10 +28,15 @@ typedef struct recording_options {
     uint64_t max_size;
     uint64_t max_memory; /* UNLIMITED: as much as the machine can spare */
     uint64_t walk;
+    char gcspy[PATH_MAX]; /* empty for off */
+    uint64_t gcspy_wait;
+    uint64_t gcspy_max_hold_ns;
+    uint64_t gcspy_remote_pause;
 } recording_options;
 
 typedef enum option_kind {
     OPTION_PATH,
+    OPTION_ADDRESS,
     OPTION_CHOICE,
     OPTION_DURATION,
     OPTION_COUNT,
@@ -54,6 +59,9 @@ extern const size_t option_spec_count;
 const option_spec *option_find(const char *key);
 void options_init(recording_options *options);
 bool options_set(recording_options *options, const option_spec *spec, const char *value, hl_error *error);
+
+/* Whether the options make sense together. */
+bool options_check(const recording_options *options, hl_error *error);
 
 /* The agent's form is key=value,key=value. In a value, \, is a comma and \\ a backslash. */
 bool options_parse(recording_options *options, const char *text, hl_error *error);

@@ -51,6 +51,10 @@ static void print_state_as_json(const invocation *call, const target *process, c
         put_text(document, "file", file);
         put_text(document, "file_in_jvm", packet_get(reply, "file"));
         put_text(document, "engine", packet_get(reply, "engine"));
+        if (packet_get(reply, "gcspy")) put_text(document, "gcspy", packet_get(reply, "gcspy"));
+        put_flag(document, "ending", packet_get_number(reply, "ending"));
+        if (call->command == &stop_command)
+            put_milliseconds(document, "release_ms", packet_get_number(reply, "release_ns"));
         put_flag(document, "dumping", packet_get_number(reply, "dumping"));
         static const char *const numbers[] = {"start_ms", "dumps", "abandoned", "file_bytes"};
         for (size_t i = 0; i < COUNT_OF(numbers); i++)

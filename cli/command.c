@@ -39,6 +39,8 @@ static void refuse_unknown(const invocation *call, const char *argument, const c
 
 /* Returns how many arguments it took; 0 if they are wrong. */
 static size_t take_flag(invocation *call, char **arguments) {
+    static char output[] = "--output";
+    if (strcmp(arguments[0], "-o") == 0 && find_flag(call->command, "output")) arguments[0] = output;
     char *name = arguments[0] + strspn(arguments[0], "-");
     char *value = strchr(name, '=');
     if (value) *value++ = 0;
@@ -87,7 +89,10 @@ bool invocation_parse(invocation *call, char **arguments) {
         }
     }
     call->operands[count] = NULL;
-    if (count < self->operand_count) {
+    hl_error error = {0};
+    if (!options_check(&call->options, &error)) {
+        usage_error(call, "%s", error.message);
+    } else if (count < self->operand_count) {
         usage_error(call, "%s needs %s", self->name, self->operands);
     } else if (count > self->operand_count && !self->takes_command_line) {
         usage_error(call, "unexpected argument '%s'", call->operands[self->operand_count]);

@@ -13,7 +13,7 @@ static void print_overview(FILE *out) {
     fprintf(out, "Time-lapse heap dumps for the JVM, in which each object keeps one id for life.\n\n"
                  "Usage: heaplapse COMMAND [options]\n\nCommands:\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-13s %s\n", commands[i]->name, commands[i]->summary);
     fprintf(out, "\nExamples:\n"
                  "  heaplapse run --interval 30s --file app.lapse -- java -jar app.jar\n"
                  "  heaplapse attach 4242 --interval 5m --count 6\n"
@@ -21,16 +21,29 @@ static void print_overview(FILE *out) {
                  "heaplapse COMMAND --help describes a command; heaplapse --version prints the version.\n");
 }
 
-static const command *find_command(const char *name) {
-    nearest_word nearest = {.typed = name};
+/* A command's name is one word or two. */
+static const command *find_command(char **words) {
+    char two_words[128];
+    snprintf(two_words, sizeof two_words, "%s %s", words[0], words[1] ? words[1] : "");
+    bool is_group = strcmp(words[0], "gcspy") == 0;
+    nearest_word nearest = {.typed = is_group ? two_words : words[0]};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(commands[i]->name, name) == 0) return commands[i];
+        if (strcmp(commands[i]->name, nearest.typed) == 0) return commands[i];
         nearest_word_offer(&nearest, commands[i]->name);
     }
     nearest_word_offer(&nearest, "--help");
     nearest_word_offer(&nearest, "--version");
-    say("unknown command '%s'; did you mean '%s'? heaplapse --help lists them all", name, nearest.best);
+    if (is_group && (!words[1] || words[1][0] == '-')) {
+        say("gcspy needs one of serve, print and record");
+    } else {
+        say("unknown command '%s'; did you mean '%s'? heaplapse --help lists them all", nearest.typed,
+            nearest.best);
+    }
     return NULL;
+}
+
+static bool asks_for_help(const char *word) {
+    return word && (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0);
 }
 
 static int dispatch(char **arguments) {
@@ -42,15 +55,16 @@ static int dispatch(char **arguments) {
         printf("heaplapse %s\n", hl_version());
         return EXIT_DONE;
     }
-    bool wants_help = strcmp(arguments[0], "--help") == 0 || strcmp(arguments[0], "-h") == 0 ||
-                      strcmp(arguments[0], "help") == 0;
-    if (wants_help && !arguments[1]) {
+    bool wants_help = asks_for_help(arguments[0]);
+    if ((wants_help && !arguments[1]) ||
+        (strcmp(arguments[0], "gcspy") == 0 && asks_for_help(arguments[1]))) {
         print_overview(stdout);
         return EXIT_DONE;
     }
-    invocation call = {.command = find_command(arguments[wants_help])};
+    invocation call = {.command = find_command(arguments + wants_help)};
     int status = EXIT_DONE;
-    if (!call.command || (!wants_help && !invocation_parse(&call, arguments + 1))) {
+    if (!call.command ||
+        (!wants_help && !invocation_parse(&call, arguments + (strchr(call.command->name, ' ') ? 2 : 1)))) {
         status = EXIT_USAGE;
     } else if (wants_help || flag_value(&call, "help")) {
         command_print_help(call.command);

@@ -18,8 +18,14 @@ bool reading_from(reading *self, const invocation *call, uint32_t default_dump) 
 }
 
 void reading_run(reading *self, hl_listener listener) {
+    reading_run_all(self, &listener, 1);
+}
+
+void reading_run_all(reading *self, const hl_listener *listeners, size_t count) {
     self->parser = hl_parser_create();
-    require_memory(self->parser && hl_parser_add_listener(self->parser, &listener) == HL_OK);
+    require_memory(self->parser);
+    for (size_t i = 0; i < count; i++)
+        require_memory(hl_parser_add_listener(self->parser, &listeners[i]) == HL_OK);
     if (self->dump != ALL_DUMPS) hl_parser_select(self->parser, self->dump, self->dump);
     self->status = strcmp(self->path, "-") == 0 ? hl_parser_read_fd(self->parser, STDIN_FILENO, self->flags)
                                                 : hl_parser_read_file(self->parser, self->path, self->flags);

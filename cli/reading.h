@@ -20,6 +20,7 @@ typedef struct reading {
 bool reading_from(reading *self, const invocation *call, uint32_t default_dump);
 
 void reading_run(reading *self, hl_listener listener);
+void reading_run_all(reading *self, const hl_listener *listeners, size_t count);
 
 /* Whether the file is a recording, as far as it goes. */
 bool reading_is_sound(const reading *self);

@@ -20,7 +20,10 @@
     X(class_total, hl_class_total, 8, SECTION_DUMP_RECORDS)          \
     X(dump_end, hl_dump_end, 9, SECTION_DUMP_END)                    \
     X(dump_abandoned, hl_dump_abandoned, 10, SECTION_DUMP_ABANDONED) \
-    X(recording_end, hl_recording_end, 11, SECTION_END)
+    X(recording_end, hl_recording_end, 11, SECTION_END)              \
+    X(gc_begin, hl_gc, 12, SECTION_CATALOG)                          \
+    X(gc_end, hl_gc, 13, SECTION_CATALOG)                            \
+    X(heap_slice, hl_heap_slice, 14, SECTION_DUMP_RECORDS)
 
 /* record_put_root(out, event) and so on append one record. */
 #define RECORD_PUTTER(name, type, tag, section) void record_put_##name(buffer *out, const type *event);

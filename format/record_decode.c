@@ -204,6 +204,28 @@ static const hl_recording_end *take_recording_end(reading *from, hl_recording_en
     return event;
 }
 
+static const hl_gc *take_gc_begin(reading *from, hl_gc *event) {
+    event->time_us = cursor_varint(&from->in);
+    return event;
+}
+
+static const hl_gc *take_gc_end(reading *from, hl_gc *event) {
+    return take_gc_begin(from, event);
+}
+
+static const hl_heap_slice *take_heap_slice(reading *from, hl_heap_slice *event) {
+    event->scalar_bytes = cursor_varint(&from->in);
+    event->reference_array_bytes = cursor_varint(&from->in);
+    event->primitive_array_bytes = cursor_varint(&from->in);
+    event->unreached_bytes = cursor_varint(&from->in);
+    for (size_t i = 0; i < COUNT_OF(event->objects); i++) event->objects[i] = cursor_varint(&from->in);
+    event->born = cursor_varint(&from->in);
+    event->survived = cursor_varint(&from->in);
+    event->roots = cursor_varint(&from->in);
+    event->continues = cursor_varint(&from->in) & 1;
+    return event;
+}
+
 #define DEFINE_DECODER(name, type, tag, section)                                                    \
     static bool decode_##name(reading *from, const hub *listeners) {                                \
         type storage = {0};                                                                         \

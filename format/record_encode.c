@@ -101,6 +101,21 @@ static void put_recording_end(buffer *out, const hl_recording_end *event) {
     put_text(out, event->reason);
 }
 
+static void put_gc_begin(buffer *out, const hl_gc *event) {
+    buffer_put_varint(out, event->time_us);
+}
+
+static void put_gc_end(buffer *out, const hl_gc *event) {
+    put_gc_begin(out, event);
+}
+
+static void put_heap_slice(buffer *out, const hl_heap_slice *event) {
+    PUT_NUMBERS(out, event->scalar_bytes, event->reference_array_bytes, event->primitive_array_bytes,
+                event->unreached_bytes);
+    put_numbers(out, event->objects, COUNT_OF(event->objects));
+    PUT_NUMBERS(out, event->born, event->survived, event->roots, event->continues);
+}
+
 #define DEFINE_PUTTER(name, type, tag, section)              \
     void record_put_##name(buffer *out, const type *event) { \
         buffer_put_varint(out, tag);                         \

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { COMPRESSION_LEVEL = 3, RECORDS_PER_SECTION_BYTES = 1 << 20 };
+enum { COMPRESSION_LEVEL = 3, RECORDS_PER_SECTION_BYTES = 1 << 20, GC_RECORDS_PER_SECTION_BYTES = 8192 };
 
 typedef enum phase { BEFORE_RECORDING, BETWEEN_DUMPS, IN_DUMP, ENDED } phase;
 
@@ -194,6 +194,27 @@ static hl_flow on_unreached(void *context, const hl_unreached *event) {
     return after_dump_record(writer);
 }
 
+static hl_flow on_heap_slice(void *context, const hl_heap_slice *event) {
+    hl_writer *writer = context;
+    if (!require(writer, writer->phase == IN_DUMP, "heap_slice")) return HL_STOP;
+    record_put_heap_slice(&writer->records, event);
+    return after_dump_record(writer);
+}
+
+static hl_flow on_gc(hl_writer *writer, const hl_gc *event, bool is_begin) {
+    if (!require(writer, writer->phase == BETWEEN_DUMPS, is_begin ? "gc_begin" : "gc_end")) return HL_STOP;
+    (is_begin ? record_put_gc_begin : record_put_gc_end)(&writer->catalog, event);
+    return flow_of(writer->catalog.size < GC_RECORDS_PER_SECTION_BYTES || flush_catalog(writer));
+}
+
+static hl_flow on_gc_begin(void *context, const hl_gc *event) {
+    return on_gc(context, event, true);
+}
+
+static hl_flow on_gc_end(void *context, const hl_gc *event) {
+    return on_gc(context, event, false);
+}
+
 static bool write_class_totals(hl_writer *writer) {
     writer->totals.counts = census_close(&writer->census);
     for (size_t i = 0; i < writer->census.active.count; i++) {
@@ -257,7 +278,10 @@ hl_writer *hl_writer_create(hl_sink sink, void *context) {
                                      .unreached = on_unreached,
                                      .dump_end = on_dump_end,
                                      .dump_abandoned = on_dump_abandoned,
-                                     .recording_end = on_recording_end};
+                                     .recording_end = on_recording_end,
+                                     .gc_begin = on_gc_begin,
+                                     .gc_end = on_gc_end,
+                                     .heap_slice = on_heap_slice};
     writer->zstd = ZSTD_createCCtx();
     if (!writer->zstd) {
         free(writer);

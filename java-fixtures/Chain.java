@@ -1,4 +1,7 @@
-/** A linked list of {@code args[0]} nodes. Commands: a new length, {@code gc}, or {@code huge} for a 2.4 GB array. */
+/**
+ * A linked list of {@code args[0]} nodes. Commands: a new length, {@code gc}, {@code huge} for a 2.4 GB array,
+ * and {@code same} for 40 million pointers to one object.
+ */
 public final class Chain {
     static final class Node {
         final Node next = head;
@@ -7,6 +10,7 @@ public final class Chain {
     static Node head;
     static int length;
     static long[] huge;
+    static Object[] same;
 
     static int resize(int wanted) {
         for (; length < wanted; length++) head = new Node();
@@ -16,6 +20,7 @@ public final class Chain {
 
     static Object answer(String command) {
         if (command.equals("gc")) System.gc();
+        else if (command.equals("same")) java.util.Arrays.fill(same = new Object[40_000_000], new Object());
         else if (command.equals("huge")) huge = new long[300_000_000];
         else resize(Integer.parseInt(command));
         return length;

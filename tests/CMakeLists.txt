@@ -6,7 +6,7 @@ add_executable(heaplapse-tests ${sources} ../cli/attach/attach_socket.c ../cli/a
                ../cli/attach/jvm_probe.c ../cli/attach/own_user.c ../cli/attach/target.c)
 target_compile_definitions(heaplapse-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            BUILD_FOLDER="${PROJECT_BINARY_DIR}" PRODUCT_FOLDER="${HEAPLAPSE_PRODUCT}")
-target_link_libraries(heaplapse-tests PRIVATE agent analysis parser format base ${ZSTD_STATIC} Threads::Threads
+target_link_libraries(heaplapse-tests PRIVATE agent analysis gcspy parser format base ${ZSTD_STATIC} Threads::Threads
                       ${CMAKE_DL_LIBS} m PkgConfig::CRITERION PkgConfig::JANSSON)
 
 # scripts/fuzz and the tests build these themselves. This puts them under the same warnings.

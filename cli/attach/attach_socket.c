@@ -127,6 +127,10 @@ bool attach_parse_reply(const char *reply, int *agent_code, hl_error *error) {
     rest++;
     const char *code = text_starts_with(rest, "return code: ") ? rest + strlen("return code: ") : rest;
     if (status == 0 && parse_code(code, agent_code)) return true;
+    if (strstr(rest, "live phase")) {
+        *agent_code = START_JVM_NOT_READY;
+        return true;
+    }
     if (strstr(rest, "EnableDynamicAgentLoading")) {
         return fail(error, HL_UNSUPPORTED,
                     "the JVM does not allow agents to be loaded while it runs; restart it with "

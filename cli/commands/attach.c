@@ -29,6 +29,12 @@ static void choose_file(buffer *file, const invocation *call, const target *proc
 }
 
 static bool explain_code(int code, const target *process, const char *file, hl_error *error) {
+    if (code > START_GCSPY_ERROR) {
+        return fail(error, HL_IO_ERROR,
+                    "the JVM cannot listen for GCspy clients there: %s; choose another address, or port 0 "
+                    "for any free one",
+                    strerror(code - START_GCSPY_ERROR));
+    }
     if (code > START_FILE_ERROR) {
         return fail(error, HL_IO_ERROR, "the JVM (user %s) cannot write %.300s: %s; %s",
                     user_name(process->uid), file, strerror(code - START_FILE_ERROR),
@@ -43,6 +49,10 @@ static bool explain_code(int code, const target *process, const char *file, hl_e
     case START_BAD_OPTIONS:
         return fail(error, HL_INVALID,
                     "the JVM has loaded an older agent, which refuses these options; see its output");
+    case START_HEAP_IS_FULL:
+        return fail(error, HL_NO_MEMORY,
+                    "the JVM's heap is too full for the agent to start; next time, start it with heaplapse "
+                    "run --on-oom on");
     case START_JVM_NOT_READY: return fail(error, HL_INVALID, "JVM %d is starting or exiting", process->pid);
     default:
         return fail(error, HL_IO_ERROR, "the agent could not start (code %d); the JVM's output says why",
@@ -91,21 +101,30 @@ static bool attach(const invocation *call, const target *process, const char *fi
 static void report(const invocation *call, const target *process, const char *file_in_jvm) {
     buffer file = {0};
     target_put_path(&file, process, file_in_jvm);
+    buffer state = {0};
+    int connection = *call->options.gcspy ? agent_connect(process) : -1;
+    if (connection >= 0) agent_ask(connection, "status", NULL, &state, &(hl_error){0});
+    const char *gcspy = packet_get(&state, "gcspy");
     if (flag_value(call, "json")) {
         json_t *document = json_object();
         put_number(document, "pid", (uint64_t)process->pid);
         put_flag(document, "recording", true);
         put_text(document, "file", buffer_string(&file));
         put_text(document, "file_in_jvm", file_in_jvm);
+        if (gcspy) put_text(document, "gcspy", gcspy);
         print_json(document);
     } else {
         print_line("Recording JVM %d to %s", process->pid, buffer_string(&file));
+        if (gcspy) print_line("GCspy clients can connect to %s.", gcspy);
         if (call->options.interval_ns != UNLIMITED) {
-            print_line("The first dump comes in %s.", duration_text(call->options.interval_ns).text);
+            print_line(
+                "The first dump comes in %s. Each pauses the program for about a second per million objects.",
+                duration_text(call->options.interval_ns).text);
         }
         print_line("Take a dump now with heaplapse dump %d, and end with heaplapse stop %d.", process->pid,
                    process->pid);
     }
+    buffer_free(&state);
     buffer_free(&file);
 }
 

@@ -133,6 +133,18 @@ static hl_flow on_dump_abandoned(void *out, const hl_dump_abandoned *event) {
     return end_and_flush(out);
 }
 
+static hl_flow on_gc_begin(void *out, const hl_gc *event) {
+    line_begin(out, "gc_start");
+    line_put_number(out, PART_MAIN, "time_us", event->time_us);
+    return end(out);
+}
+
+static hl_flow on_gc_end(void *out, const hl_gc *event) {
+    line_begin(out, "gc_end");
+    line_put_number(out, PART_MAIN, "time_us", event->time_us);
+    return end(out);
+}
+
 static hl_flow on_recording_end(void *out, const hl_recording_end *event) {
     line_begin(out, "closed");
     line_put_text(out, PART_DETAIL, "reason", event->reason);
@@ -158,7 +170,9 @@ static int run(const invocation *call) {
                                       .unreached = on_unreached,
                                       .dump_end = on_dump_end,
                                       .dump_abandoned = on_dump_abandoned,
-                                      .recording_end = on_recording_end});
+                                      .recording_end = on_recording_end,
+                                      .gc_begin = input.dump == ALL_DUMPS ? on_gc_begin : NULL,
+                                      .gc_end = input.dump == ALL_DUMPS ? on_gc_end : NULL});
     line_flush(&out);
     buffer_free(&out.pending);
     return reading_finish(&input);

@@ -114,8 +114,9 @@ static void print_as_text(const summary *recording) {
         print_line("Ended    %s: %s", time_text(recording->end.time_ms).text, recording->end.reason);
     putchar('\n');
     if (recording->dumps.count == 0) {
-        print_line("No whole dump. The first is taken after one interval (%s), or by heaplapse dump PID.",
-                   summary_property(recording, "interval"));
+        print_line(
+            "No whole dump. One is taken after each interval (%s), by heaplapse dump, and with --on-exit on.",
+            summary_property(recording, "interval"));
     } else {
         print_dumps(recording);
         putchar('\n');

@@ -5,14 +5,16 @@
 static void print(const target *process, const buffer *reply, const char *file) {
     uint64_t dumps = packet_get_number(reply, "dumps");
     uint64_t abandoned = packet_get_number(reply, "abandoned");
-    print_line("JVM %d is being recorded, since %s", process->pid,
-               time_text(packet_get_number(reply, "start_ms")).text);
+    print_line("JVM %d is being recorded, since %s%s", process->pid,
+               time_text(packet_get_number(reply, "start_ms")).text,
+               packet_get_number(reply, "ending") ? "; the recording is now ending" : "");
     print_line("File        %s (%s)", file, size_text(packet_get_number(reply, "file_bytes")).text);
     print_line("Dumps       %" PRIu64 " finished, %" PRIu64 " abandoned%s", dumps, abandoned,
                packet_get_number(reply, "dumping") ? ", one under way" : "");
     print_line("Interval    %s", packet_get(reply, "interval_ns")
                                      ? duration_text(packet_get_number(reply, "interval_ns")).text
                                      : "off");
+    if (packet_get(reply, "gcspy")) print_line("GCspy       %s", packet_get(reply, "gcspy"));
     if (dumps + abandoned > 0)
         print_line("Last pause  %s", duration_text(packet_get_number(reply, "pause_ns")).text);
 }

@@ -145,6 +145,41 @@ typedef struct hl_unreached {
     uint64_t bytes;
 } hl_unreached;
 
+typedef enum hl_object_kind {
+    HL_SCALAR,
+    HL_REFERENCE_ARRAY,
+    HL_INT_ARRAY,
+    HL_LONG_ARRAY,
+    HL_DOUBLE_ARRAY,
+    HL_FLOAT_ARRAY,
+    HL_SHORT_ARRAY,
+    HL_BYTE_ARRAY,
+    HL_CHAR_ARRAY,
+    HL_BOOLEAN_ARRAY,
+    HL_OBJECT_KIND_COUNT
+} hl_object_kind;
+
+enum { HL_MAX_HEAP_SLICES = 2048 };
+
+/* The next stretch of the heap, in the order of a pass over all of it. Every slice but the last has the same
+ * number of bytes. An object's bytes count where they lie, and the rest where it starts. */
+typedef struct hl_heap_slice {
+    uint64_t scalar_bytes; /* these three are of reached objects */
+    uint64_t reference_array_bytes;
+    uint64_t primitive_array_bytes;
+    uint64_t unreached_bytes;
+    uint64_t objects[HL_OBJECT_KIND_COUNT]; /* reached or not */
+    uint64_t born;
+    uint64_t survived;
+    uint64_t roots;
+    bool continues; /* its last object goes on in the next slice */
+} hl_heap_slice;
+
+/* The start or the end of a collector's pause. */
+typedef struct hl_gc {
+    uint64_t time_us; /* Unix time */
+} hl_gc;
+
 typedef struct hl_counts {
     uint64_t objects;
     uint64_t bytes;
@@ -183,6 +218,8 @@ typedef struct hl_dump_abandoned {
 HL_API const char *hl_pointer_kind_name(hl_pointer_kind kind);
 HL_API const char *hl_strength_name(hl_strength strength);
 HL_API const char *hl_root_kind_name(hl_root_kind kind);
+
+HL_API hl_object_kind hl_class_kind(const hl_class *type);
 
 /* The declared or inherited field with this index, or null. */
 HL_API const hl_field *hl_class_field(const hl_class *type, uint32_t index);

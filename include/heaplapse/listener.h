@@ -21,7 +21,10 @@ typedef enum hl_flow { HL_CONTINUE = 0, HL_STOP = 1 } hl_flow;
     X(class_total, hl_class_total)       \
     X(dump_end, hl_dump_end)             \
     X(dump_abandoned, hl_dump_abandoned) \
-    X(recording_end, hl_recording_end)
+    X(recording_end, hl_recording_end)   \
+    X(gc_begin, hl_gc)                   \
+    X(gc_end, hl_gc)                     \
+    X(heap_slice, hl_heap_slice)
 
 #define HL_CALLBACK(name, type) hl_flow (*(name))(void *context, const type *event);
 

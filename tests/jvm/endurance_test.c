@@ -60,7 +60,7 @@ TEST_ON_EACH_JDK(endurance, stop_gives_back_the_tags) {
 static void check_churned_dump(const heap *dump, void *first_ids) {
     hl_id *ids = first_ids;
     hl_id array = static_value(dump, "KnownHeap", "KEPT");
-    expect_number(count_of_type(dump, "(unloaded class)"), 0);
+
     expect_number(count_of_type(dump, "KnownHeap$Kept"), 1000);
     size_t wrong = 0;
     hl_id id = element_of(dump, array, 0);
@@ -71,6 +71,9 @@ static void check_churned_dump(const heap *dump, void *first_ids) {
     hl_id string_class = class_named(dump->recording, "java.lang.String")->object;
     for (size_t i = 0; i < dump->objects.count; i++) {
         const hl_object *object = &dump->objects.items[i].described;
+        /* A class goes without its name only if it was unloaded at once, so no later dump can have its
+         * objects. */
+        wrong += strcmp(object->type->name, "(unloaded class)") == 0 && !dump->objects.items[i].is_new;
         if (strcmp(object->type->name, "Plugin") != 0) continue;
         const hl_pointer *referent = pointer_between(dump, object->id, string_class);
         wrong += referent && (referent->strength != HL_WEAK || !referent->field);

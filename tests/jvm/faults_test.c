@@ -169,3 +169,37 @@ TEST_ON_EACH_JDK(faults, exit_stop_and_kill_in_mid_dump_leave_finished_dumps) {
     expect_contains(first.err, "ends early");
     expect_number(number_in(row_in(json_of(first), "classes", 0), "objects"), 10);
 }
+
+Test(faults, counting_the_objects_keeps_within_the_memory_budget) {
+    program *jvm = start_recorded_jvm(newest_jdk(), "max-memory=20m", "-Xmx400m Chain 1");
+    program_ask(jvm, "same");
+    uint64_t before = process_status(jvm->pid, "VmHWM:");
+    dump_of(jvm);
+    cr_expect(process_status(jvm->pid, "VmHWM:") < before + 100000);
+}
+
+Test(faults, attempts_that_keep_failing_come_ever_more_rarely) {
+    program *jvm = start_recorded_jvm(newest_jdk(), "max-pause=1ms,interval=20ms", "Chain 100000");
+    wait_until(number_in(json_of(heaplapse("status %d --json", jvm->pid)), "abandoned") >= 6);
+    json_t *info = json_of(heaplapse("info a.lapse --json"));
+    cr_expect(number_in(row_in(info, "abandoned", 5), "time_ms") -
+                  number_in(row_in(info, "abandoned", 4), "time_ms") >=
+              640);
+}
+
+TEST_ON_EACH_JDK(faults, a_last_dump_forces_no_collection_that_could_not_finish) {
+    if (java->version < 11) cr_skip_test("JDK 8 has no ZGC");
+    program *jvm =
+        start_recorded_jvm(java, "on-exit=on,gc=on", "-XX:+UnlockExperimentalVMOptions -XX:+UseZGC Chain 1");
+    expect_number(program_finish(jvm), 0);
+    expect_number(number_in(json_of(heaplapse("verify a.lapse --json")), "dumps"), 1);
+}
+
+Test(faults, a_heap_too_full_for_the_agent_is_named) {
+    program *jvm = start_jvm(newest_jdk(), "-Xmx8m -XX:+UseSerialGC -XX:-UseTLAB Brimming");
+    attach_to(jvm, "");
+    stop_recording(jvm);
+    cr_expect_str_eq(program_ask(jvm, ""), "ready");
+    expect_failure(heaplapse("attach %d --on-oom on", jvm->pid), 1, "heap is too full");
+    expect_number(program_finish(jvm), 0);
+}

@@ -13,16 +13,17 @@ Test(project, a_folder_includes_only_from_earlier_rows) {
                                     {"base", "base"},
                                     {"format", "base|format"},
                                     {"parser", "base|format|parser"},
-                                    {"agent", "base|format|agent"},
+                                    {"gcspy", "base|format|gcspy"},
+                                    {"agent", "base|format|gcspy|agent"},
                                     {"analysis", "base|format|parser|analysis"},
-                                    {"cli", "base|format|parser|analysis|cli"}};
+                                    {"cli", "base|format|parser|gcspy|analysis|cli"}};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         outcome strays = shell(IN_SOURCE "grep -r '#include \"' %s | grep -Ev '#include \"(%s)/'",
                                rules[i][0], rules[i][1]);
         cr_expect(!*strays.out && !*strays.err, "%s%s", strays.out, strays.err);
     }
     cr_expect_str_empty(
-        shell(IN_SOURCE "grep -rlE '<(jvmti|jni).h>' include base format parser analysis cli").out);
+        shell(IN_SOURCE "grep -rlE '<(jvmti|jni).h>' include base format parser gcspy analysis cli").out);
 }
 
 Test(project, the_libraries_export_the_listed_symbols_only) {

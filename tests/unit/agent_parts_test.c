@@ -2,6 +2,7 @@
 #include "agent/spare_memory.h"
 #include "agent/type_name.h"
 #include "agent/walk.h"
+#include "base/control.h"
 #include "cli/attach/attach_socket.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"
@@ -120,6 +121,9 @@ Test(agent_parts, only_the_agents_own_code_counts_as_a_load) {
     int code = -1;
     cr_expect(attach_parse_reply("0\n0\n", &code, &(hl_error){0}) && code == 0);
     cr_expect(attach_parse_reply("0\nreturn code: 1017\n", &code, &(hl_error){0}) && code == 1017);
+    cr_expect(attach_parse_reply("-1\nDynamic agent loading is only permitted in the live phase\n", &code,
+                                 &(hl_error){0}) &&
+              code == START_JVM_NOT_READY);
     const char *const failures[][2] = {
         {"", "without an answer"},
         {"0\n", "no reason"},

@@ -1,4 +1,4 @@
-#include "agent/quiet_thread.h"
+#include "base/quiet_thread.h"
 
 #include <signal.h>
 #include <string.h>
