@@ -7,7 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { HANDSHAKE_TIMEOUT_MS = 30000, FAREWELL_TIMEOUT_MS = 1000 };
+enum { HANDSHAKE_TIMEOUT_MS = 30000, FAREWELL_TIMEOUT_MS = 3000 };
 
 typedef struct link_to_server {
     int fd;

@@ -38,13 +38,16 @@ bool space_set_tile_count(gcspy_space *space, uint32_t count) {
     return true;
 }
 
+int32_t space_tile_max(const gcspy_space *space, const gcspy_stream *stream, uint32_t tile) {
+    bool varies = stream->presentation == HL_GCSPY_PERCENT_VAR && stream->max_stream < space->streams.count;
+    return varies ? space->streams.items[stream->max_stream].values[tile] : stream->max;
+}
+
 int32_t space_safe_value(const gcspy_space *space, const gcspy_stream *stream, uint32_t tile) {
     int32_t value = stream->values[tile];
-    int32_t most = stream->max;
+    int32_t most = space_tile_max(space, stream, tile);
     if (stream->presentation == HL_GCSPY_PLUS || stream->presentation == HL_GCSPY_MAX_VAR) most = INT32_MAX;
-    if (stream->presentation == HL_GCSPY_PERCENT_VAR && stream->max_stream < space->streams.count) {
-        most = space->streams.items[stream->max_stream].values[tile];
-    }
+
     if (value > most) value = most;
     return value < stream->min ? stream->min : value;
 }

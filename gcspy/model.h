@@ -71,6 +71,8 @@ bool model_has_room(const gcspy_model *model, const gcspy_space *replaced, uint6
 /* Every tile is then used, with each stream's initial value. False, with no tiles, if memory is short. */
 bool space_set_tile_count(gcspy_space *space, uint32_t count);
 
+int32_t space_tile_max(const gcspy_space *space, const gcspy_stream *stream, uint32_t tile);
+
 /* The nearest value that the original client survives. */
 int32_t space_safe_value(const gcspy_space *space, const gcspy_stream *stream, uint32_t tile);
 

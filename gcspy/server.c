@@ -88,7 +88,14 @@ hl_status hl_gcspy_start(hl_gcspy *server) {
     pthread_mutex_lock(&server->lock);
     const gcspy_model *model = &server->model;
     bool ok = model->spaces.count > 0 && model->event_names.count > 0;
-    for (size_t i = 0; i < model->spaces.count; i++) ok &= model->spaces.items[i].streams.count > 0;
+    for (size_t i = 0; i < model->spaces.count; i++) {
+        const gcspy_space *space = &model->spaces.items[i];
+        ok &= space->streams.count > 0;
+        for (size_t at = 0; at < space->streams.count; at++) {
+            const gcspy_stream *stream = &space->streams.items[at];
+            ok &= stream->presentation != HL_GCSPY_PERCENT_VAR || stream->max_stream < space->streams.count;
+        }
+    }
     server->is_started = ok;
     server_notify(server);
     pthread_mutex_unlock(&server->lock);

@@ -67,6 +67,23 @@ int hl_gcspy_add_space(hl_gcspy *server, const hl_gcspy_space *space) {
     return -1;
 }
 
+/* The original Swing client cannot start with any colour but its own sixteen. */
+static uint32_t nearest_color(uint32_t wanted) {
+    static const uint32_t palette[] = {0xff0000, 0x00ff00, 0x0000ff, 0x00ffff, 0xff00ff,
+                                       0xffff00, 0xffc800, 0xffafaf, 0x000096, 0xffffff,
+                                       0xe6e6e6, 0xc0c0c0, 0xa0a0a0, 0x808080, 0x404040};
+    uint32_t best = palette[0];
+    int least = INT32_MAX;
+    for (size_t i = 0; wanted != 0 && i < COUNT_OF(palette); i++) {
+        int distance = 0;
+        for (int shift = 0; shift < 24; shift += 8)
+            distance += abs((int)(wanted >> shift & 0xff) - (int)(palette[i] >> shift & 0xff));
+        if (distance < least) best = palette[i];
+        if (distance < least) least = distance;
+    }
+    return best;
+}
+
 static bool describe_stream(gcspy_stream *added, const hl_gcspy_stream *stream) {
     *added = (gcspy_stream){.width = 4,
                             .min = stream->min,
@@ -74,7 +91,7 @@ static bool describe_stream(gcspy_stream *added, const hl_gcspy_stream *stream) 
                             .presentation = (uint8_t)stream->presentation,
                             .paint_style = PAINT_OUTLINE_AT_ZERO,
                             .max_stream = (uint8_t)stream->max_stream,
-                            .color = stream->color ? stream->color : 0xff4040};
+                            .color = nearest_color(stream->color)};
     if (stream->presentation == HL_GCSPY_ENUM) {
         for (const char *const *name = stream->enum_names; name && *name; name++) {
             if (added->enum_names.count == HL_GCSPY_MAX_IDS || !array_push(&added->enum_names, NULL) ||
@@ -99,8 +116,8 @@ static bool describe_stream(gcspy_stream *added, const hl_gcspy_stream *stream) 
 int hl_gcspy_add_stream(hl_gcspy *server, int space, const hl_gcspy_stream *stream) {
     gcspy_space *owner = space_at(server, space);
     if (server->is_started || !owner || owner->tile_count > 0 || owner->streams.count == HL_GCSPY_MAX_IDS ||
-        stream->struct_size < sizeof *stream ||
-        (stream->presentation == HL_GCSPY_PERCENT_VAR && !stream_at(owner, stream->max_stream))) {
+        stream->struct_size < sizeof *stream || stream->max_stream < 0 ||
+        stream->max_stream >= HL_GCSPY_MAX_IDS) {
         return -1;
     }
     gcspy_stream added;
@@ -158,9 +175,7 @@ static void summarize(const gcspy_space *space, gcspy_stream *stream) {
             continue;
         }
         sums[0] += value;
-        sums[1] += stream->presentation == HL_GCSPY_PERCENT_VAR
-                       ? space->streams.items[stream->max_stream].values[tile]
-                       : stream->max;
+        sums[1] += space_tile_max(space, stream, tile);
     }
     stream->summary_count = stream_summary_size(stream);
     for (size_t i = 0; i < stream->summary_count; i++) stream->summary[i] = clamp_to_int32(sums[i]);

@@ -109,7 +109,7 @@ static void name_tile(birth_tiles *row, size_t at) {
     char dumps[32];
     snprintf(dumps, sizeof dumps, each->first_dump == each->last_dump ? "dump %u" : "dumps %u-%u",
              each->first_dump, each->last_dump);
-    snprintf(each->counts.name, sizeof each->counts.name, "born in %s, ids %" PRIu64 "-%" PRIu64, dumps,
+    snprintf(each->counts.name, sizeof each->counts.name, " born in %s, ids %" PRIu64 "-%" PRIu64, dumps,
              at ? row->tiles[at - 1].last_id + 1 : 1, each->last_id);
     each->counts.controls = begins_band(row, at) ? HL_GCSPY_SEPARATOR : 0;
 }

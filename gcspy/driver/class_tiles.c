@@ -6,7 +6,7 @@
 bool class_tiles_define(class_tiles *row, const hl_class *type) {
     if (type->number <= row->classes.count) return true;
     size_t length = strlen(type->name);
-    size_t room = sizeof row->tiles[0].name - 1;
+    size_t room = sizeof row->tiles[0].name - 2;
     tiled_class kept = {strdup(type->name + (length > room ? length - room : 0)), hl_class_kind(type)};
     if (kept.name && census_add_class(&row->census) && array_push(&row->classes, kept)) return true;
     free(kept.name);
@@ -37,7 +37,7 @@ static tile tile_of(const class_tiles *row, uint32_t number) {
     tile result = {.born = counts->born, .survived = counts->objects - counts->born, .died = counts->died};
     result.objects[type->kind] = counts->objects;
     result.bytes[fill_of(type->kind)] = counts->bytes;
-    snprintf(result.name, sizeof result.name, "%s", type->name);
+    snprintf(result.name, sizeof result.name, " %s", type->name);
     return result;
 }
 
@@ -61,7 +61,7 @@ void class_tiles_end(class_tiles *row) {
     }
     if (total > row->count) {
         tile rest = {.controls = HL_GCSPY_SEPARATOR};
-        snprintf(rest.name, sizeof rest.name, "%zu smaller classes", total - row->count);
+        snprintf(rest.name, sizeof rest.name, " %zu smaller classes", total - row->count);
         for (size_t i = row->count; i < total; i++) {
             tile part = tile_of(row, numbers[i]);
             tile_add(&rest, &part);

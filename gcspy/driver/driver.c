@@ -105,7 +105,7 @@ static hl_flow on_heap_slice(void *context, const hl_heap_slice *event) {
                      .roots = event->roots,
                      .controls = event->continues ? HL_GCSPY_LINK : 0};
     memcpy(counts->objects, event->objects, sizeof counts->objects);
-    snprintf(counts->name, sizeof counts->name, "from %s", size_text(driver->slice_end).text);
+    snprintf(counts->name, sizeof counts->name, " from %s", size_text(driver->slice_end).text);
     driver->slice_end += tile_bytes(counts);
     return HL_CONTINUE;
 }

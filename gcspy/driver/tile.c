@@ -19,6 +19,8 @@ enum {
     SHOW_FILL
 };
 
+enum { RED = 0xff0000, GREEN = 0x00ff00, CYAN = 0x00ffff, MAGENTA = 0xff00ff, YELLOW = 0xffff00 };
+enum { ORANGE = 0xffc800, PINK = 0xffafaf, WHITE = 0xffffff };
 enum { EVERY_SPACE = OBJECTS_SPACE | HEAP_SPACE | CLASSES_SPACE };
 
 static const struct shown_stream {
@@ -27,26 +29,26 @@ static const struct shown_stream {
     const char *name;
     uint32_t color;
 } streams[] = {
-    {SHOW_USED_BYTES, EVERY_SPACE, "Used bytes", 0xff4040},
-    {SHOW_LIVE_BYTES, HEAP_SPACE, "Live bytes", 0x40e040},
-    {SHOW_UNREACHED_BYTES, HEAP_SPACE, "Unreached bytes (mostly garbage)", 0xe0a040},
-    {SHOW_OBJECTS, EVERY_SPACE, "Objects", 0x40e040},
-    {SHOW_BORN, EVERY_SPACE, "New objects", 0xffff40},
-    {SHOW_SURVIVED, EVERY_SPACE, "Survived objects", 0x40c0ff},
-    {SHOW_DIED, OBJECTS_SPACE | CLASSES_SPACE, "Died objects", 0xff80ff},
-    {SHOW_ROOTS, OBJECTS_SPACE | HEAP_SPACE, "Roots", 0x8080ff},
-    {HL_SCALAR, EVERY_SPACE, "Scalar objects", 0x40e040},
-    {HL_REFERENCE_ARRAY, EVERY_SPACE, "Reference arrays", 0x40ffff},
-    {SHOW_PRIMITIVE_ARRAYS, EVERY_SPACE, "Primitive arrays", 0xffff40},
-    {HL_INT_ARRAY, EVERY_SPACE, "Int arrays", 0xffc040},
-    {HL_LONG_ARRAY, EVERY_SPACE, "Long arrays", 0xffc040},
-    {HL_DOUBLE_ARRAY, EVERY_SPACE, "Double arrays", 0xffc040},
-    {HL_FLOAT_ARRAY, EVERY_SPACE, "Float arrays", 0xffc040},
-    {HL_SHORT_ARRAY, EVERY_SPACE, "Short arrays", 0xffc040},
-    {HL_BYTE_ARRAY, EVERY_SPACE, "Byte arrays", 0xffc040},
-    {HL_CHAR_ARRAY, EVERY_SPACE, "Char arrays", 0xffc040},
-    {HL_BOOLEAN_ARRAY, EVERY_SPACE, "Boolean arrays", 0xffc040},
-    {SHOW_FILL, EVERY_SPACE, "Mostly", 0xffffff},
+    {SHOW_LIVE_BYTES, HEAP_SPACE, "Live bytes", GREEN},
+    {SHOW_USED_BYTES, EVERY_SPACE, "Used bytes", RED},
+    {SHOW_UNREACHED_BYTES, HEAP_SPACE, "Unreached bytes (mostly garbage)", ORANGE},
+    {SHOW_OBJECTS, EVERY_SPACE, "Objects", GREEN},
+    {SHOW_BORN, EVERY_SPACE, "New objects", YELLOW},
+    {SHOW_SURVIVED, EVERY_SPACE, "Survived objects", CYAN},
+    {SHOW_DIED, OBJECTS_SPACE | CLASSES_SPACE, "Died objects", MAGENTA},
+    {SHOW_ROOTS, OBJECTS_SPACE | HEAP_SPACE, "Roots", PINK},
+    {HL_SCALAR, EVERY_SPACE, "Scalar objects", GREEN},
+    {HL_REFERENCE_ARRAY, EVERY_SPACE, "Reference arrays", CYAN},
+    {SHOW_PRIMITIVE_ARRAYS, EVERY_SPACE, "Primitive arrays", YELLOW},
+    {HL_INT_ARRAY, EVERY_SPACE, "Int arrays", ORANGE},
+    {HL_LONG_ARRAY, EVERY_SPACE, "Long arrays", ORANGE},
+    {HL_DOUBLE_ARRAY, EVERY_SPACE, "Double arrays", ORANGE},
+    {HL_FLOAT_ARRAY, EVERY_SPACE, "Float arrays", ORANGE},
+    {HL_SHORT_ARRAY, EVERY_SPACE, "Short arrays", ORANGE},
+    {HL_BYTE_ARRAY, EVERY_SPACE, "Byte arrays", ORANGE},
+    {HL_CHAR_ARRAY, EVERY_SPACE, "Char arrays", ORANGE},
+    {HL_BOOLEAN_ARRAY, EVERY_SPACE, "Boolean arrays", ORANGE},
+    {SHOW_FILL, EVERY_SPACE, "Mostly", WHITE},
 };
 
 uint64_t tile_objects(const tile *counts) {
@@ -95,6 +97,18 @@ static uint64_t figure_of(const tile *counts, int figure) {
     }
 }
 
+static bool is_size(int figure) {
+    return figure == SHOW_USED_BYTES || figure == SHOW_LIVE_BYTES || figure == SHOW_UNREACHED_BYTES;
+}
+
+/* The Swing client can die when its user changes the view of a stream whose maximum varies. So each figure is
+ * a percentage of one of two further streams, which come last and carry the scale. */
+static int scale_stream(space_kind kind, bool of_sizes) {
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(streams); i++) count += (streams[i].spaces & kind) != 0;
+    return count + !of_sizes;
+}
+
 static bool add_stream(hl_gcspy *server, space_kind kind, int space, const struct shown_stream *shown) {
     const char *const fills[] = {"Nothing",
                                  "Scalar objects",
@@ -102,17 +116,23 @@ static bool add_stream(hl_gcspy *server, space_kind kind, int space, const struc
                                  "Primitive arrays",
                                  kind == HEAP_SPACE ? "Unreached objects" : NULL,
                                  NULL};
-    hl_gcspy_stream stream = {.struct_size = sizeof stream,
-                              .name = shown->name,
-                              .presentation = HL_GCSPY_MAX_VAR,
-                              .color = shown->color};
-    if (shown->figure == SHOW_LIVE_BYTES || shown->figure == SHOW_UNREACHED_BYTES)
-        stream.presentation = HL_GCSPY_PERCENT_VAR;
-    if (shown->figure == SHOW_FILL) {
-        stream.presentation = HL_GCSPY_ENUM;
-        stream.enum_names = fills;
-    }
+    hl_gcspy_stream stream = {
+        .struct_size = sizeof stream,
+        .name = shown->name,
+        .presentation = shown->figure == SHOW_FILL ? HL_GCSPY_ENUM : HL_GCSPY_PERCENT_VAR,
+        .max = INT32_MAX,
+        .max_stream = shown->figure == SHOW_FILL ? 0 : scale_stream(kind, is_size(shown->figure)),
+        .color = shown->color,
+        .enum_names = fills};
     return hl_gcspy_add_stream(server, space, &stream) >= 0;
+}
+
+static bool add_scale(hl_gcspy *server, int space, const char *name) {
+    return hl_gcspy_add_stream(server, space,
+                               &(hl_gcspy_stream){.struct_size = sizeof(hl_gcspy_stream),
+                                                  .name = name,
+                                                  .max = INT32_MAX,
+                                                  .color = WHITE}) >= 0;
 }
 
 int tiles_add_space(hl_gcspy *server, space_kind kind, const hl_gcspy_space *space) {
@@ -120,23 +140,69 @@ int tiles_add_space(hl_gcspy *server, space_kind kind, const hl_gcspy_space *spa
     for (size_t i = 0; id >= 0 && i < COUNT_OF(streams); i++) {
         if (streams[i].spaces & kind && !add_stream(server, kind, id, &streams[i])) return -1;
     }
-    return id >= 0 && tiles_show(server, kind, id, NULL, 0, "No dump yet") ? id : -1;
+    bool ok = add_scale(server, id, "Full shade for sizes") && add_scale(server, id, "Full shade for counts");
+    return ok && tiles_show(server, kind, id, NULL, 0, "No dump yet") ? id : -1;
 }
 
-static void show_info(hl_gcspy *server, int space, const tile *tiles, size_t count, const char *heading) {
-    tile sum = {0};
-    for (size_t i = 0; i < count; i++) tile_add(&sum, &tiles[i]);
+static int64_t scale_needed(const tile *counts, bool of_sizes) {
+    uint64_t most = of_sizes ? tile_bytes(counts) : tile_objects(counts);
+    if (!of_sizes && counts->died > most) most = counts->died;
+    if (!of_sizes && counts->roots > most) most = counts->roots;
+    return most < INT32_MAX ? (int64_t)most : INT32_MAX;
+}
+
+static int ascending(const void *left, const void *right) {
+    return (*(const int64_t *)left > *(const int64_t *)right) -
+           (*(const int64_t *)left < *(const int64_t *)right);
+}
+
+/* The largest twentieth of the tiles are at full shade, so that a few huge ones do not leave the rest black.
+ */
+static void show_scale(hl_gcspy *server, int space, int stream, const tile *tiles, size_t count,
+                       bool of_sizes, int64_t *values) {
+    for (size_t i = 0; i < count; i++) values[i] = scale_needed(&tiles[i], of_sizes);
+    qsort(values, count, sizeof *values, ascending);
+    int64_t usual = values[count - 1 - count / 20] > 0 ? values[count - 1 - count / 20] : 1;
+    for (size_t i = 0; i < count; i++) {
+        int64_t own = scale_needed(&tiles[i], of_sizes);
+        values[i] = own > usual ? own : usual;
+    }
+    hl_gcspy_set_values(server, space, stream, values);
+    hl_gcspy_set_summary(server, space, stream, &usual, 1);
+}
+
+static int64_t signed_figure(const tile *counts, int figure) {
+    return (int64_t)(figure_of(counts, figure) & INT64_MAX);
+}
+
+static void show_streams(hl_gcspy *server, space_kind kind, int space, const tile *tiles, size_t count,
+                         const tile *sum, int64_t *values) {
+    show_scale(server, space, scale_stream(kind, true), tiles, count, true, values);
+    show_scale(server, space, scale_stream(kind, false), tiles, count, false, values);
+    int stream = 0;
+    for (const struct shown_stream *shown = streams; shown < streams + COUNT_OF(streams); shown++) {
+        if (!(shown->spaces & kind)) continue;
+        for (size_t i = 0; i < count; i++) values[i] = signed_figure(&tiles[i], shown->figure);
+        hl_gcspy_set_values(server, space, stream, values);
+        int64_t part_and_whole[] = {
+            signed_figure(sum, shown->figure),
+            signed_figure(sum, is_size(shown->figure) ? SHOW_USED_BYTES : SHOW_OBJECTS)};
+        if (shown->figure != SHOW_FILL) hl_gcspy_set_summary(server, space, stream, part_and_whole, 2);
+        stream++;
+    }
+}
+
+static void show_info(hl_gcspy *server, int space, const tile *sum, const char *heading) {
     char info[1400];
-    snprintf(info, sizeof info, "%s\n%s objects, %s bytes%s", heading, grouped_text(tile_objects(&sum)).text,
-             grouped_text(tile_bytes(&sum)).text,
-             tile_bytes(&sum) > INT32_MAX ? "\nGCspy's numbers stop at 2,147,483,647" : "");
+    snprintf(info, sizeof info, "%s\n%s objects, %s bytes%s", heading, grouped_text(tile_objects(sum)).text,
+             grouped_text(tile_bytes(sum)).text,
+             tile_bytes(sum) > INT32_MAX ? "\nGCspy's numbers stop at 2,147,483,647" : "");
     hl_gcspy_set_info(server, space, info);
 }
 
 bool tiles_show(hl_gcspy *server, space_kind kind, int space, const tile *tiles, size_t count,
                 const char *heading) {
-    static const tile nothing = {.name = ""};
-    show_info(server, space, tiles, count, heading);
+    static const tile nothing = {.controls = HL_GCSPY_UNUSED};
     if (count == 0) {
         tiles = &nothing;
         count = 1;
@@ -145,20 +211,17 @@ bool tiles_show(hl_gcspy *server, space_kind kind, int space, const tile *tiles,
     int64_t *values = calloc(count, sizeof *values);
     uint8_t *controls = calloc(count, 1);
     bool ok = names && values && controls;
+    tile sum = {0};
     for (size_t i = 0; ok && i < count; i++) {
-        /* The client divides by a tile's used bytes. An emptied tile elsewhere still has its deaths to show.
-         */
-        bool is_unused = tiles == &nothing || (kind == HEAP_SPACE && tile_bytes(&tiles[i]) == 0);
         names[i] = tiles[i].name;
-        controls[i] = tiles[i].controls | (is_unused ? HL_GCSPY_UNUSED : HL_GCSPY_USED);
+        controls[i] = tiles[i].controls;
+        tile_add(&sum, &tiles[i]);
     }
     ok = ok && hl_gcspy_resize(server, space, (uint32_t)count, names) == HL_OK;
-    if (ok) hl_gcspy_set_controls(server, space, controls);
-    for (size_t i = 0, stream = 0; ok && i < COUNT_OF(streams); i++) {
-        if (!(streams[i].spaces & kind)) continue;
-        for (size_t at = 0; at < count; at++)
-            values[at] = (int64_t)(figure_of(&tiles[at], streams[i].figure) & INT64_MAX);
-        hl_gcspy_set_values(server, space, (int)stream++, values);
+    if (ok) {
+        hl_gcspy_set_controls(server, space, controls);
+        show_streams(server, kind, space, tiles, count, &sum, values);
+        show_info(server, space, &sum, heading);
     }
     free(names);
     free(values);

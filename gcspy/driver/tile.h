@@ -15,7 +15,7 @@ typedef struct tile {
     uint64_t died;
     uint64_t roots;
     uint8_t controls; /* separator and link */
-    char name[104];
+    char name[104];   /* starts with a space, since the client puts it right after the tile's number */
 } tile;
 
 typedef enum space_kind { OBJECTS_SPACE = 1, HEAP_SPACE = 2, CLASSES_SPACE = 4 } space_kind;

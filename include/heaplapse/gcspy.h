@@ -48,7 +48,7 @@ typedef enum hl_gcspy_presentation {
     HL_GCSPY_PLUS = 1,        /* may pass max */
     HL_GCSPY_MAX_VAR = 2,     /* the client finds the maximum at each event */
     HL_GCSPY_PERCENT = 3,     /* of min to max */
-    HL_GCSPY_PERCENT_VAR = 4, /* of the same tile in max_stream */
+    HL_GCSPY_PERCENT_VAR = 4, /* of the same tile in max_stream, whose values you set first */
     HL_GCSPY_ENUM = 5
 } hl_gcspy_presentation;
 
@@ -60,7 +60,7 @@ typedef struct hl_gcspy_stream {
     int32_t min;
     int32_t max;
     int max_stream;
-    uint32_t color;                /* 0xRRGGBB */
+    uint32_t color; /* 0xRRGGBB, sent as the nearest that the original client knows; 0 is red */
     const char *const *enum_names; /* two or more, and then a null */
 } hl_gcspy_stream;
 
