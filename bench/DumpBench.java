@@ -73,6 +73,26 @@ public final class DumpBench {
         }
     }
 
+    /** In one JVM, so that all three have the same heap: each is the median of three later dumps. */
+    private void measureGcspy() throws Exception {
+        double[] stalls = new double[3];
+        try (Workload jvm = new Workload(workload)) {
+            for (int way = 0; way < stalls.length; way++) {
+                String attached = Shell.run(heaplapse, "attach", jvm.pid, "--interval", "off", "--file", "gcspy.lapse",
+                        "--overwrite", "on", "--gcspy", way == 0 ? "off" : "0", "--json");
+                String port = attached.replaceAll("(?s).*127.0.0.1:(\\d+).*", "$1");
+                if (way == 2) new ProcessBuilder(heaplapse, "gcspy", "print", port).redirectOutput(new File("gcspy.log")).start();
+                dumpStall(jvm);
+                double[] later = {dumpStall(jvm), dumpStall(jvm), dumpStall(jvm)};
+                Arrays.sort(later);
+                stalls[way] = later[1];
+                Shell.run(heaplapse, "stop", jvm.pid);
+            }
+        }
+        figures.add("RATIO stall with a GCspy endpoint / without", stalls[1] / stalls[0]);
+        figures.add("RATIO stall with a GCspy client / without", stalls[2] / stalls[0]);
+    }
+
     private void measureFile() throws Exception {
         String info = Shell.run(heaplapse, "info", "heap.lapse", "--json");
         figures.add("objects in the first dump, millions", Shell.number(info, "objects", 1) / 1e6);
@@ -89,12 +109,16 @@ public final class DumpBench {
 
     public static void main(String[] workload) throws Exception {
         DumpBench bench = new DumpBench(workload);
+        String parts = System.getProperty("parts");
         for (int round = 1, rounds = Integer.getInteger("rounds"); round <= rounds; round++) {
             System.err.println("round " + round + " of " + rounds);
-            bench.measureHprof();
-            bench.measureBareWalk();
-            bench.measureHeaplapse();
-            bench.measureFile();
+            if (parts.contains("dump")) {
+                bench.measureHprof();
+                bench.measureBareWalk();
+                bench.measureHeaplapse();
+                bench.measureFile();
+            }
+            if (parts.contains("gcspy")) bench.measureGcspy();
         }
         bench.figures.print();
     }

@@ -1,7 +1,7 @@
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 set(HEAPLAPSE_PRODUCT ${PROJECT_BINARY_DIR} CACHE PATH "The build without sanitizers, whose agent JVMs load")
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c cli/*.c jvm/*.c project/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c cli/*.c jvm/*.c gcspy/*.c project/*.c)
 add_executable(heaplapse-tests ${sources} ../cli/attach/attach_socket.c ../cli/attach/interrupts.c
                ../cli/attach/jvm_probe.c ../cli/attach/own_user.c ../cli/attach/target.c)
 target_compile_definitions(heaplapse-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
@@ -10,5 +10,6 @@ target_link_libraries(heaplapse-tests PRIVATE agent analysis gcspy parser format
                       ${CMAKE_DL_LIBS} m PkgConfig::CRITERION PkgConfig::JANSSON)
 
 # scripts/fuzz and the tests build these themselves. This puts them under the same warnings.
-add_library(parser-fuzz OBJECT fuzz/parser_fuzz.c fuzz/make_seed.c)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz-targets OBJECT ${fuzz_sources})
 add_library(test-programs OBJECT programs/load_library.c programs/control_client.c)
