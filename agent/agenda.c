@@ -1,9 +1,11 @@
 #include "agent/agenda.h"
 
 #include "agent/control_server.h"
+#include "agent/log.h"
 #include "base/clock.h"
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_WAITING_CLIENTS = 16, MAX_DOUBLINGS = 10 };
@@ -31,6 +33,7 @@ static struct agenda {
     file_sink *file;
     uint64_t start_ms;
     hl_gcspy *endpoint;
+    char warning[600];
     bool is_running;
     bool is_nudged;
     bool has_go_ahead;
@@ -90,6 +93,13 @@ void agenda_set_endpoint(hl_gcspy *server) {
     pthread_mutex_unlock(&lock);
 }
 
+void agenda_warn(const char *message) {
+    pthread_mutex_lock(&lock);
+    snprintf(agenda.warning, sizeof agenda.warning, "%s", message);
+    pthread_mutex_unlock(&lock);
+    log_line("%s", message);
+}
+
 void agenda_nudge(void) {
     pthread_mutex_lock(&lock);
     agenda.is_nudged = true;
@@ -115,6 +125,7 @@ static void reply_with_status(int connection) {
     buffer reply = {0};
     if (agenda.endpoint) packet_put(&reply, "gcspy", hl_gcspy_address(agenda.endpoint));
     packet_put(&reply, "file", agenda.file->path);
+    if (*agenda.warning) packet_put(&reply, "warning", agenda.warning);
     packet_put(&reply, "engine", "tags");
     packet_put_number(&reply, "file_bytes", atomic_load(&agenda.file->written));
     packet_put_number(&reply, "start_ms", agenda.start_ms);

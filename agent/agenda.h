@@ -22,7 +22,10 @@ bool agenda_open(const recording_options *options, file_sink *file, uint64_t sta
 /* The server, or null, whose address goes in the status and whose holds end with the recording. */
 void agenda_set_endpoint(hl_gcspy *server);
 
-/* Wakes the recorder to pass on collections and to heed a GCspy client. From any thread, at any time. */
+/* Logs what the user should know of a recording that goes ahead, and puts it in the status. */
+void agenda_warn(const char *message);
+
+/* Wakes the recorder for collections, samples or a GCspy client. From any thread, at any time. */
 void agenda_nudge(void);
 
 /* With gcspy-wait, the JVM's main thread calls the first at its start, and the recorder the second. */

@@ -43,6 +43,7 @@ dumper *dumper_create(const jvm *vm, const recording_options *options, const hub
 void dumper_free(dumper *self) {
     if (!self) return;
     pipeline_close(&self->pipeline);
+    allocations_free(&self->allocations, self->vm);
     hidden_layout_free(&self->layout);
     classes_free(&self->classes);
     array_free(&self->ids.mirrors);
@@ -84,7 +85,8 @@ static bool trace_graph(attempt *current) {
         if (!walk_once(current)) return false;
     }
     return hidden_edges_deliver(&current->hidden, &current->trace.roots, self->listeners, current->error) &&
-           roots_deliver(&current->trace.roots, &self->classes, self->listeners, current->error);
+           roots_deliver(&current->trace.roots, &self->classes, self->listeners, current->error) &&
+           allocations_deliver(&self->allocations, self->vm, &self->ids, self->listeners);
 }
 
 static bool check_limits(attempt *current, const heap_usage *heap) {
@@ -106,7 +108,6 @@ static bool check_limits(attempt *current, const heap_usage *heap) {
 
 static bool take(attempt *current, const dump_order *order) {
     dumper *self = current->owner;
-
     heap_usage heap = heap_gauge_read(&self->gauge, self->vm);
     current->trace.tag_budget = current->tag_budget = tag_budget(self->options, &heap);
     self->pipeline.patience_ns = self->options->max_wait_ns;

@@ -2,6 +2,7 @@
 #ifndef AGENT_DUMP_H
 #define AGENT_DUMP_H
 
+#include "agent/allocations.h"
 #include "agent/hidden_edges.h"
 #include "agent/jvm_facts.h"
 
@@ -15,6 +16,7 @@ typedef struct dumper {
     class_table classes;
     hidden_layout layout;
     heap_gauge gauge;
+    allocations allocations;
     pipeline pipeline;
     bool use_follow;
     bool has_tagged;

@@ -10,6 +10,7 @@
 
 #include <heaplapse/writer.h>
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct recorder {
@@ -86,6 +87,7 @@ static const char *do_tasks(recorder *self, dumper *engine, hl_error *error) {
             (*vm->ti)->ForceGarbageCollection(vm->ti);
         bool is_heard = pass_on_collections(self, vm);
         if (next.end_reason) return next.end_reason;
+        if (sampler_is_backed_up()) sampler_collect(vm, &engine->allocations.samples);
         if (next.order.trigger ? !take_dump(self, engine, &next, error) : !is_heard) return error->message;
         endpoint_safe_point(&self->endpoint, vm);
     }
@@ -133,7 +135,17 @@ static jthread create_thread(const jvm *vm) {
     return jvm_threw(vm) ? NULL : thread;
 }
 
+static void start_sampling(recorder *self, const jvm *vm) {
+    hl_error error = {0};
+    if (self->options.alloc == UNLIMITED || sampler_start(vm, self->options.alloc, &error)) return;
+    char message[sizeof error.message + 64];
+    snprintf(message, sizeof message, "%s; recording without allocation stacks", error.message);
+    agenda_warn(message);
+    self->options.alloc = UNLIMITED;
+}
+
 static int start_threads(recorder *self, const jvm *vm, jthread thread, hl_error *error) {
+    start_sampling(self, vm);
     if (!jvm_facts_announce(vm, &self->options, self->start_ms, &self->listeners)) {
         (void)fail_memory(error);
         prefer_writers_error(self, error);
@@ -154,6 +166,7 @@ static int begin(recorder *self, JNIEnv *jni, hl_error *error) {
     jthread thread = create_thread(&vm);
     if (!thread) error_set(error, HL_NO_MEMORY, "the Java heap has no room for the recorder's thread");
     int code = thread ? start_threads(self, &vm, thread, error) : START_HEAP_IS_FULL;
+    if (code != START_OK) sampler_stop(&vm, &(sample_list){0});
     jvm_leave_frame(&vm);
     return code;
 }
@@ -206,7 +219,8 @@ static bool listen_to_jvm(recorder *self, const jvm *vm, hl_error *error) {
                                      .VMDeath = on_vm_death,
                                      .ResourceExhausted = on_resource_exhausted,
                                      .GarbageCollectionStart = gc_events_on_start,
-                                     .GarbageCollectionFinish = gc_events_on_finish};
+                                     .GarbageCollectionFinish = gc_events_on_finish,
+                                     .SampledObjectAlloc = sampler_on_allocation};
     return JVMTI_CHECKED(vm, error, AddCapabilities, &capabilities) &&
            JVMTI_CHECKED(vm, error, SetEnvironmentLocalStorage, self) &&
            JVMTI_CHECKED(vm, error, SetEventCallbacks, &callbacks, (jint)sizeof callbacks) &&

@@ -1,7 +1,7 @@
 #include "agent/tag_budget.h"
 
-#include "agent/spare_memory.h"
 #include "agent/walk.h"
+#include "base/spare_memory.h"
 
 enum { SMALLEST_OBJECT_BYTES = 8, VISIT_STACK_BYTES_PER_POINTER = 24, OWN_BUFFER_BYTES = 32 << 20 };
 

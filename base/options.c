@@ -23,6 +23,8 @@ const option_spec option_specs[] = {
     {"engine", OPTION_CHOICE, "tags", NULL, "tags", AT(engine), "How objects keep their ids"},
     {"scan", OPTION_CHOICE, "reachable|full", NULL, "reachable", AT(scan),
      "full adds a pass that counts what the walk did not reach"},
+    {"alloc", OPTION_SIZE, "SIZE", "off", "off", AT(alloc),
+     "Sample an allocation stack about every so many bytes, such as 512k"},
     {"on-oom", OPTION_CHOICE, "off|on", NULL, "off", AT(on_oom), "Dump at the first OutOfMemoryError"},
     {"on-exit", OPTION_CHOICE, "off|on", NULL, "off", AT(on_exit), "Dump when the JVM exits"},
     {"max-pause", OPTION_DURATION, "TIME", "off", "off", AT(max_pause_ns),

@@ -28,6 +28,7 @@ typedef struct recording_options {
     uint64_t max_size;
     uint64_t max_memory; /* UNLIMITED: as much as the machine can spare */
     uint64_t walk;
+    uint64_t alloc;
     char gcspy[PATH_MAX]; /* empty for off */
     uint64_t gcspy_wait;
     uint64_t gcspy_max_hold_ns;

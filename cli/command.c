@@ -94,8 +94,9 @@ bool invocation_parse(invocation *call, char **arguments) {
         usage_error(call, "%s", error.message);
     } else if (count < self->operand_count) {
         usage_error(call, "%s needs %s", self->name, self->operands);
-    } else if (count > self->operand_count && !self->takes_command_line) {
-        usage_error(call, "unexpected argument '%s'", call->operands[self->operand_count]);
+    } else if (count > self->operand_count + self->optional_operands && !self->takes_command_line) {
+        usage_error(call, "unexpected argument '%s'",
+                    call->operands[self->operand_count + self->optional_operands]);
     } else {
         return true;
     }

@@ -32,6 +32,7 @@ typedef struct command {
     const char *name;
     const char *operands; /* for help */
     size_t operand_count;
+    size_t optional_operands;
     bool takes_command_line; /* from its first operand on, all is another program's */
     bool takes_recording_options;
     const char *summary;
@@ -40,12 +41,13 @@ typedef struct command {
     int (*run)(const invocation *call);
 } command;
 
-#define COMMANDS(X)                                                                               \
-    X(run)                                                                                        \
-    X(ps)                                                                                         \
-    X(attach)                                                                                     \
-    X(dump) X(status) X(stop) X(info) X(histogram) X(cat) X(verify) X(gcspy_serve) X(gcspy_print) \
-        X(gcspy_record)
+#define COMMANDS(X)                                                                                      \
+    X(run)                                                                                               \
+    X(ps)                                                                                                \
+    X(attach)                                                                                            \
+    X(dump)                                                                                              \
+    X(status) X(stop) X(leaks) X(diff) X(lifetimes) X(dominators) X(path) X(object) X(info) X(histogram) \
+        X(cat) X(verify) X(gcspy_serve) X(gcspy_print) X(gcspy_record)
 #define DECLARE_COMMAND(name) extern const command name##_command;
 COMMANDS(DECLARE_COMMAND)
 

@@ -76,6 +76,17 @@ void put_flag(json_t *object, const char *key, bool value) {
     put(object, key, json_boolean(value));
 }
 
+void put_real(json_t *object, const char *key, double value) {
+    put(object, key, json_real(value));
+}
+
+void append_text(json_t *array, const char *text) {
+    buffer valid = {0};
+    text_put_valid(&valid, text);
+    require_memory(json_array_append_new(array, json_string(buffer_string(&valid))) == 0);
+    buffer_free(&valid);
+}
+
 void put_milliseconds(json_t *object, const char *key, uint64_t ns) {
     uint64_t microseconds = ns / 1000;
     put(object, key, json_real((double)microseconds / 1000));

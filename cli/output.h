@@ -28,7 +28,10 @@ const char *plural(uint64_t count);
 void put_number(json_t *object, const char *key, uint64_t value);
 void put_text(json_t *object, const char *key, const char *text); /* null gives null */
 void put_flag(json_t *object, const char *key, bool value);
+void put_real(json_t *object, const char *key, double value);
 void put_milliseconds(json_t *object, const char *key, uint64_t ns);
+
+void append_text(json_t *array, const char *text);
 
 /* Each returns what it added, borrowed. */
 json_t *put_array(json_t *object, const char *key);

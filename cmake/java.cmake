@@ -1,14 +1,10 @@
 # Compiled for Java 8, so that every JDK runs the same classes.
 get_filename_component(jdk ${JVMTI_INCLUDE} DIRECTORY)
-execute_process(COMMAND ${jdk}/bin/javac -version OUTPUT_VARIABLE javac_version ERROR_VARIABLE javac_version)
-if(NOT javac_version MATCHES "javac 1\\.8")
-  set(for_java_8 --release 8)
-endif()
 
 function(add_java_classes target folder)
   file(GLOB sources CONFIGURE_DEPENDS *.java)
   add_custom_command(OUTPUT ${target}.stamp
-    COMMAND ${jdk}/bin/javac ${for_java_8} -g -Xlint:all,-options -Werror -encoding UTF-8 -d ${folder} ${sources}
+    COMMAND ${jdk}/bin/javac --release 8 -g -Xlint:all,-options -Werror -encoding UTF-8 -d ${folder} ${sources}
     COMMAND ${CMAKE_COMMAND} -E touch ${target}.stamp
     DEPENDS ${sources} VERBATIM)
   file(MAKE_DIRECTORY ${folder})

@@ -20,4 +20,5 @@ void catalog_free(catalog *known) {
     array_free(&known->allocations);
     array_free(&known->classes);
     array_free(&known->methods);
+    array_free(&known->frames);
 }

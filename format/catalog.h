@@ -1,4 +1,4 @@
-/* The classes and methods that a reader has met so far. A zeroed catalog is empty. */
+/* The classes, methods and frames that a reader has met so far. A zeroed catalog is empty. */
 #ifndef FORMAT_CATALOG_H
 #define FORMAT_CATALOG_H
 
@@ -10,6 +10,7 @@
 typedef struct catalog {
     ARRAY(hl_class *) classes; /* by number - 1 */
     ARRAY(hl_method *) methods;
+    ARRAY(hl_frame *) frames;
     ARRAY(void *) allocations;
     size_t bytes;
 } catalog;

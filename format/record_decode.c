@@ -226,6 +226,30 @@ static const hl_heap_slice *take_heap_slice(reading *from, hl_heap_slice *event)
     return event;
 }
 
+static const hl_frame *take_frame_def(reading *from, hl_frame *event) {
+    catalog *known = from->known;
+    event->number = cursor_u32(&from->in);
+    if (event->number != known->frames.count + 1) cursor_fail(&from->in);
+    event->line = cursor_u32(&from->in);
+    uint64_t caller = cursor_at_most(&from->in, known->frames.count);
+    event->caller = caller ? known->frames.items[caller - 1] : NULL;
+    event->class_name = take_lasting_text(from);
+    event->method = take_lasting_text(from);
+    event->file = take_lasting_text(from);
+    hl_frame *kept = keep(from, sizeof *kept);
+    if (!kept) return event;
+    *kept = *event;
+    if (!array_push(&known->frames, kept)) (void)fail_memory(from->error);
+    return kept;
+}
+
+static const hl_allocation *take_allocation(reading *from, hl_allocation *event) {
+    event->object = take_nonzero(from, HL_MAX_ID);
+    uint64_t site = take_nonzero(from, from->known->frames.count);
+    event->site = site ? from->known->frames.items[site - 1] : NULL;
+    return event;
+}
+
 #define DEFINE_DECODER(name, type, tag, section)                                                    \
     static bool decode_##name(reading *from, const hub *listeners) {                                \
         type storage = {0};                                                                         \

@@ -116,6 +116,17 @@ static void put_heap_slice(buffer *out, const hl_heap_slice *event) {
     PUT_NUMBERS(out, event->born, event->survived, event->roots, event->continues);
 }
 
+static void put_frame_def(buffer *out, const hl_frame *event) {
+    PUT_NUMBERS(out, event->number, event->line, event->caller ? event->caller->number : 0);
+    put_text(out, event->class_name);
+    put_text(out, event->method);
+    put_text(out, event->file);
+}
+
+static void put_allocation(buffer *out, const hl_allocation *event) {
+    PUT_NUMBERS(out, event->object, event->site->number);
+}
+
 #define DEFINE_PUTTER(name, type, tag, section)              \
     void record_put_##name(buffer *out, const type *event) { \
         buffer_put_varint(out, tag);                         \

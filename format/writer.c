@@ -20,6 +20,7 @@ struct hl_writer {
     uint32_t sequence;
     uint32_t finished_dumps;
     uint32_t method_count;
+    uint32_t frame_count;
     ARRAY(bool) fields_known; /* by class number - 1 */
     census census;
     hl_dump_end totals;
@@ -201,6 +202,25 @@ static hl_flow on_heap_slice(void *context, const hl_heap_slice *event) {
     return after_dump_record(writer);
 }
 
+static hl_flow on_frame_def(void *context, const hl_frame *event) {
+    hl_writer *writer = context;
+    bool ok = is_open(writer) && event->number == writer->frame_count + 1 &&
+              (!event->caller || event->caller->number - 1 < writer->frame_count);
+    if (!require(writer, ok, "frame_def")) return HL_STOP;
+    writer->frame_count++;
+    record_put_frame_def(&writer->catalog, event);
+    return after_catalog_record(writer);
+}
+
+static hl_flow on_allocation(void *context, const hl_allocation *event) {
+    hl_writer *writer = context;
+    bool ok = writer->phase == IN_DUMP && is_id(event->object) && event->site &&
+              event->site->number - 1 < writer->frame_count;
+    if (!require(writer, ok, "allocation")) return HL_STOP;
+    record_put_allocation(&writer->records, event);
+    return after_dump_record(writer);
+}
+
 static hl_flow on_gc(hl_writer *writer, const hl_gc *event, bool is_begin) {
     if (!require(writer, writer->phase == BETWEEN_DUMPS, is_begin ? "gc_begin" : "gc_end")) return HL_STOP;
     (is_begin ? record_put_gc_begin : record_put_gc_end)(&writer->catalog, event);
@@ -281,7 +301,9 @@ hl_writer *hl_writer_create(hl_sink sink, void *context) {
                                      .recording_end = on_recording_end,
                                      .gc_begin = on_gc_begin,
                                      .gc_end = on_gc_end,
-                                     .heap_slice = on_heap_slice};
+                                     .heap_slice = on_heap_slice,
+                                     .frame_def = on_frame_def,
+                                     .allocation = on_allocation};
     writer->zstd = ZSTD_createCCtx();
     if (!writer->zstd) {
         free(writer);

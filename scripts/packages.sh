@@ -14,12 +14,12 @@ need_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Prints the folder of a JDK, if there is one.
+# Prints the folder of a JDK 11 or later, if there is one.
 find_jdk() {
     local javac home
     javac=$(command -v javac) && javac=$(readlink -f "$javac")
     for home in "${JAVA_HOME:-}" "${javac%/bin/javac}" /usr/lib/jvm/*; do
-        if [[ -f $home/include/jvmti.h ]]; then
+        if grep -qs SetHeapSamplingInterval "$home/include/jvmti.h"; then
             echo "$home"
             return
         fi

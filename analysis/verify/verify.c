@@ -84,6 +84,12 @@ static hl_flow on_thread(void *context, const hl_thread *event) {
     return require_announced(checker, event->object);
 }
 
+static hl_flow on_allocation(void *context, const hl_allocation *event) {
+    verifier *checker = context;
+    checker->events++;
+    return require_announced(checker, event->object);
+}
+
 static hl_flow on_unreached(void *context, const hl_unreached *event) {
     verifier *checker = context;
     checker->events++;
@@ -149,6 +155,7 @@ hl_listener verifier_listener(verifier *checker) {
                          .ptr = on_ptr,
                          .root = on_root,
                          .thread = on_thread,
+                         .allocation = on_allocation,
                          .unreached = on_unreached,
                          .class_total = on_class_total,
                          .dump_end = on_dump_end};

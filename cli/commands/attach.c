@@ -102,9 +102,10 @@ static void report(const invocation *call, const target *process, const char *fi
     buffer file = {0};
     target_put_path(&file, process, file_in_jvm);
     buffer state = {0};
-    int connection = *call->options.gcspy ? agent_connect(process) : -1;
+    int connection = agent_connect(process);
     if (connection >= 0) agent_ask(connection, "status", NULL, &state, &(hl_error){0});
     const char *gcspy = packet_get(&state, "gcspy");
+    if (packet_get(&state, "warning")) say("warning: %s", packet_get(&state, "warning"));
     if (flag_value(call, "json")) {
         json_t *document = json_object();
         put_number(document, "pid", (uint64_t)process->pid);

@@ -108,6 +108,24 @@ static hl_flow on_thread(void *out, const hl_thread *event) {
     return end(out);
 }
 
+static hl_flow on_frame_def(void *out, const hl_frame *event) {
+    line_begin(out, "frame");
+    line_put_number(out, PART_MAIN, "frame", event->number);
+    line_put_text(out, PART_MAIN, "class", event->class_name);
+    line_put_text(out, PART_MAIN, "method", event->method);
+    line_put_number(out, PART_MAIN, "line", event->line);
+    line_put_text(out, PART_DETAIL, "file", event->file);
+    if (event->caller) line_put_number(out, PART_DETAIL, "caller", event->caller->number);
+    return end(out);
+}
+
+static hl_flow on_allocation(void *out, const hl_allocation *event) {
+    line_begin(out, "alloc");
+    line_put_number(out, PART_MAIN, "id", event->object);
+    line_put_number(out, PART_MAIN, "frame", event->site->number);
+    return end(out);
+}
+
 static hl_flow on_unreached(void *out, const hl_unreached *event) {
     line_begin(out, "unreached");
     line_put_text(out, PART_MAIN, "class", event->type ? event->type->name : "?");
@@ -167,6 +185,8 @@ static int run(const invocation *call) {
                                       .ptr = on_ptr,
                                       .root = on_root,
                                       .thread = on_thread,
+                                      .frame_def = on_frame_def,
+                                      .allocation = on_allocation,
                                       .unreached = on_unreached,
                                       .dump_end = on_dump_end,
                                       .dump_abandoned = on_dump_abandoned,

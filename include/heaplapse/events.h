@@ -1,7 +1,7 @@
 /* What a recording says about a heap.
  *
- * Events and their strings are borrowed for the length of a callback. The hl_class, hl_field and hl_method
- * that they point to last as long as the parser. Strings are valid UTF-8 and never null.
+ * Events and their strings are borrowed for the length of a callback. The hl_class, hl_field, hl_method
+ * and hl_frame that they point to last as long as the parser. Strings are valid UTF-8 and never null.
  * These structs never change: a later release adds facts as new events. It may add enumerators. */
 #ifndef HEAPLAPSE_EVENTS_H
 #define HEAPLAPSE_EVENTS_H
@@ -97,6 +97,22 @@ typedef struct hl_method {
     const char *name;
     const char *descriptor;
 } hl_method;
+
+/* A frame of an allocation stack, and through its callers the rest of that stack. */
+typedef struct hl_frame {
+    uint32_t number;               /* 1, 2, 3... in order of definition */
+    uint32_t line;                 /* 0 if unknown */
+    const struct hl_frame *caller; /* null for the outermost that was recorded */
+    const char *class_name;
+    const char *method;
+    const char *file; /* "" if unknown */
+} hl_frame;
+
+/* Where a sampled object was made. Every dump that has the object says so again. */
+typedef struct hl_allocation {
+    hl_id object;
+    const hl_frame *site;
+} hl_allocation;
 
 typedef struct hl_dump {
     uint32_t number; /* from 1; the number of an abandoned dump is used again */

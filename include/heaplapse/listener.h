@@ -24,7 +24,9 @@ typedef enum hl_flow { HL_CONTINUE = 0, HL_STOP = 1 } hl_flow;
     X(recording_end, hl_recording_end)   \
     X(gc_begin, hl_gc)                   \
     X(gc_end, hl_gc)                     \
-    X(heap_slice, hl_heap_slice)
+    X(heap_slice, hl_heap_slice)         \
+    X(frame_def, hl_frame)               \
+    X(allocation, hl_allocation)
 
 #define HL_CALLBACK(name, type) hl_flow (*(name))(void *context, const type *event);
 

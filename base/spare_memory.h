@@ -1,5 +1,5 @@
-#ifndef AGENT_SPARE_MEMORY_H
-#define AGENT_SPARE_MEMORY_H
+#ifndef BASE_SPARE_MEMORY_H
+#define BASE_SPARE_MEMORY_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "agent/spare_memory.h"
+#include "base/spare_memory.h"
 
 #include "base/small_file.h"
 

@@ -1,0 +1,23 @@
+/* Gives each dump the stacks of its sampled objects. A stack is defined when a dump first needs it. */
+#ifndef AGENT_ALLOCATIONS_H
+#define AGENT_ALLOCATIONS_H
+
+#include "agent/identity.h"
+#include "agent/sampler.h"
+#include "base/hub.h"
+#include "base/id_map.h"
+
+/* Zeroed to begin with. */
+typedef struct allocations {
+    sample_list samples;
+    ARRAY(hl_frame *) frames;
+    id_map frame_numbers; /* (caller, place) -> number */
+} allocations;
+
+/* After the walks. */
+bool allocations_deliver(allocations *known, const jvm *vm, const identities *ids, const hub *listeners);
+
+/* Stops the sampler too. */
+void allocations_free(allocations *known, const jvm *vm);
+
+#endif

@@ -1,0 +1,40 @@
+/* The objects, classes and loaders that retain the most. */
+#ifndef ANALYSIS_RANKINGS_H
+#define ANALYSIS_RANKINGS_H
+
+#include "analysis/dominators/dominators.h"
+
+typedef struct ranking_query {
+    uint64_t top;
+    uint32_t under;            /* only what this node dominates; 0 for all */
+    const char *class_pattern; /* or null */
+    bool folds_chains;         /* leave out an object whose dominator has its class */
+} ranking_query;
+
+typedef struct ranked_object {
+    uint32_t node;
+    uint32_t dominator; /* a node, or 0 */
+    uint64_t retained;
+    size_t parent;  /* the row of its nearest listed dominator, or SIZE_MAX */
+    bool is_strong; /* it has a strong path */
+} ranked_object;
+
+typedef struct ranked_group {
+    const hl_class *type; /* for a loader, one of its classes */
+    uint64_t objects;
+    uint64_t bytes;
+    uint64_t retained; /* by its objects, each counted unless another of them dominates it */
+} ranked_group;
+
+typedef ARRAY(ranked_object) object_ranking;
+typedef ARRAY(ranked_group) group_ranking;
+
+/* Largest first. */
+bool rank_objects(object_ranking *rows, const dominator_tree *tree, const ranking_query *query,
+                  hl_error *error);
+
+/* A loader's objects are itself, its classes and their instances. */
+bool rank_groups(group_ranking *rows, const dominator_tree *tree, bool by_loader, const ranking_query *query,
+                 hl_error *error);
+
+#endif

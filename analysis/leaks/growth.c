@@ -1,0 +1,210 @@
+#include "analysis/leaks/growth.h"
+
+#include "analysis/graph/bulk.h"
+
+/* Less than both of these over the whole range is noise. */
+enum { NOTICEABLE_OBJECTS = 20, NOTICEABLE_BYTES = 16 << 10 };
+
+/* Growth in which nothing is old must be this large, and as large again as what was there, to count. */
+enum { NOTICEABLE_TURNOVER_BYTES = 64 << 10 };
+
+enum { LEAST_GENERATIONS = 3, ENTRIES_FOR_A_CLASS = 4, PREFERENCE_FOR_OWN_CLASSES = 8 };
+
+/* By route. The first two are kept at a slot's first route, for all the routes of the slot. */
+typedef struct subtree {
+    series slot_entries;
+    uint16_t slot_generations;
+    series objects; /* on the route and below it */
+    series bytes;
+    bool has_new_loaders;
+    uint32_t best_child;
+} subtree;
+
+typedef struct finder {
+    const survey *seen;
+    const route *routes;
+    subtree *subtrees;
+    series settled_classes;
+} finder;
+
+static uint8_t target_traits(const finder *state, uint32_t number) {
+    return state->seen->facts[state->routes[number].step.target->number].traits;
+}
+
+/* A loader matters more than its size says, and a program's own class says more than a String. */
+static double weight_of(const finder *state, uint32_t number) {
+    const subtree *below = &state->subtrees[number];
+    double weight = (double)series_growth(&below->bytes, state->seen->points);
+    if (below->has_new_loaders) return weight + (double)UINT64_MAX;
+    return target_traits(state, number) & TRAIT_JDK ? weight : weight * PREFERENCE_FOR_OWN_CLASSES;
+}
+
+static void add_up(finder *state) {
+    const survey *seen = state->seen;
+    for (uint32_t number = (uint32_t)seen->map.routes.count - 1; number > 0; number--) {
+        const route_tally *tally = &seen->tallies.items[number];
+        subtree *own = &state->subtrees[number];
+        subtree *slot = &state->subtrees[state->routes[number].slot];
+        subtree *above = &state->subtrees[state->routes[number].parent];
+        series_add(&own->objects, &tally->objects);
+        series_add(&own->bytes, &tally->bytes);
+        own->has_new_loaders |= target_traits(state, number) & TRAIT_LOADER &&
+                                series_growth(&tally->objects, seen->points) >= LEAST_GENERATIONS;
+        series_add(&slot->slot_entries, &tally->objects);
+        slot->slot_generations |= tally->generations;
+        series_add(&above->objects, &own->objects);
+        series_add(&above->bytes, &own->bytes);
+        above->has_new_loaders |= own->has_new_loaders;
+        if (weight_of(state, number) > (above->best_child ? weight_of(state, above->best_child) : 0))
+            above->best_child = number;
+    }
+}
+
+static void count_settled_classes(finder *state) {
+    const survey *seen = state->seen;
+    for (size_t point = 1; point < seen->points; point++) {
+        const uint32_t *defined = seen->recording->classes_by_dump.items;
+        for (uint32_t number = defined[seen->dumps[point - 1] - 1] + 1;
+             number <= defined[seen->dumps[point] - 1]; number++) {
+            state->settled_classes.at[point] += seen->facts[number].is_settled;
+        }
+    }
+}
+
+/* Loaders and the JDK keep a few records for each class, and a program that loads classes lazily has no leak.
+ */
+static bool follows_class_loading(const finder *state, const pile *candidate) {
+    for (size_t point = 1; point < state->seen->points; point++) {
+        uint64_t allowed =
+            candidate->entries.at[point - 1] + ENTRIES_FOR_A_CLASS * state->settled_classes.at[point];
+        if (candidate->entries.at[point] > allowed) return false;
+    }
+    if (state->subtrees[candidate->route].has_new_loaders) return false;
+    for (uint32_t at = candidate->slot; at != 0; at = state->routes[at].parent) {
+        const hop *step = &state->routes[at].step;
+        uint8_t traits = step->owner ? state->seen->facts[step->owner->number].traits : TRAIT_JDK;
+        if (traits & TRAIT_LOADER) return true;
+        if (!(traits & (TRAIT_JDK | TRAIT_CONTAINER)) &&
+            !(step->declarer && state->seen->facts[step->declarer->number].traits & TRAIT_MIRROR))
+            return false;
+    }
+    return true;
+}
+
+static bool piles_up(const finder *state, const pile *candidate) {
+    size_t points = state->seen->points;
+    const series *entries = &candidate->entries;
+    uint64_t grown = series_growth(&candidate->bytes, points);
+    if (!rises_steadily(entries, points) || !rises_steadily(&candidate->bytes, points) ||
+        (series_growth(&candidate->objects, points) < NOTICEABLE_OBJECTS && grown < NOTICEABLE_BYTES)) {
+        return false;
+    }
+    unsigned generations = state->subtrees[candidate->slot].slot_generations;
+    bool has_hit_its_bound =
+        entries->at[points - 1] <= entries->at[points - 2] && generations >> (points - 1);
+    if (count_bits(generations) >= LEAST_GENERATIONS) return !has_hit_its_bound;
+    return rises_every_time(entries, points) && grown >= NOTICEABLE_TURNOVER_BYTES &&
+           grown >= candidate->bytes.at[0];
+}
+
+static bool swells(const finder *state, const pile *candidate) {
+    size_t points = state->seen->points;
+    const series *bytes = &candidate->bytes;
+    return target_traits(state, candidate->route) & TRAIT_PRIMITIVE_ARRAY &&
+           series_growth(bytes, points) >= NOTICEABLE_BYTES && candidate->entries.at[1] > 0 &&
+           candidate->entries.at[points - 1] <= candidate->entries.at[1] &&
+           (keeps_doubling(bytes, points) ||
+            (rises_every_time(bytes, points) && rises_steadily(bytes, points)));
+}
+
+/* Down through collections to their elements, and on to a loader if loaders pile up there. */
+static uint32_t what_accumulates(const finder *state, uint32_t number) {
+    for (;; number = state->subtrees[number].best_child) {
+        uint8_t traits = target_traits(state, number);
+        bool goes_on =
+            traits & TRAIT_CONTAINER || (state->subtrees[number].has_new_loaders && !(traits & TRAIT_LOADER));
+        if (!goes_on || state->subtrees[number].best_child == 0) return number;
+    }
+}
+
+/* Sums the routes of each slot. A candidate's route is its heaviest for now. */
+static void gather_slots(const finder *state, pile *candidates) {
+    for (uint32_t number = 1; number < state->seen->map.routes.count; number++) {
+        uint32_t slot = state->routes[number].slot;
+        pile *candidate = &candidates[slot];
+        candidate->slot = slot;
+        candidate->entries = state->subtrees[slot].slot_entries;
+        series_add(&candidate->objects, &state->subtrees[number].objects);
+        series_add(&candidate->bytes, &state->subtrees[number].bytes);
+        if (number == slot || weight_of(state, number) > weight_of(state, candidate->route))
+            candidate->route = number;
+    }
+}
+
+static int faster_first(const void *left, const void *right, void *points) {
+    uint64_t a = series_growth(&((const pile *)left)->bytes, *(size_t *)points);
+    uint64_t b = series_growth(&((const pile *)right)->bytes, *(size_t *)points);
+    if (a != b) return a > b ? -1 : 1;
+    return ((const pile *)left)->slot < ((const pile *)right)->slot ? -1 : 1;
+}
+
+/* `of_route` is first only a mark for what lies in or below a slot that grows. */
+static bool choose(const finder *state, pile *candidates, pile_list *found) {
+    const survey *seen = state->seen;
+    for (uint32_t number = 1; number < seen->map.routes.count; number++) {
+        const route *each = &state->routes[number];
+        found->of_route[number] = found->of_route[each->parent] | found->of_route[each->slot];
+        pile *candidate = &candidates[number];
+        if (found->of_route[number] || each->slot != number || each->step.start == FROM_SETTLED_CLASS)
+            continue;
+        candidate->is_one_buffer = swells(state, candidate);
+        found->of_route[number] = candidate->is_one_buffer || piles_up(state, candidate);
+        if (!found->of_route[number] ||
+            (!candidate->is_one_buffer && follows_class_loading(state, candidate)))
+            continue;
+        candidate->holder = route_holder(&seen->map, candidate->route);
+        candidate->route = what_accumulates(state, candidate->route);
+        if (!array_push(&found->piles, *candidate)) return false;
+    }
+    return true;
+}
+
+static void map_routes_to_piles(const finder *state, pile_list *found) {
+    size_t count = state->seen->map.routes.count;
+    size_t points = state->seen->points;
+    if (found->piles.count > 0)
+        qsort_r(found->piles.items, found->piles.count, sizeof(pile), faster_first, &points);
+    for (uint32_t number = 1; number < count; number++) found->of_route[number] = 0;
+    for (uint32_t i = 0; i < found->piles.count; i++) {
+        found->piles.items[i].merged_into = i;
+        found->of_route[found->piles.items[i].slot] = i + 1;
+    }
+    for (uint32_t number = 1; number < count; number++) {
+        uint32_t own = found->of_route[state->routes[number].slot];
+        found->of_route[number] = own ? own : found->of_route[state->routes[number].parent];
+    }
+}
+
+bool piles_find(pile_list *found, const survey *seen, hl_error *error) {
+    *found = (pile_list){0};
+    finder state = {.seen = seen, .routes = seen->map.routes.items};
+    pile *candidates = NULL;
+    BULK(state.subtrees, seen->map.routes.count, error);
+    BULK(candidates, seen->map.routes.count, error);
+    bool ok = BULK(found->of_route, seen->map.routes.count, error) != NULL;
+    if (ok) {
+        add_up(&state);
+        count_settled_classes(&state);
+        gather_slots(&state, candidates);
+        ok = choose(&state, candidates, found) || fail_memory(error);
+        map_routes_to_piles(&state, found);
+    }
+    bulk_free(state.subtrees);
+    bulk_free(candidates);
+    return ok;
+}
+
+void piles_free(pile_list *found) {
+    array_free(&found->piles);
+    bulk_free(found->of_route);
+}

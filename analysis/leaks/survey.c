@@ -1,0 +1,111 @@
+#include "analysis/leaks/survey.h"
+
+#include "analysis/graph/bulk.h"
+#include "analysis/leaks/stale.h"
+
+#include <pthread.h>
+
+/* The next dump is read on a second thread while the current one is counted. */
+typedef struct fetch {
+    survey *result;
+    size_t point;
+    graph heap;
+    hl_error error;
+} fetch;
+
+static void *fetch_dump(void *argument) {
+    fetch *job = argument;
+    survey *result = job->result;
+    uint32_t dump = result->dumps[job->point];
+    uint32_t first_skipped = job->point > 0 ? result->dumps[job->point - 1] + 1 : dump;
+    hl_listener registrar = births_listener(&result->births);
+    if (first_skipped == dump ||
+        source_play(result->recording, first_skipped, dump - 1, &registrar, 1, &job->error)) {
+        graph_load(&job->heap, result->recording, dump, true, &registrar, &job->error);
+    }
+    return NULL;
+}
+
+static bool count_dump(survey *result, size_t point, hl_error *error) {
+    routed_dump *dump = &result->last;
+    if (!routed_dump_route(dump, &result->map, error)) return false;
+    result->is_stale = find_stale(dump, result->facts, error);
+    if (!result->is_stale) return false;
+    while (result->tallies.count < result->map.routes.count) {
+        if (!array_push(&result->tallies, (route_tally){0})) return fail_memory(error);
+    }
+    for (uint32_t node = 1; node <= dump->heap.node_count; node++) {
+        if (dump->routes[node] == 0 || result->is_stale[node]) continue;
+        route_tally *tally = &result->tallies.items[dump->routes[node]];
+        tally->objects.at[point]++;
+        tally->bytes.at[point] += graph_size(&dump->heap, node);
+    }
+    return true;
+}
+
+uint32_t survey_first_young_node(const survey *result) {
+    const graph *heap = &result->last.heap;
+    uint32_t low = 1;
+    for (uint32_t high = heap->node_count + 1; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (graph_id(heap, middle) > result->births.highest_ids.items[0]) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
+
+static void note_generations(survey *result) {
+    const routed_dump *dump = &result->last;
+    for (uint32_t node = survey_first_young_node(result); node <= dump->heap.node_count; node++) {
+        if (result->is_stale[node]) continue;
+        uint32_t birth = birth_of(&result->births, graph_id(&dump->heap, node));
+        size_t point = 0;
+        while (result->dumps[point] < birth) point++;
+        result->tallies.items[dump->routes[node]].generations |= (uint16_t)(1U << point);
+    }
+}
+
+static void forget_dump(survey *result) {
+    routed_dump_free(&result->last);
+    bulk_free(result->is_stale);
+    result->is_stale = NULL;
+}
+
+bool survey_take(survey *result, const source *recording, uint32_t first, uint32_t last, hl_error *error) {
+    *result = (survey){.recording = recording, .births = {.first_dump = first}};
+    result->points = last - first < MOST_POINTS ? last - first + 1 : MOST_POINTS;
+    for (size_t i = 0; i < result->points; i++)
+        result->dumps[i] = first + (uint32_t)((last - first) * i / (result->points - 1));
+    result->map.facts = result->facts = class_facts_learn(recording, first, error);
+    if (!result->facts) return false;
+
+    fetch job = {.result = result};
+    fetch_dump(&job);
+    bool ok = true;
+    for (size_t point = 0; point < result->points; point++) {
+        forget_dump(result);
+        result->last.heap = job.heap;
+        if (ok && job.error.status != HL_OK) *error = job.error;
+        if (!ok || job.error.status != HL_OK) return false;
+        job = (fetch){.result = result, .point = point + 1};
+        pthread_t thread;
+        bool has_next = job.point < result->points;
+        bool is_parallel = has_next && pthread_create(&thread, NULL, fetch_dump, &job) == 0;
+        ok = count_dump(result, point, error);
+        if (is_parallel) pthread_join(thread, NULL);
+        if (has_next && !is_parallel) fetch_dump(&job);
+    }
+    if (ok) note_generations(result);
+    return ok;
+}
+
+void survey_free(survey *result) {
+    forget_dump(result);
+    free(result->facts);
+    routes_free(&result->map);
+    array_free(&result->tallies);
+    births_free(&result->births);
+}

@@ -1,0 +1,117 @@
+#include "analysis/routes/hop.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static hop arriving_at(const graph *heap, uint32_t node) {
+    return (hop){.target = graph_type(heap, node), .mirrored = graph_mirrored(heap, node)};
+}
+
+hop hop_along(const graph *heap, graph_pointer pointer) {
+    hop step = arriving_at(heap, pointer.to);
+    step.kind = (hl_pointer_kind)pointer.kind;
+    step.index = pointer.index;
+    const hl_class *mirrored = graph_mirrored(heap, pointer.from);
+    step.owner = mirrored ? mirrored : graph_type(heap, pointer.from);
+    if (step.kind == HL_POINTER_FIELD || step.kind == HL_POINTER_STATIC) {
+        const hl_class *holder = step.kind == HL_POINTER_FIELD ? graph_type(heap, pointer.from) : step.owner;
+        step.field = hl_class_field(holder, step.index);
+        step.declarer = class_declaring(holder, step.index);
+    }
+    return step;
+}
+
+hop hop_into(const graph *heap, const path_tree *tree, uint32_t node) {
+    uint32_t edge = tree->edges[node];
+    if (tree->parents[node] != AT_START) {
+        graph_pointer pointer = {tree->parents[node], node, heap->indexes[edge], heap->kinds[edge],
+                                 HL_STRONG};
+        return hop_along(heap, pointer);
+    }
+    hop step = arriving_at(heap, node);
+    step.start = edge == AT_CLASS ? FROM_SETTLED_CLASS : FROM_ROOT;
+    if (edge != AT_CLASS) {
+        step.root_kind = heap->roots.items[edge].kind;
+        step.method = heap->roots.items[edge].method;
+    }
+    return step;
+}
+
+static const char *name_in(const hl_class *type, hop_style style) {
+    return style == HOP_SHORT ? short_class_name(type->name) : type->name;
+}
+
+static void put_root(buffer *out, const hop *step, hop_style style) {
+    if (step->start == FROM_SETTLED_CLASS) {
+        hop_put_target(out, step, style);
+    } else if (step->method) {
+        buffer_put_string(out, "local in ");
+        buffer_put_string(out, name_in(step->method->owner, style));
+        buffer_put_byte(out, '.');
+        buffer_put_string(out, step->method->name);
+    } else {
+        buffer_put_string(out, hl_root_kind_name(step->root_kind));
+        buffer_put_string(out, " root");
+    }
+}
+
+static void put_element(buffer *out, const hop *step, hop_style style) {
+    const char *name = name_in(step->owner, style);
+    char index[16] = "[*]";
+    if (style == HOP_EXACT && !step->is_repeated) snprintf(index, sizeof index, "[%u]", step->index);
+    size_t length = strlen(name);
+    buffer_put(out, name, length >= 2 ? length - 2 : length);
+    buffer_put_string(out, index);
+}
+
+void hop_put(buffer *out, const hop *step, hop_style style) {
+    if (step->start != FROM_OBJECT) {
+        put_root(out, step, style);
+    } else if (step->kind == HL_POINTER_ELEMENT) {
+        put_element(out, step, style);
+    } else if (step->field && step->declarer) {
+        bool is_class_objects_own =
+            strcmp(step->declarer->name, "java.lang.Class") == 0 && step->owner != step->declarer;
+        buffer_put_string(out, name_in(is_class_objects_own ? step->owner : step->declarer, style));
+        buffer_put_string(out, is_class_objects_own ? ".class." : ".");
+        buffer_put_string(out, step->field->name);
+    } else {
+        buffer_put_string(out, name_in(step->owner, style));
+        buffer_put_string(out, ".<");
+        buffer_put_string(out, step->kind == LINK_TO_CLASS ? "class" : hl_pointer_kind_name(step->kind));
+        buffer_put_byte(out, '>');
+    }
+    if (step->is_repeated) buffer_put_string(out, " (repeated)");
+}
+
+void hop_put_target(buffer *out, const hop *step, hop_style style) {
+    if (step->mirrored) buffer_put_string(out, "class ");
+    buffer_put_string(out, name_in(step->mirrored ? step->mirrored : step->target, style));
+}
+
+bool hop_is_internal(const hop *step, const class_fact *facts) {
+    if (step->start != FROM_OBJECT || step->kind == HL_POINTER_ELEMENT) return step->start == FROM_OBJECT;
+    const hl_class *declarer = step->declarer ? step->declarer : step->owner;
+    bool is_own_field_of_subclass = declarer->superclass &&
+                                    facts[declarer->superclass->number].traits & TRAIT_CONTAINER &&
+                                    !(facts[declarer->number].traits & TRAIT_JDK);
+    return step->kind == HL_POINTER_FIELD && facts[declarer->number].traits & TRAIT_CONTAINER &&
+           !is_own_field_of_subclass;
+}
+
+void hops_put_folded(buffer *out, const hop *steps, size_t count, const class_fact *facts) {
+    for (size_t i = 0; i < count; i++) {
+        const hop *step = &steps[i];
+        bool is_internal = hop_is_internal(step, facts);
+        if (step->start == FROM_SETTLED_CLASS || (is_internal && i > 0 && hop_is_internal(step - 1, facts)))
+            continue;
+        if (is_internal && step->kind != HL_POINTER_ELEMENT) {
+            buffer_put_string(out, short_class_name(step->owner->name));
+            buffer_put_string(out, "[*]");
+        } else {
+            hop_put(out, step, HOP_SHORT);
+        }
+        buffer_put_string(out, " -> ");
+    }
+    if (count > 0) hop_put_target(out, &steps[count - 1], HOP_SHORT);
+}

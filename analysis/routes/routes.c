@@ -1,0 +1,152 @@
+#include "analysis/routes/routes.h"
+
+#include "analysis/graph/bulk.h"
+
+/* Nested collections keep routes of their own down to here. */
+enum { FREE_NESTING_DEPTH = 48 };
+enum { INDEX_BITS = 20, ROOT_LABELS = 16, RECENT_TRANSITIONS = 1024 };
+
+typedef struct assigner {
+    route_map *map;
+    const graph *heap;
+    const path_tree *tree;
+    id_map_slot recent[RECENT_TRANSITIONS];
+} assigner;
+
+static uint32_t label_of(const assigner *state, uint32_t node) {
+    const graph *heap = state->heap;
+    uint32_t edge = state->tree->edges[node];
+    uint32_t kind = 0;
+    uint32_t index = 0;
+    if (state->tree->parents[node] != AT_START) {
+        kind = heap->kinds[edge];
+        index = kind == HL_POINTER_FIELD || kind == HL_POINTER_STATIC ? heap->indexes[edge] : 0;
+    } else if (edge != AT_CLASS) {
+        const graph_root *root = &heap->roots.items[edge];
+        kind = ROOT_LABELS + root->kind;
+        index = root->method ? root->method->number : 0;
+    }
+    return kind << INDEX_BITS | index % (1 << INDEX_BITS);
+}
+
+/* Each class object goes by the class that it stands for, so that their statics stay apart. */
+static uint32_t target_key_of(const assigner *state, uint32_t node) {
+    const class_fact *fact = &state->map->facts[state->heap->types[node]];
+    const hl_class *mirrored = fact->traits & TRAIT_MIRROR ? graph_mirrored(state->heap, node) : NULL;
+    return mirrored ? 2 * state->map->facts[mirrored->number].namesake + 1 : 2 * fact->namesake;
+}
+
+static uint8_t traits_of(const route_map *map, const hl_class *type) {
+    return map->facts[type->number].traits;
+}
+
+static bool continues_chain(const route_map *map, const route *from, const route *next) {
+    if (from->depth == 0) return false;
+    uint8_t shared = traits_of(map, from->step.target) & traits_of(map, next->step.target);
+    if (shared & TRAIT_CONTAINER && shared & TRAIT_ENTRY) return true;
+    return from->target_key == next->target_key && !next->step.mirrored;
+}
+
+/* The route above that the same field led to, as in a tree whose children lie in lists; or 0. */
+static uint32_t earlier_turn(const route_map *map, const route *next) {
+    bool only_nests =
+        hop_is_internal(&next->step, map->facts) && traits_of(map, next->step.target) & TRAIT_CONTAINER;
+    if (only_nests && next->depth < FREE_NESTING_DEPTH) return 0;
+    for (uint32_t at = next->parent; at != 0; at = map->routes.items[at].parent) {
+        const route *above = &map->routes.items[at];
+        if (above->label == next->label && above->target_key == next->target_key &&
+            above->step.start == FROM_OBJECT &&
+            map->facts[above->step.owner->number].namesake == map->facts[next->step.owner->number].namesake) {
+            return at;
+        }
+    }
+    return 0;
+}
+
+/* 0 if memory is short. */
+static uint32_t find_or_add(route_map *map, route next) {
+    route *from = &map->routes.items[next.parent];
+    if (continues_chain(map, from, &next)) {
+        if (!from->link.is_repeated) from->link = next.step;
+        from->link.is_repeated = true;
+        return next.parent;
+    }
+    uint32_t earlier = earlier_turn(map, &next);
+    if (earlier != 0) return earlier;
+    if (next.parent != 0 && (map->routes.count >= MAX_ROUTES || next.depth > MAX_ROUTE_DEPTH))
+        return next.parent;
+
+    uint32_t number = (uint32_t)map->routes.count;
+    /* Classes and roots of different types are no alternatives of each other. */
+    uint64_t slot_key = (uint64_t)next.parent << 32 | next.label;
+    next.slot = next.parent == 0 ? 0 : (uint32_t)id_map_get(&map->slots, slot_key);
+    if (next.slot == 0 && next.parent != 0 && !id_map_put(&map->slots, slot_key, number)) return 0;
+    if (next.slot == 0) next.slot = number;
+    return array_push(&map->routes, next) ? number : 0;
+}
+
+static uint32_t route_of(assigner *state, uint32_t node, uint32_t parent) {
+    route_map *map = state->map;
+    uint32_t label = label_of(state, node);
+    uint32_t target_key = target_key_of(state, node);
+    uint64_t key = (hash_mix(hash_mix((uint64_t)parent << 32 | label)) + target_key) << 1 | 1;
+    id_map_slot *recent = &state->recent[hash_mix(key) % RECENT_TRANSITIONS];
+    if (recent->key == key) return (uint32_t)recent->value;
+    uint32_t number = (uint32_t)id_map_get(&map->transitions, key);
+    if (number == 0) {
+        number = find_or_add(map, (route){.parent = parent,
+                                          .depth = map->routes.items[parent].depth + 1,
+                                          .label = label,
+                                          .target_key = target_key,
+                                          .step = hop_into(state->heap, state->tree, node)});
+        if (number != 0 && map->transitions.count < (size_t)4 * MAX_ROUTES &&
+            !id_map_put(&map->transitions, key, number))
+            return 0;
+    }
+    *recent = (id_map_slot){key, number};
+    return number;
+}
+
+uint32_t *routes_assign(route_map *map, const graph *heap, const path_tree *tree, hl_error *error) {
+    uint32_t *routes = NULL;
+    assigner state = {.map = map, .heap = heap, .tree = tree};
+    bool ok = BULK(routes, (size_t)heap->node_count + 1, error) &&
+              (map->routes.count > 0 || array_push(&map->routes, (route){0}));
+    for (uint32_t at = 0; ok && at < tree->count; at++) {
+        uint32_t node = tree->order[at];
+        routes[node] =
+            route_of(&state, node, tree->parents[node] == AT_START ? 0 : routes[tree->parents[node]]);
+        ok = routes[node] != 0;
+    }
+    if (ok) return routes;
+    bulk_free(routes);
+    (void)fail_memory(error);
+    return NULL;
+}
+
+void routes_free(route_map *map) {
+    array_free(&map->routes);
+    id_map_free(&map->transitions);
+    id_map_free(&map->slots);
+}
+
+bool route_steps(const route_map *map, uint32_t number, hop_list *steps) {
+    steps->count = 0;
+    for (; number != 0; number = map->routes.items[number].parent) {
+        const route *each = &map->routes.items[number];
+        if ((each->link.is_repeated && !array_push(steps, each->link)) || !array_push(steps, each->step))
+            return false;
+    }
+    for (size_t i = 0; i < steps->count / 2; i++) {
+        hop later = steps->items[i];
+        steps->items[i] = steps->items[steps->count - 1 - i];
+        steps->items[steps->count - 1 - i] = later;
+    }
+    return true;
+}
+
+uint32_t route_holder(const route_map *map, uint32_t number) {
+    while (hop_is_internal(&map->routes.items[number].step, map->facts))
+        number = map->routes.items[number].parent;
+    return number;
+}

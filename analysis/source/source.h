@@ -1,0 +1,52 @@
+/* A recording that an analysis reads as often as it needs, with what holds for all of its dumps. */
+#ifndef ANALYSIS_SOURCE_H
+#define ANALYSIS_SOURCE_H
+
+#include "analysis/summary/summary.h"
+#include "base/error.h"
+#include "base/id_map.h"
+
+#include <heaplapse/parser.h>
+
+typedef struct source {
+    int fd;
+    hl_parser *catalog; /* owns the classes, methods and frames below; its error says how the file ends */
+    summary summary;
+    ARRAY(const hl_class *) classes; /* each by number - 1 */
+    ARRAY(const hl_method *) methods;
+    ARRAY(const hl_frame *) frames;
+    ARRAY(uint32_t) classes_by_dump; /* how many were defined when each dump ended */
+    id_map class_of_mirror;          /* id -> class number */
+
+    /* Optional. It hears of each dump that is about to be read, perhaps on another thread. */
+    void (*progress)(uint32_t dump, uint32_t dump_count);
+} source;
+
+/* Takes over the descriptor of a regular file. One that ends early is no failure. Close it either way. */
+bool source_open(source *recording, int fd, hl_error *error);
+void source_close(source *recording);
+
+/* Plays dumps first..last. A listener that stops must have set the error; otherwise memory is taken to be
+ * short. Events point into a catalog of their own, which ends with the call: keep numbers, not pointers. */
+bool source_play(const source *recording, uint32_t first, uint32_t last, const hl_listener *listeners,
+                 size_t count, hl_error *error);
+
+static inline uint32_t source_dump_count(const source *recording) {
+    return (uint32_t)recording->summary.dumps.count;
+}
+
+static inline const dump_summary *source_dump(const source *recording, uint32_t number) {
+    return &recording->summary.dumps.items[number - 1];
+}
+
+static inline const hl_class *source_class(const source *recording, uint32_t number) {
+    return recording->classes.items[number - 1];
+}
+
+/* The class that this java.lang.Class object stands for, or null. */
+static inline const hl_class *source_mirrored(const source *recording, hl_id id) {
+    uint64_t number = id_map_get(&recording->class_of_mirror, id);
+    return number ? source_class(recording, (uint32_t)number) : NULL;
+}
+
+#endif

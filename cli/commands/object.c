@@ -1,0 +1,131 @@
+#include "analysis/history/history.h"
+#include "cli/analysing.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { TIES_IN_TEXT = 8 };
+
+typedef struct narrator {
+    const analysis *session;
+    json_t *stages; /* null for text */
+} narrator;
+
+static void put_ties(const analysis *session, json_t *array, const tie_list *ties) {
+    for (size_t i = 0; i < rows_to_show(session, ties->count, TIES_IN_TEXT); i++) {
+        json_t *entry = append_object(array);
+        put_number(entry, "id", ties->items[i].other);
+        put_text(entry, "class", ties->items[i].other_type->name);
+        put_text(entry, "through", hop_text(&ties->items[i].step, HOP_EXACT));
+        put_text(entry, "strength", hl_strength_name(ties->items[i].strength));
+    }
+}
+
+static void put_changes(const analysis *session, json_t *entry, const tie_changes *changes) {
+    put_number(entry, "count", changes->count);
+    put_ties(session, put_array(entry, "gained"), &changes->gained);
+    put_ties(session, put_array(entry, "lost"), &changes->lost);
+}
+
+static void print_ties(const analysis *session, const char *lead, const tie_list *ties) {
+    size_t shown = rows_to_show(session, ties->count, TIES_IN_TEXT);
+    for (size_t i = 0; i < shown; i++) {
+        const tie *each = &ties->items[i];
+        bool is_strong = each->strength == HL_STRONG;
+        print_line("  %s %s #%" PRIu64 " by %s%s%s", lead, each->other_type->name, each->other,
+                   hop_text(&each->step, HOP_EXACT), is_strong ? "" : ", ",
+                   is_strong ? "" : hl_strength_name(each->strength));
+    }
+    if (ties->count > shown) print_line("  %s %s more", lead, grouped_text(ties->count - shown).text);
+}
+
+static void tell(void *context, const life_stage *stage) {
+    const narrator *out = context;
+    if (out->stages) {
+        json_t *entry = append_object(out->stages);
+        put_number(entry, "dump", stage->dump);
+        put_number(entry, "retained_bytes", stage->retained_bytes);
+        put_flag(entry, "strong", stage->is_strong);
+        put_number(entry, "roots", stage->roots);
+        put_changes(out->session, put_object(entry, "in"), &stage->in);
+        put_changes(out->session, put_object(entry, "out"), &stage->out);
+        return;
+    }
+    end_progress();
+    print_line("Dump %u: retains %s; %zu pointer%s in, %zu out%s%s", stage->dump,
+               size_text(stage->retained_bytes).text, stage->in.count, plural(stage->in.count),
+               stage->out.count, stage->roots ? "; a root" : "", stage->is_strong ? "" : "; no strong path");
+    print_ties(out->session, "- from", &stage->in.lost);
+    print_ties(out->session, "+ from", &stage->in.gained);
+    print_ties(out->session, "- to  ", &stage->out.lost);
+    print_ties(out->session, "+ to  ", &stage->out.gained);
+    fflush(stdout);
+}
+
+static void print_heading(hl_id id, const life *found, uint32_t dump_count) {
+    end_progress();
+    print_line("%s%s #%" PRIu64 ", %s", found->mirrored ? "class " : "",
+               found->mirrored ? found->mirrored->name : found->type->name, id, size_text(found->size).text);
+    print_line("Born by dump %u; %s dump %u", found->first_dump,
+               found->last_dump < dump_count ? "dead by" : "alive in",
+               found->last_dump + (found->last_dump < dump_count));
+    if (found->site) print_line("Allocated");
+    print_stack("  ", found->site, SIZE_MAX);
+    putchar('\n');
+}
+
+static json_t *begin_document(const analysis *session, hl_id id, const life *found) {
+    json_t *document = analysis_document(session);
+    put_number(document, "id", id);
+    put_text(document, "class", found->type->name);
+    put_number(document, "bytes", found->size);
+    put_number(document, "born", found->first_dump);
+    put_number(document, "last_seen", found->last_dump);
+    put_text(document, "died", NULL);
+    if (found->last_dump < source_dump_count(&session->recording))
+        put_number(document, "died", found->last_dump + 1);
+    put_stack(document, found->site);
+    return document;
+}
+
+static int narrate(analysis *session) {
+    hl_id id = parse_id(session, session->call->operands[1]);
+    if (id == 0) return EXIT_USAGE;
+    uint32_t first = 0;
+    uint32_t last = 0;
+    life found;
+    if (!choose_range(session, &first, &last) || !life_find(&found, &session->recording, id, &session->error))
+        return EXIT_FAILED;
+    if (!found.type)
+        return fail(&session->error, HL_INVALID,
+                    "no dump has an object %" PRIu64 "; ids belong to one recording", id);
+
+    json_t *document = session->as_json ? begin_document(session, id, &found) : NULL;
+    if (!document) print_heading(id, &found, source_dump_count(&session->recording));
+    narrator out = {session, document ? put_array(document, "dumps") : NULL};
+    bool ok = life_follow(&session->recording, id, first > found.first_dump ? first : found.first_dump,
+                          last < found.last_dump ? last : found.last_dump, tell, &out, &session->error);
+    end_progress();
+    if (ok && document) print_json(json_incref(document));
+    json_decref(document);
+    return EXIT_DONE;
+}
+
+static int run(const invocation *call) {
+    return run_analysis(call, narrate);
+}
+
+const command object_command = {
+    .name = "object",
+    .operands = "FILE ID",
+    .operand_count = 2,
+    .summary = "Tell one object's life: birth, death, retained size and changing pointers",
+    .examples = "  heaplapse object app.lapse 4711\n"
+                "  heaplapse object app.lapse 4711 --from 10 --to 12 --json\n",
+    .flags = (const flag[]){FLAG_FROM,
+                            FLAG_TO,
+                            {"top", "N", "List this many pointers for each kind of change"},
+                            FLAG_MEMORY,
+                            FLAG_JSON,
+                            {0}},
+    .run = run};
