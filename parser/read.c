@@ -1,5 +1,5 @@
 /* Reads a whole file, looking ahead over its headers so that listeners hear only of whole dumps. */
-#include "parser/source.h"
+#include "parser/input_file.h"
 #include "parser/stream.h"
 
 #include <errno.h>
@@ -8,16 +8,16 @@
 #include <unistd.h>
 
 /* Moves past a section that is all there. Faults are left for the reading itself to report. */
-static bool pass_section(source *input, uint64_t *offset, section_header *header) {
+static bool pass_section(input_file *input, uint64_t *offset, section_header *header) {
     uint8_t bytes[SECTION_HEADER_SIZE];
     hl_error ignored = {0};
-    if (source_read(input, *offset, bytes, sizeof bytes) < sizeof bytes) return false;
+    if (input_read(input, *offset, bytes, sizeof bytes) < sizeof bytes) return false;
     if (!section_header_read(bytes, header, &ignored)) return false;
     *offset += SECTION_HEADER_SIZE + header->stored_size;
-    return source_read(input, *offset - 1, bytes, 1) == 1;
+    return input_read(input, *offset - 1, bytes, 1) == 1;
 }
 
-static bool dump_finishes(source *input, uint64_t offset) {
+static bool dump_finishes(input_file *input, uint64_t offset) {
     section_header header;
     for (bool is_first = true; pass_section(input, &offset, &header); is_first = false) {
         if (header.kind == SECTION_DUMP_END) return true;
@@ -26,7 +26,7 @@ static bool dump_finishes(source *input, uint64_t offset) {
     return false;
 }
 
-static uint32_t last_finished_dump(source *input) {
+static uint32_t last_finished_dump(input_file *input) {
     uint32_t count = 0;
     section_header header;
     for (uint64_t offset = FILE_HEADER_SIZE; pass_section(input, &offset, &header);) {
@@ -35,11 +35,11 @@ static uint32_t last_finished_dump(source *input) {
     return count;
 }
 
-static bool read_section(hl_parser *parser, source *input) {
+static bool read_section(hl_parser *parser, input_file *input) {
     uint8_t bytes[SECTION_HEADER_SIZE];
-    size_t got = source_read(input, parser->offset, bytes, sizeof bytes);
+    size_t got = input_read(input, parser->offset, bytes, sizeof bytes);
     if (got < sizeof bytes) {
-        stream_take_end(parser, got > 0, source_is_being_written(input));
+        stream_take_end(parser, got > 0, input_is_being_written(input));
         return false;
     }
     section_header header;
@@ -47,23 +47,23 @@ static bool read_section(hl_parser *parser, source *input) {
 
     bool is_needed = stream_needs_contents(parser, &header);
     if (is_needed && header.kind == SECTION_DUMP_BEGIN) {
-        source_release(input, parser->offset);
+        input_release(input, parser->offset);
         parser->muted = !dump_finishes(input, parser->offset);
     }
     /* Of a section that is not needed, the last byte shows that it is all there. */
     size_t size = is_needed ? header.stored_size : 1;
     if (!buffer_reserve(&parser->stored, size + 1)) return fail_memory(&parser->error);
     uint64_t end = parser->offset + SECTION_HEADER_SIZE + header.stored_size;
-    if (source_read(input, end - size, parser->stored.bytes, size) < size) {
-        stream_take_end(parser, true, source_is_being_written(input));
+    if (input_read(input, end - size, parser->stored.bytes, size) < size) {
+        stream_take_end(parser, true, input_is_being_written(input));
         return false;
     }
     return stream_take_section(parser, &header, parser->stored.bytes);
 }
 
-static void read_all(hl_parser *parser, source *input) {
+static void read_all(hl_parser *parser, input_file *input) {
     uint8_t start[FILE_PROBE_SIZE];
-    if (!stream_take_file_header(parser, start, source_read(input, 0, start, sizeof start))) return;
+    if (!stream_take_file_header(parser, start, input_read(input, 0, start, sizeof start))) return;
     if (parser->first_selected == HL_LAST_DUMP) {
         parser->first_selected = parser->last_selected = last_finished_dump(input);
     }
@@ -72,13 +72,13 @@ static void read_all(hl_parser *parser, source *input) {
 
 hl_status hl_parser_read_fd(hl_parser *parser, int fd, unsigned flags) {
     if (parser->error.status != HL_OK) return parser->error.status;
-    source input;
+    input_file input;
     if (parser->started) {
         error_set(&parser->error, HL_INVALID, "a parser reads one recording; create another");
-    } else if (source_open(&input, fd, flags & HL_READ_FOLLOW, &parser->error)) {
+    } else if (input_open(&input, fd, flags & HL_READ_FOLLOW, &parser->error)) {
         parser->started = true;
         read_all(parser, &input);
-        source_close(&input);
+        input_close(&input);
     }
     return stream_result(parser);
 }

@@ -1,4 +1,4 @@
-#include "parser/source.h"
+#include "parser/input_file.h"
 
 #include "base/clock.h"
 
@@ -14,11 +14,11 @@
 
 enum { SPOOL_CHUNK = 1 << 16, FOLLOW_POLL_MS = 50 };
 
-static bool fail_errno(source *input, const char *action) {
+static bool fail_errno(input_file *input, const char *action) {
     return fail(input->error, HL_IO_ERROR, "cannot %s: %s", action, strerror(errno));
 }
 
-static bool open_spool(source *input) {
+static bool open_spool(input_file *input) {
     const char *folder = getenv("TMPDIR");
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/heaplapse-XXXXXX", folder && *folder ? folder : "/tmp");
@@ -28,19 +28,19 @@ static bool open_spool(source *input) {
     return true;
 }
 
-bool source_open(source *input, int fd, bool follow, hl_error *error) {
-    *input = (source){.fd = fd, .spool = -1, .follow = follow, .error = error};
+bool input_open(input_file *input, int fd, bool follow, hl_error *error) {
+    *input = (input_file){.fd = fd, .spool = -1, .follow = follow, .error = error};
     struct stat status;
     if (fstat(fd, &status) != 0) return fail_errno(input, "read the file");
     if (S_ISDIR(status.st_mode)) return fail(error, HL_IO_ERROR, "this is a folder; name a .lapse file");
     return S_ISREG(status.st_mode) || open_spool(input);
 }
 
-void source_close(source *input) {
+void input_close(input_file *input) {
     if (input->spool >= 0) close(input->spool);
 }
 
-static void spool_up_to(source *input, uint64_t end) {
+static void spool_up_to(input_file *input, uint64_t end) {
     char chunk[SPOOL_CHUNK];
     while (input->spooled < end) {
         ssize_t got = read(input->fd, chunk, sizeof chunk);
@@ -59,17 +59,17 @@ static void spool_up_to(source *input, uint64_t end) {
     }
 }
 
-bool source_is_being_written(const source *input) {
+bool input_is_being_written(const input_file *input) {
     struct flock lock = {.l_type = F_RDLCK};
     return input->spool < 0 && fcntl(input->fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
-size_t source_read(source *input, uint64_t offset, void *bytes, size_t size) {
+size_t input_read(input_file *input, uint64_t offset, void *bytes, size_t size) {
     if (input->spool >= 0) spool_up_to(input, offset + size);
     size_t done = 0;
     while (done < size && input->error->status == HL_OK) {
         /* Asked before reading, so that the writer's last bytes are not missed. */
-        bool may_grow = input->follow && source_is_being_written(input);
+        bool may_grow = input->follow && input_is_being_written(input);
         ssize_t got = pread(input->spool >= 0 ? input->spool : input->fd, (char *)bytes + done, size - done,
                             (off_t)(offset + done));
         if (got > 0) done += (size_t)got;
@@ -80,7 +80,7 @@ size_t source_read(source *input, uint64_t offset, void *bytes, size_t size) {
     return done;
 }
 
-void source_release(const source *input, uint64_t offset) {
+void input_release(const input_file *input, uint64_t offset) {
     if (input->spool >= 0)
         (void)fallocate(input->spool, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, (off_t)offset);
 }

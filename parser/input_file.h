@@ -1,29 +1,29 @@
 /* A file or a pipe that can be read at any offset not yet released. */
-#ifndef PARSER_SOURCE_H
-#define PARSER_SOURCE_H
+#ifndef PARSER_INPUT_FILE_H
+#define PARSER_INPUT_FILE_H
 
 #include "base/error.h"
 
 #include <stddef.h>
 
-typedef struct source {
+typedef struct input_file {
     int fd;
     int spool; /* for a pipe, the file that holds what it gave; otherwise -1 */
     uint64_t spooled;
     bool follow;
     hl_error *error;
-} source;
+} input_file;
 
-bool source_open(source *input, int fd, bool follow, hl_error *error);
-void source_close(source *input);
+bool input_open(input_file *input, int fd, bool follow, hl_error *error);
+void input_close(input_file *input);
 
 /* The number of bytes read: fewer than `size` at the end, or after setting the error. */
-size_t source_read(source *input, uint64_t offset, void *bytes, size_t size);
+size_t input_read(input_file *input, uint64_t offset, void *bytes, size_t size);
 
 /* Says that nothing before this offset will be read again. */
-void source_release(const source *input, uint64_t offset);
+void input_release(const input_file *input, uint64_t offset);
 
 /* Whether an agent has the file open. */
-bool source_is_being_written(const source *input);
+bool input_is_being_written(const input_file *input);
 
 #endif
