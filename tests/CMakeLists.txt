@@ -1,7 +1,7 @@
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 set(HEAPLAPSE_PRODUCT ${PROJECT_BINARY_DIR} CACHE PATH "The build without sanitizers, whose agent JVMs load")
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c cli/*.c jvm/*.c gcspy/*.c project/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c cli/*.c jvm/*.c gcspy/*.c analysis/*.c project/*.c)
 add_executable(heaplapse-tests ${sources} ../cli/attach/attach_socket.c ../cli/attach/interrupts.c
                ../cli/attach/jvm_probe.c ../cli/attach/own_user.c ../cli/attach/target.c)
 target_compile_definitions(heaplapse-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
@@ -12,4 +12,5 @@ target_link_libraries(heaplapse-tests PRIVATE agent analysis gcspy parser format
 # scripts/fuzz and the tests build these themselves. This puts them under the same warnings.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz-targets OBJECT ${fuzz_sources})
-add_library(test-programs OBJECT programs/load_library.c programs/control_client.c)
+add_library(test-programs OBJECT programs/load_library.c programs/control_client.c programs/rival_sampler.c)
+target_include_directories(test-programs SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)

@@ -100,8 +100,7 @@ static bool piles_up(const finder *state, const pile *candidate) {
         return false;
     }
     unsigned generations = state->subtrees[candidate->slot].slot_generations;
-    bool has_hit_its_bound =
-        entries->at[points - 1] <= entries->at[points - 2] && generations >> (points - 1);
+    bool has_hit_its_bound = has_levelled_off(entries, points) && generations >> (points - 1);
     if (count_bits(generations) >= LEAST_GENERATIONS) return !has_hit_its_bound;
     return rises_every_time(entries, points) && grown >= NOTICEABLE_TURNOVER_BYTES &&
            grown >= candidate->bytes.at[0];
@@ -164,6 +163,10 @@ static bool choose(const finder *state, pile *candidates, pile_list *found) {
             continue;
         candidate->holder = route_holder(&seen->map, candidate->route);
         candidate->route = what_accumulates(state, candidate->route);
+        if (state->routes[candidate->holder].step.start == FROM_ROOT &&
+            target_traits(state, candidate->route) & TRAIT_LOADER) {
+            candidate->holder = route_holder(&seen->map, candidate->route);
+        }
         if (!array_push(&found->piles, *candidate)) return false;
     }
     return true;

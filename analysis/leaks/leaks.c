@@ -88,17 +88,27 @@ static bool is_listed_holder(const suspect *result, const hop *holder) {
     return is_listed;
 }
 
+/* A field of the JDK's is not one that the user can fix, so a field of the program's above it takes the
+ * blame. */
+static const hop *blame(const survey *seen, const pile *part) {
+    const route *routes = seen->map.routes.items;
+    for (uint32_t at = part->holder; at != 0; at = route_holder(&seen->map, routes[at].parent)) {
+        const hl_class *declarer = routes[at].step.declarer;
+        if (declarer && !(seen->facts[declarer->number].traits & TRAIT_JDK)) return &routes[at].step;
+    }
+    return &routes[part->holder].step;
+}
+
 static bool sum_piles(const reporter *state, suspect *result) {
     const route_map *map = &state->seen->map;
     const pile *leader = &state->found->piles.items[state->leader];
-    *result =
-        (suspect){.holder = map->routes.items[leader->holder].step, .is_one_buffer = leader->is_one_buffer};
+    *result = (suspect){.holder = *blame(state->seen, leader), .is_one_buffer = leader->is_one_buffer};
     for (size_t i = 0; i < state->found->piles.count; i++) {
         const pile *part = &state->found->piles.items[i];
         if (part->merged_into != state->leader) continue;
         series_add(&result->objects, &part->objects);
         series_add(&result->bytes, &part->bytes);
-        const hop *holder = &map->routes.items[part->holder].step;
+        const hop *holder = blame(state->seen, part);
         if (!is_listed_holder(result, holder) && !array_push(&result->other_holders, *holder)) return false;
         /* The two ends of a linked list, or the same field of two classes of thread. */
         const hop *named = &map->routes.items[part->route].step;

@@ -42,6 +42,11 @@ bool rises_every_time(const series *values, size_t points) {
     return movement_of(values, points).rises == points - 1;
 }
 
+bool has_levelled_off(const series *values, size_t points) {
+    return (double)values->at[points - 1] - (double)values->at[points - 2] <=
+           movement_of(values, points).median_step / 10;
+}
+
 bool keeps_doubling(const series *values, size_t points) {
     movement moved = movement_of(values, points);
     return moved.fallen == 0 && moved.rises >= 2 && moved.last_rise >= points / 2 &&

@@ -23,6 +23,9 @@ void series_add(series *sum, const series *part);
 bool rises_steadily(const series *values, size_t points);
 bool rises_every_time(const series *values, size_t points);
 
+/* Its last step is next to nothing beside the usual one. */
+bool has_levelled_off(const series *values, size_t points);
+
 /* Like the capacity of a buffer that is only ever appended to: it doubles, ever more rarely. */
 bool keeps_doubling(const series *values, size_t points);
 

@@ -146,7 +146,7 @@ bool route_steps(const route_map *map, uint32_t number, hop_list *steps) {
 }
 
 uint32_t route_holder(const route_map *map, uint32_t number) {
-    while (hop_is_internal(&map->routes.items[number].step, map->facts))
+    while (number != 0 && hop_is_internal(&map->routes.items[number].step, map->facts))
         number = map->routes.items[number].parent;
     return number;
 }

@@ -6,8 +6,10 @@
 SCRATCH_SUITE(usage);
 
 Test(usage, every_command_has_help_with_examples) {
-    const char *const names[] = {"run",  "ps",  "attach", "dump",   "status",
-                                 "stop", "cat", "info",   "verify", "histogram"};
+    const char *const names[] = {"run",    "ps",          "attach",      "dump",        "status",
+                                 "stop",   "cat",         "info",        "verify",      "histogram",
+                                 "leaks",  "diff",        "lifetimes",   "dominators",  "path",
+                                 "object", "gcspy serve", "gcspy print", "gcspy record"};
     const char *overview = succeeds(heaplapse("--help"));
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         expect_contains(overview, text_of("\n  %s ", names[i]));
