@@ -119,6 +119,9 @@ public final class DumpBench {
                 bench.measureFile();
             }
             if (parts.contains("gcspy")) bench.measureGcspy();
+            AnalysisBench analyses = new AnalysisBench(bench.figures, bench.workload);
+            if (parts.matches(".*(analysis|visualvm).*")) analyses.measureAnalyses(parts.contains("visualvm"));
+            if (parts.contains("alloc")) analyses.measureSampling();
         }
         bench.figures.print();
     }

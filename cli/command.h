@@ -41,14 +41,15 @@ typedef struct command {
     int (*run)(const invocation *call);
 } command;
 
-#define COMMANDS(X)                                                                                     \
-    X(run)                                                                                              \
-    X(ps)                                                                                               \
-    X(attach)                                                                                           \
-    X(dump)                                                                                             \
-    X(status)                                                                                           \
-    X(stop)                                                                                             \
-    X(leaks) X(diff) X(lifetimes) X(dominators) X(path) X(object) X(info) X(histogram) X(cat) X(verify) \
+#define COMMANDS(X)                                                                            \
+    X(run)                                                                                     \
+    X(ps)                                                                                      \
+    X(attach)                                                                                  \
+    X(dump)                                                                                    \
+    X(status)                                                                                  \
+    X(stop)                                                                                    \
+    X(leaks)                                                                                   \
+    X(diff) X(lifetimes) X(dominators) X(path) X(object) X(info) X(histogram) X(cat) X(verify) \
         X(gcspy_serve) X(gcspy_print) X(gcspy_record)
 #define DECLARE_COMMAND(name) extern const command name##_command;
 COMMANDS(DECLARE_COMMAND)

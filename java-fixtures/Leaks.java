@@ -235,6 +235,24 @@ public final class Leaks {
         }
     }
 
+    /** The shortest path to the holder is another in every dump. */
+    static final class ShiftingPath implements Scenario {
+        static final class Service {
+            final List<Payload> journal = new ArrayList<>();
+        }
+
+        static Service even;
+        static Service odd;
+        final Service service = new Service();
+
+        public void work() throws Exception {
+            even = round % 2 == 0 ? service : null;
+            odd = round % 2 == 1 ? service : null;
+            if (fixed) service.journal.clear();
+            times(100, () -> service.journal.add(new Payload()));
+        }
+    }
+
     /** None of these is a leak. */
     static final class Quiet implements Scenario {
         final Map<Integer, Payload> full = lru(1000);

@@ -147,6 +147,17 @@ static int faster_first(const void *left, const void *right, void *points) {
     return ((const pile *)left)->slot < ((const pile *)right)->slot ? -1 : 1;
 }
 
+/* Constants are resolved as code first runs, and are no more than the code. The JVM's own roots hold those of
+ * the boot classes. */
+static bool is_bounded_by_code(const finder *state, const route *each) {
+    const hop *root = each->depth == 1 ? &each->step : &state->routes[each->parent].step;
+    bool is_in_jvms_table = root->start == FROM_ROOT &&
+                            (root->root_kind == HL_ROOT_SYSTEM_CLASS || root->root_kind == HL_ROOT_OTHER) &&
+                            (each->depth == 1 || each->step.kind == HL_POINTER_ELEMENT);
+    return is_in_jvms_table || each->step.start == FROM_SETTLED_CLASS ||
+           each->step.kind == HL_POINTER_CONSTANT;
+}
+
 /* `of_route` is first only a mark for what lies in or below a slot that grows. */
 static bool choose(const finder *state, pile *candidates, pile_list *found) {
     const survey *seen = state->seen;
@@ -154,8 +165,7 @@ static bool choose(const finder *state, pile *candidates, pile_list *found) {
         const route *each = &state->routes[number];
         found->of_route[number] = found->of_route[each->parent] | found->of_route[each->slot];
         pile *candidate = &candidates[number];
-        if (found->of_route[number] || each->slot != number || each->step.start == FROM_SETTLED_CLASS)
-            continue;
+        if (found->of_route[number] || each->slot != number || is_bounded_by_code(state, each)) continue;
         candidate->is_one_buffer = swells(state, candidate);
         found->of_route[number] = candidate->is_one_buffer || piles_up(state, candidate);
         if (!found->of_route[number] ||

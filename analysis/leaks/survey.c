@@ -75,7 +75,8 @@ static void forget_dump(survey *result) {
 }
 
 bool survey_take(survey *result, const source *recording, uint32_t first, uint32_t last, hl_error *error) {
-    *result = (survey){.recording = recording, .births = {.first_dump = first}};
+    *result =
+        (survey){.recording = recording, .map = {.pins_rare_objects = true}, .births = {.first_dump = first}};
     result->points = last - first < MOST_POINTS ? last - first + 1 : MOST_POINTS;
     for (size_t i = 0; i < result->points; i++)
         result->dumps[i] = first + (uint32_t)((last - first) * i / (result->points - 1));

@@ -4,6 +4,7 @@
 
 /* Nested collections keep routes of their own down to here. */
 enum { FREE_NESTING_DEPTH = 48 };
+enum { RARE_INSTANCES = 64 };
 enum { INDEX_BITS = 20, ROOT_LABELS = 16, RECENT_TRANSITIONS = 1024 };
 
 typedef struct assigner {
@@ -107,18 +108,42 @@ static uint32_t route_of(assigner *state, uint32_t node, uint32_t parent) {
     return number;
 }
 
+static bool pin_rare_objects(route_map *map, const graph *heap, const uint32_t *routes) {
+    uint32_t *counts = calloc(heap->recording->classes.count + 1, sizeof *counts);
+    bool ok = counts != NULL;
+    for (uint32_t node = 1; ok && node <= heap->node_count; node++) counts[heap->types[node]]++;
+    for (uint32_t node = 1; ok && node <= heap->node_count; node++) {
+        bool is_rare = counts[heap->types[node]] <= RARE_INSTANCES &&
+                       !(map->facts[heap->types[node]].traits & TRAIT_CONTAINER);
+        if (is_rare && routes[node] != 0) ok = id_map_put(&map->pinned, graph_id(heap, node), routes[node]);
+    }
+    free(counts);
+    return ok;
+}
+
+static void apply_pins(const route_map *map, const graph *heap, const path_tree *tree, uint32_t *routes) {
+    for (size_t i = 0; i < map->pinned.capacity; i++) {
+        const id_map_slot *pin = &map->pinned.slots[i];
+        uint32_t node = pin->key ? id_index_find(&heap->index, pin->key) : 0;
+        if (node != 0 && tree->parents[node] != 0) routes[node] = (uint32_t)pin->value;
+    }
+}
+
 uint32_t *routes_assign(route_map *map, const graph *heap, const path_tree *tree, hl_error *error) {
     uint32_t *routes = NULL;
+    bool is_first = map->routes.count == 0;
     assigner state = {.map = map, .heap = heap, .tree = tree};
     bool ok = BULK(routes, (size_t)heap->node_count + 1, error) &&
               (map->routes.count > 0 || array_push(&map->routes, (route){0}));
+    if (ok) apply_pins(map, heap, tree, routes);
     for (uint32_t at = 0; ok && at < tree->count; at++) {
         uint32_t node = tree->order[at];
+        if (routes[node] != 0) continue;
         routes[node] =
             route_of(&state, node, tree->parents[node] == AT_START ? 0 : routes[tree->parents[node]]);
         ok = routes[node] != 0;
     }
-    if (ok) return routes;
+    if (ok && (!is_first || !map->pins_rare_objects || pin_rare_objects(map, heap, routes))) return routes;
     bulk_free(routes);
     (void)fail_memory(error);
     return NULL;
@@ -128,6 +153,7 @@ void routes_free(route_map *map) {
     array_free(&map->routes);
     id_map_free(&map->transitions);
     id_map_free(&map->slots);
+    id_map_free(&map->pinned);
 }
 
 bool route_steps(const route_map *map, uint32_t number, hop_list *steps) {

@@ -18,12 +18,18 @@ typedef struct route {
     hop link; /* from one of its objects to the next, if it is_repeated */
 } route;
 
-/* Set `facts`, and zero the rest. */
+/* Set `facts`, perhaps `pins_rare_objects`, and zero the rest. */
 typedef struct route_map {
     const class_fact *facts;
     ARRAY(route) routes;
     id_map transitions;
     id_map slots;
+
+    /* With this set, each object of a rare class keeps the route that it has in the first dump. Which of
+     * several paths to a service is shortest changes as threads come and go, and all that it holds would move
+     * with it. */
+    bool pins_rare_objects;
+    id_map pinned; /* id -> route */
 } route_map;
 
 /* The route of each node, or 0 for one without a strong path. Null on failure; free it with bulk_free. */

@@ -38,6 +38,7 @@ static const struct {
                  {"SlowBesideBig", "SlowBesideBig.history", "$Payload"},
                  {"GrowingText", "GrowingText.log", "[]"},
                  {"TwoIndexes", "TwoIndexes.by", "$Payload"},
+                 {"ShiftingPath", "Service.journal", "$Payload"},
                  {"OnlyInALocal", "local in Leaks$OnlyInALocal.serve", "$Payload"},
                  {"BlockedVirtualThreads", "java.util.concurrent", "VirtualThread"}};
 
@@ -94,7 +95,7 @@ TEST_ON_EACH_JDK(leaks, a_sampled_leak_has_its_stack_with_line_numbers) {
         dump_of(jvm);
         return;
     }
-    record(java, "alloc=2k", "Cache leaking", 5);
+    record(java, "alloc=2k", "SlowBesideBig leaking", 5);
     succeeds(heaplapse("verify a.lapse"));
     json_t *first = row_in(json_of(heaplapse("leaks a.lapse --json")), "suspects", 0);
     const char *line = succeeds(shell("grep -n 'new byte.200.' '" SOURCE_FOLDER
@@ -102,7 +103,7 @@ TEST_ON_EACH_JDK(leaks, a_sampled_leak_has_its_stack_with_line_numbers) {
     cr_expect_str_eq(json_string_value(row_in(first, "allocation_stack", 0)),
                      text_of("Leaks$Payload.<init>(Leaks.java:%s)", line));
     expect_contains(json_string_value(row_in(first, "allocation_stack", 1)),
-                    "Leaks$Cache.lambda$work$0(Leaks.java:");
+                    "Leaks$SlowBesideBig.lambda$work$0(Leaks.java:");
     const char *oldest =
         succeeds(heaplapse("cat a.lapse --dump 2 | grep '^alloc' | sort >second; " CLI
                            " cat a.lapse --dump 5 | grep '^alloc' | sort | comm -12 - second | wc -l"));

@@ -7,11 +7,12 @@ SCRATCH_SUITE(tomcat);
 
 static json_t *suspects_after_load(const char *path, bool redeploys) {
     const jdk *java = newest_jdk();
-    succeeds(shell(
-        "mkdir -p app/WEB-INF/classes && f='" SOURCE_FOLDER "/java-fixtures' && c=" TOMCAT_JARS " && "
-        "'%s/bin/javac' -Xlint:all,-path -Werror -cp $c -d . \"$f\"/tomcat/*.java \"$f/Commands.java\" && "
-        "mv ShopServlet* app/WEB-INF/classes",
-        java->home));
+    succeeds(shell("mkdir -p app/WEB-INF/classes && f='" SOURCE_FOLDER "/java-fixtures' && c=" TOMCAT_JARS
+                   " && "
+                   "'%s/bin/javac' -Xlint:all,-path,-deprecation -Werror -cp $c -d . \"$f\"/tomcat/*.java "
+                   "\"$f/Commands.java\" && "
+                   "mv ShopServlet* app/WEB-INF/classes",
+                   java->home));
     program *server = start_recorded_jvm(java, "", "-cp .:" TOMCAT_JARS " Container");
     for (int round = 0; round < 6; round++) {
         const char *port = program_ask(server, redeploys ? "redeploy" : "port");
@@ -36,7 +37,7 @@ Test(tomcat, sessions_that_never_end) {
 }
 
 Test(tomcat, a_loader_left_by_each_redeploy) {
-    expect_only_suspect(suspects_after_load("/loader", true), "Logger.handlers", "WebappClassLoader");
+    expect_only_suspect(suspects_after_load("/loader", true), ".handlers", "WebappClassLoader");
 }
 
 Test(tomcat, a_healthy_application_reports_nothing) {

@@ -1,0 +1,76 @@
+import java.io.File;
+import java.util.List;
+
+/** Measures {@code dominators} and {@code leaks} beside HPROF and VisualVM's library, and the cost of sampling. */
+final class AnalysisBench {
+    private static final String VISUALVM = "/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar";
+
+    private final String heaplapse = System.getProperty("heaplapse");
+    private final String jdk = System.getProperty("jdk");
+    private final Figures figures;
+    private final List<String> workload;
+
+    AnalysisBench(Figures figures, List<String> workload) {
+        this.figures = figures;
+        this.workload = workload;
+    }
+
+    /** Its seconds; its peak memory for each object is noted. */
+    private double time(String name, double objects, String... command) throws Exception {
+        String[] timed = new String[command.length + 3];
+        System.arraycopy(new String[] {"time", "-f", "\"seconds\": %e \"kibibytes\": %M"}, 0, timed, 0, 3);
+        System.arraycopy(command, 0, timed, 3, command.length);
+        String output = Shell.run(timed);
+        figures.add(name + ": peak bytes for each object", Shell.number(output, "kibibytes", 1) * 1024 / objects);
+        return figures.add(name + ": s", Shell.number(output, "seconds", 1));
+    }
+
+    void measureAnalyses(boolean withVisualVm) throws Exception {
+        String hprof = new File("heap.hprof").getAbsolutePath();
+        Shell.run("rm", "-rf", hprof, hprof + ".hwcache");
+        double stall;
+        try (Workload jvm = new Workload(workload)) {
+            stall = figures.add("jcmd GC.heap_dump: stall, s", jvm.stallDuring(jdk + "/bin/jcmd", jvm.pid, "GC.heap_dump", hprof) / 1000);
+            Shell.run(heaplapse, "attach", jvm.pid, "--interval", "off", "--file", "five.lapse", "--overwrite", "on");
+            for (int dump = 1; dump <= 5; dump++) {
+                Shell.run(heaplapse, "dump", jvm.pid);
+                jvm.ask("grow");
+            }
+        }
+        double objects = Shell.number(Shell.run(heaplapse, "info", "five.lapse", "--json"), "objects", 1);
+        double dominators = time("dominators", objects, heaplapse, "dominators", "five.lapse", "--dump", "1");
+        double leaks = time("leaks over five dumps", objects, heaplapse, "leaks", "five.lapse");
+        figures.add("RATIO dominators / jcmd's stall", dominators / stall);
+        figures.add("RATIO leaks / dominators", leaks / dominators);
+        if (withVisualVm) {
+            double theirs = time("VisualVM's library", objects, jdk + "/bin/java", "-cp", VISUALVM,
+                    System.getProperty("peers") + "/VisualVmRetained.java", hprof, "java.util.HashMap");
+            figures.add("RATIO VisualVM's library / dominators", theirs / dominators);
+        }
+        Shell.run("rm", "-rf", hprof, hprof + ".hwcache");
+    }
+
+    private static double secondsToAllocate(Workload jvm) throws Exception {
+        long start = System.nanoTime();
+        jvm.ask("young");
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** The workload does nothing but allocate. Recordings with and without sampling take turns in one JVM. */
+    void measureSampling() throws Exception {
+        try (Workload jvm = new Workload(workload)) {
+            for (int turn = 0; turn < 12; turn++) {
+                double[] seconds = new double[2];
+                for (int way = 0; way < 2; way++) {
+                    Shell.run(heaplapse, "attach", jvm.pid, "--interval", "off", "--file", "alloc.lapse", "--overwrite", "on",
+                            "--alloc", way == 0 ? "off" : "512k");
+                    seconds[way] = secondsToAllocate(jvm);
+                    Shell.run(heaplapse, "stop", jvm.pid);
+                }
+                if (turn < 2) continue;
+                figures.add("allocation without sampling, GB a second", 5 / seconds[0]);
+                figures.add("RATIO time with alloc=512k / without", seconds[1] / seconds[0]);
+            }
+        }
+    }
+}
