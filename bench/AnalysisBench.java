@@ -50,6 +50,15 @@ final class AnalysisBench {
         Shell.run("rm", "-rf", hprof, hprof + ".hwcache");
     }
 
+    void measureScale() throws Exception {
+        for (String heap : new String[] {"map 10000000", "map 100000000", "list 1000000", "list 10000000"}) {
+            Shell.run("sh", "-c", "./synthetic-heap " + heap + " >synthetic.lapse");
+            double objects = Double.parseDouble(heap.split(" ")[1]);
+            time("dominators, " + heap, objects, heaplapse, "dominators", "synthetic.lapse", "--dump", "1");
+            time("leaks, " + heap, objects, heaplapse, "leaks", "synthetic.lapse");
+        }
+    }
+
     private static double secondsToAllocate(Workload jvm) throws Exception {
         long start = System.nanoTime();
         jvm.ask("young");
