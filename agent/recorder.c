@@ -247,6 +247,7 @@ static int connect_to_jvm(recorder *self, hl_error *error) {
         error_set(error, HL_INVALID, "the JVM is starting or exiting");
         return START_JVM_NOT_READY;
     }
+    if (!self->is_attach && self->options.alloc != UNLIMITED) sampler_preset(&vm, self->options.alloc);
     bool ok =
         !jvm_is_openj9(&vm) || fail(error, HL_UNSUPPORTED, "OpenJ9 is not supported; use a HotSpot JVM");
     return ok && listen_to_jvm(self, &vm, error) ? START_OK : START_JVM_UNSUITABLE;

@@ -24,6 +24,19 @@ static struct sampler {
     sample_list waiting;
 } sampler;
 
+static jint as_interval(uint64_t bytes) {
+    return bytes < INT32_MAX ? (jint)bytes : INT32_MAX;
+}
+
+void sampler_preset(const jvm *vm, uint64_t interval_bytes) {
+    jvmtiCapabilities wanted = {.can_generate_sampled_object_alloc_events = 1};
+    if (jvm_major_version(vm->ti) < FIRST_JDK_WITH_SAMPLING ||
+        JVMTI(vm, AddCapabilities, &wanted) != JVMTI_ERROR_NONE)
+        return;
+    JVMTI(vm, SetHeapSamplingInterval, as_interval(interval_bytes));
+    JVMTI(vm, RelinquishCapabilities, &wanted);
+}
+
 bool sampler_start(const jvm *vm, uint64_t interval_bytes, hl_error *error) {
     if (jvm_major_version(vm->ti) < FIRST_JDK_WITH_SAMPLING)
         return fail(error, HL_UNSUPPORTED, "alloc needs JDK 11 or later");
@@ -38,8 +51,7 @@ bool sampler_start(const jvm *vm, uint64_t interval_bytes, hl_error *error) {
     pthread_mutex_lock(&lock);
     sampler.ti = vm->ti;
     pthread_mutex_unlock(&lock);
-    return JVMTI_CHECKED(vm, error, SetHeapSamplingInterval,
-                         interval_bytes < INT32_MAX ? (jint)interval_bytes : INT32_MAX) &&
+    return JVMTI_CHECKED(vm, error, SetHeapSamplingInterval, as_interval(interval_bytes)) &&
            JVMTI_CHECKED(vm, error, SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC,
                          NULL);
 }

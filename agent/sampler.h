@@ -26,6 +26,10 @@ typedef struct sample {
 
 typedef ARRAY(sample *) sample_list;
 
+/* While the JVM loads, so that its first thread does not start with the default interval. It keeps no right.
+ */
+void sampler_preset(const jvm *vm, uint64_t interval_bytes);
+
 /* The environment's callbacks must include the one below. The error says why this JVM cannot. */
 bool sampler_start(const jvm *vm, uint64_t interval_bytes, hl_error *error);
 void JNICALL sampler_on_allocation(jvmtiEnv *ti, JNIEnv *jni, jthread thread, jobject object, jclass type,

@@ -235,6 +235,35 @@ public final class Leaks {
         }
     }
 
+    static final class UnderChurn implements Scenario {
+        final Map<Integer, Payload> jobs = new HashMap<>();
+
+        public void work() throws Exception {
+            jobs.keySet().removeIf(job -> fixed || job >= 0);
+            times(round % 2 == 0 ? 3400 : 2200, () -> jobs.put(serial++, new Payload()));
+            times(300, () -> jobs.put(-serial++, new Payload()));
+        }
+    }
+
+    static final class OwnLinkedList implements Scenario {
+        static final class Link {
+            Link previous;
+            Link next;
+        }
+
+        Link head;
+        Link tail;
+
+        public void work() throws Exception {
+            if (fixed || head == null) head = tail = new Link();
+            times(200, () -> {
+                tail.next = new Link();
+                tail.next.previous = tail;
+                tail = tail.next;
+            });
+        }
+    }
+
     /** The shortest path to the holder is another in every dump. */
     static final class ShiftingPath implements Scenario {
         static final class Service {
@@ -261,6 +290,8 @@ public final class Leaks {
         final Map<Integer, Payload> warmsGradually = new HashMap<>();
         final Map<Integer, SoftReference<Payload>> soft = new HashMap<>();
         final Queue<Payload> drains = new LinkedList<>();
+        final Deque<Payload> waiting = new ArrayDeque<>();
+        final List<Payload> moved = new ArrayList<>();
         final Random random = new Random(1);
 
         @SuppressWarnings("serial")
@@ -281,6 +312,8 @@ public final class Leaks {
             times(300, () -> soft.put(serial++, new SoftReference<>(new Payload())));
             times(300, () -> drains.add(new Payload()));
             if (round == 4) drains.clear();
+            times(round == 0 ? 1800 : 0, () -> waiting.add(new Payload()));
+            times(300, () -> moved.add(waiting.remove()));
         }
     }
 

@@ -8,14 +8,17 @@ enum { NOTICEABLE_OBJECTS = 20, NOTICEABLE_BYTES = 16 << 10 };
 /* Growth in which nothing is old must be this large, and as large again as what was there, to count. */
 enum { NOTICEABLE_TURNOVER_BYTES = 64 << 10 };
 
-enum { LEAST_GENERATIONS = 3, ENTRIES_FOR_A_CLASS = 4, PREFERENCE_FOR_OWN_CLASSES = 8 };
+enum { LEAST_GENERATIONS = 3, A_FEW_BUFFERS = 8, ENTRIES_FOR_A_CLASS = 4, PREFERENCE_FOR_OWN_CLASSES = 8 };
 
-/* By route. The first two are kept at a slot's first route, for all the routes of the slot. */
+/* By route. The first three are kept at a slot's first route, for all the routes of the slot. */
 typedef struct subtree {
     series slot_entries;
+    series slot_old_entries;
     uint16_t slot_generations;
     series objects; /* on the route and below it */
     series bytes;
+    series old_objects;
+    series old_bytes;
     bool has_new_loaders;
     uint32_t best_child;
 } subtree;
@@ -50,7 +53,12 @@ static void add_up(finder *state) {
         series_add(&own->bytes, &tally->bytes);
         own->has_new_loaders |= target_traits(state, number) & TRAIT_LOADER &&
                                 series_growth(&tally->objects, seen->points) >= LEAST_GENERATIONS;
+        series_add(&own->old_objects, &tally->old_objects);
+        series_add(&own->old_bytes, &tally->old_bytes);
+        series_add(&above->old_objects, &own->old_objects);
+        series_add(&above->old_bytes, &own->old_bytes);
         series_add(&slot->slot_entries, &tally->objects);
+        series_add(&slot->slot_old_entries, &tally->old_objects);
         slot->slot_generations |= tally->generations;
         series_add(&above->objects, &own->objects);
         series_add(&above->bytes, &own->bytes);
@@ -102,8 +110,30 @@ static bool piles_up(const finder *state, const pile *candidate) {
     unsigned generations = state->subtrees[candidate->slot].slot_generations;
     bool has_hit_its_bound = has_levelled_off(entries, points) && generations >> (points - 1);
     if (count_bits(generations) >= LEAST_GENERATIONS) return !has_hit_its_bound;
-    return rises_every_time(entries, points) && grown >= NOTICEABLE_TURNOVER_BYTES &&
+    return generations != 0 && rises_every_time(entries, points) && grown >= NOTICEABLE_TURNOVER_BYTES &&
            grown >= candidate->bytes.at[0];
+}
+
+/* Short-lived entries can drown a leak. Where more die than stay, it is judged by those that outlive a dump.
+ */
+static bool piles_up_under_churn(const finder *state, pile *candidate, pile stayers) {
+    size_t points = state->seen->points;
+    stayers.entries.at[0] = stayers.entries.at[1];
+    stayers.objects.at[0] = stayers.objects.at[1];
+    stayers.bytes.at[0] = stayers.bytes.at[1];
+    uint64_t deaths = 0;
+    for (size_t point = 1; point < points; point++) {
+        uint64_t before = candidate->entries.at[point - 1];
+        if (before > stayers.entries.at[point]) deaths += before - stayers.entries.at[point];
+    }
+    if (deaths < series_growth(&stayers.entries, points) ||
+        count_bits(state->subtrees[candidate->slot].slot_generations) < points - 1 ||
+        !piles_up(state, &stayers)) {
+        return false;
+    }
+    stayers.route = candidate->route;
+    *candidate = stayers;
+    return true;
 }
 
 static bool swells(const finder *state, const pile *candidate) {
@@ -111,7 +141,8 @@ static bool swells(const finder *state, const pile *candidate) {
     const series *bytes = &candidate->bytes;
     return target_traits(state, candidate->route) & TRAIT_PRIMITIVE_ARRAY &&
            series_growth(bytes, points) >= NOTICEABLE_BYTES && candidate->entries.at[1] > 0 &&
-           candidate->entries.at[points - 1] <= candidate->entries.at[1] &&
+           (candidate->entries.at[points - 1] <= candidate->entries.at[1] ||
+            candidate->entries.at[points - 1] <= A_FEW_BUFFERS) &&
            (keeps_doubling(bytes, points) ||
             (rises_every_time(bytes, points) && rises_steadily(bytes, points)));
 }
@@ -127,11 +158,14 @@ static uint32_t what_accumulates(const finder *state, uint32_t number) {
 }
 
 /* Sums the routes of each slot. A candidate's route is its heaviest for now. */
-static void gather_slots(const finder *state, pile *candidates) {
+static void gather_slots(const finder *state, pile *candidates, pile *stayers) {
     for (uint32_t number = 1; number < state->seen->map.routes.count; number++) {
         uint32_t slot = state->routes[number].slot;
         pile *candidate = &candidates[slot];
-        candidate->slot = slot;
+        candidate->slot = stayers[slot].slot = slot;
+        stayers[slot].entries = state->subtrees[slot].slot_old_entries;
+        series_add(&stayers[slot].objects, &state->subtrees[number].old_objects);
+        series_add(&stayers[slot].bytes, &state->subtrees[number].old_bytes);
         candidate->entries = state->subtrees[slot].slot_entries;
         series_add(&candidate->objects, &state->subtrees[number].objects);
         series_add(&candidate->bytes, &state->subtrees[number].bytes);
@@ -159,7 +193,7 @@ static bool is_bounded_by_code(const finder *state, const route *each) {
 }
 
 /* `of_route` is first only a mark for what lies in or below a slot that grows. */
-static bool choose(const finder *state, pile *candidates, pile_list *found) {
+static bool choose(const finder *state, pile *candidates, const pile *stayers, pile_list *found) {
     const survey *seen = state->seen;
     for (uint32_t number = 1; number < seen->map.routes.count; number++) {
         const route *each = &state->routes[number];
@@ -167,7 +201,8 @@ static bool choose(const finder *state, pile *candidates, pile_list *found) {
         pile *candidate = &candidates[number];
         if (found->of_route[number] || each->slot != number || is_bounded_by_code(state, each)) continue;
         candidate->is_one_buffer = swells(state, candidate);
-        found->of_route[number] = candidate->is_one_buffer || piles_up(state, candidate);
+        found->of_route[number] = candidate->is_one_buffer || piles_up(state, candidate) ||
+                                  piles_up_under_churn(state, candidate, stayers[number]);
         if (!found->of_route[number] ||
             (!candidate->is_one_buffer && follows_class_loading(state, candidate)))
             continue;
@@ -202,18 +237,21 @@ bool piles_find(pile_list *found, const survey *seen, hl_error *error) {
     *found = (pile_list){0};
     finder state = {.seen = seen, .routes = seen->map.routes.items};
     pile *candidates = NULL;
+    pile *stayers = NULL;
+    BULK(stayers, seen->map.routes.count, error);
     BULK(state.subtrees, seen->map.routes.count, error);
     BULK(candidates, seen->map.routes.count, error);
     bool ok = BULK(found->of_route, seen->map.routes.count, error) != NULL;
     if (ok) {
         add_up(&state);
         count_settled_classes(&state);
-        gather_slots(&state, candidates);
-        ok = choose(&state, candidates, found) || fail_memory(error);
+        gather_slots(&state, candidates, stayers);
+        ok = choose(&state, candidates, stayers, found) || fail_memory(error);
         map_routes_to_piles(&state, found);
     }
     bulk_free(state.subtrees);
     bulk_free(candidates);
+    bulk_free(stayers);
     return ok;
 }
 

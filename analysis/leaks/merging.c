@@ -71,6 +71,12 @@ static bool count_links(merger *state) {
     return ok;
 }
 
+static bool are_ends_of_one_chain(const merger *state, const pile *one, const pile *other) {
+    const route *a = &state->seen->map.routes.items[one->route];
+    const route *b = &state->seen->map.routes.items[other->route];
+    return a->link.is_repeated && b->link.is_repeated && a->target_key == b->target_key;
+}
+
 static void merge_by_links(merger *state, const id_map *links, bool are_weak) {
     for (size_t i = 0; i < links->capacity; i++) {
         const id_map_slot *link = &links->slots[i];
@@ -78,8 +84,9 @@ static void merge_by_links(merger *state, const id_map *links, bool are_weak) {
         size_t from = (link->key >> 32) - 1;
         size_t to = (uint32_t)link->key - 1;
         const pile *pointing = &state->found->piles.items[from];
-        if (pointing->is_one_buffer ||
-            2 * link->value < series_growth(&pointing->entries, state->seen->points))
+        bool most_point_there = !pointing->is_one_buffer &&
+                                2 * link->value >= series_growth(&pointing->entries, state->seen->points);
+        if (!most_point_there && !are_ends_of_one_chain(state, pointing, &state->found->piles.items[to]))
             continue;
         (are_weak ? merge_into : merge_into_faster)(state->found, from, to);
     }

@@ -10,23 +10,39 @@ typedef struct fetch {
     survey *result;
     size_t point;
     graph heap;
+    uint32_t first_new_node;
     hl_error error;
 } fetch;
+
+static uint32_t first_node_after(const graph *heap, hl_id id) {
+    uint32_t low = 1;
+    for (uint32_t high = heap->node_count + 1; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (graph_id(heap, middle) > id) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
 
 static void *fetch_dump(void *argument) {
     fetch *job = argument;
     survey *result = job->result;
     uint32_t dump = result->dumps[job->point];
     uint32_t first_skipped = job->point > 0 ? result->dumps[job->point - 1] + 1 : dump;
+    hl_id highest_so_far = result->births.highest_id;
     hl_listener registrar = births_listener(&result->births);
-    if (first_skipped == dump ||
-        source_play(result->recording, first_skipped, dump - 1, &registrar, 1, &job->error)) {
-        graph_load(&job->heap, result->recording, dump, true, &registrar, &job->error);
+    if ((first_skipped == dump ||
+         source_play(result->recording, first_skipped, dump - 1, &registrar, 1, &job->error)) &&
+        graph_load(&job->heap, result->recording, dump, true, &registrar, &job->error)) {
+        job->first_new_node = first_node_after(&job->heap, highest_so_far);
     }
     return NULL;
 }
 
-static bool count_dump(survey *result, size_t point, hl_error *error) {
+static bool count_dump(survey *result, size_t point, uint32_t first_new_node, hl_error *error) {
     routed_dump *dump = &result->last;
     if (!routed_dump_route(dump, &result->map, error)) return false;
     result->is_stale = find_stale(dump, result->facts, error);
@@ -39,22 +55,15 @@ static bool count_dump(survey *result, size_t point, hl_error *error) {
         route_tally *tally = &result->tallies.items[dump->routes[node]];
         tally->objects.at[point]++;
         tally->bytes.at[point] += graph_size(&dump->heap, node);
+        if (node >= first_new_node) continue;
+        tally->old_objects.at[point]++;
+        tally->old_bytes.at[point] += graph_size(&dump->heap, node);
     }
     return true;
 }
 
 uint32_t survey_first_young_node(const survey *result) {
-    const graph *heap = &result->last.heap;
-    uint32_t low = 1;
-    for (uint32_t high = heap->node_count + 1; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (graph_id(heap, middle) > result->births.highest_ids.items[0]) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    return low;
+    return first_node_after(&result->last.heap, result->births.highest_ids.items[0]);
 }
 
 static void note_generations(survey *result) {
@@ -91,11 +100,12 @@ bool survey_take(survey *result, const source *recording, uint32_t first, uint32
         result->last.heap = job.heap;
         if (ok && job.error.status != HL_OK) *error = job.error;
         if (!ok || job.error.status != HL_OK) return false;
+        uint32_t first_new_node = job.first_new_node;
         job = (fetch){.result = result, .point = point + 1};
         pthread_t thread;
         bool has_next = job.point < result->points;
         bool is_parallel = has_next && pthread_create(&thread, NULL, fetch_dump, &job) == 0;
-        ok = count_dump(result, point, error);
+        ok = count_dump(result, point, first_new_node, error);
         if (is_parallel) pthread_join(thread, NULL);
         if (has_next && !is_parallel) fetch_dump(&job);
     }

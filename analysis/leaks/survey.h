@@ -9,6 +9,8 @@
 typedef struct route_tally {
     series objects;
     series bytes;
+    series old_objects; /* those that were there at the point before; at the first point, none */
+    series old_bytes;
     uint16_t
         generations; /* bit i: one of its objects in the last dump was born after point i - 1, by point i */
 } route_tally;

@@ -105,6 +105,8 @@ void hops_put_folded(buffer *out, const hop *steps, size_t count, const class_fa
         bool is_internal = hop_is_internal(step, facts);
         if (step->start == FROM_SETTLED_CLASS || (is_internal && i > 0 && hop_is_internal(step - 1, facts)))
             continue;
+        /* Elements that point at each other are held by their collection all the same. */
+        if (step->is_repeated && i + 1 == count && hop_is_internal(step - 1, facts)) continue;
         if (is_internal && step->kind != HL_POINTER_ELEMENT) {
             buffer_put_string(out, short_class_name(step->owner->name));
             buffer_put_string(out, "[*]");

@@ -71,6 +71,7 @@ static void print_tree(const dominator_tree *tree, const object_ranking *rows) {
         at = next;
     }
     table_print(&out);
+    print_line("Smaller objects are left out; --under ID descends, and --by class adds them up.");
     free(first_child);
 }
 

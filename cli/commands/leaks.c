@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { EXIT_LEAK = 3, FRAMES_IN_TEXT = 8, SUSPECTS_IN_TEXT = 10 };
 
@@ -83,7 +84,9 @@ static void print_suspect(size_t rank, const survey *seen, const suspect *leak) 
 static void print_as_text(const leak_report *report, const leak_query *query) {
     const survey *seen = &report->seen;
     if (report->found == 0) {
-        print_line("No leak: nothing kept growing over dumps %u to %u.", query->first_dump, query->last_dump);
+        print_line(
+            "No leak: nothing grew steadily over dumps %u to %u. heaplapse diff shows what grew at all.",
+            query->first_dump, query->last_dump);
         return;
     }
     print_line("%zu suspect%s in dumps %u to %u", report->found, plural(report->found), query->first_dump,
@@ -93,7 +96,8 @@ static void print_as_text(const leak_report *report, const leak_query *query) {
         print_suspect(i + 1, seen, &report->suspects.items[i]);
     }
     print_rows_left(report->found, report->suspects.count);
-    if (seen->last.heap.samples.count > 0) return;
+    const char *sampling = summary_property(&seen->recording->summary, "alloc");
+    if (*sampling && strcmp(sampling, "off") != 0) return;
     putchar('\n');
     print_line("Record with --alloc 512k to see where they are made.");
 }

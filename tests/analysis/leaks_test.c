@@ -38,6 +38,8 @@ static const struct {
                  {"SlowBesideBig", "SlowBesideBig.history", "$Payload"},
                  {"GrowingText", "GrowingText.log", "[]"},
                  {"TwoIndexes", "TwoIndexes.by", "$Payload"},
+                 {"UnderChurn", "UnderChurn.jobs", "$Payload"},
+                 {"OwnLinkedList", "OwnLinkedList.", "$Link"},
                  {"ShiftingPath", "Service.journal", "$Payload"},
                  {"OnlyInALocal", "local in Leaks$OnlyInALocal.serve", "$Payload"},
                  {"BlockedVirtualThreads", "java.util.concurrent", "VirtualThread"}};
