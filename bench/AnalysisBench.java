@@ -1,4 +1,5 @@
 import java.io.File;
+import java.util.Arrays;
 import java.util.List;
 
 /** Measures {@code dominators} and {@code leaks} beside HPROF and VisualVM's library, and the cost of sampling. */
@@ -59,27 +60,29 @@ final class AnalysisBench {
         }
     }
 
-    private static double secondsToAllocate(Workload jvm) throws Exception {
-        long start = System.nanoTime();
-        jvm.ask("young");
-        return (System.nanoTime() - start) / 1e9;
-    }
-
-    /** The workload does nothing but allocate. Recordings with and without sampling take turns in one JVM. */
-    void measureSampling() throws Exception {
-        try (Workload jvm = new Workload(workload)) {
-            for (int turn = 0; turn < 12; turn++) {
+    /** Recordings with and without sampling take turns in one JVM, after two turns to warm up. */
+    private void measureSampling(String name, List<String> command, double knownGigabytes) throws Exception {
+        try (Workload jvm = new Workload(command)) {
+            for (int turn = -2; turn < 30; turn++) {
                 double[] seconds = new double[2];
-                for (int way = 0; way < 2; way++) {
+                double answer = 0;
+                for (int way : turn % 2 == 0 ? new int[] {0, 1} : new int[] {1, 0}) {
                     Shell.run(heaplapse, "attach", jvm.pid, "--interval", "off", "--file", "alloc.lapse", "--overwrite", "on",
                             "--alloc", way == 0 ? "off" : "512k");
-                    seconds[way] = secondsToAllocate(jvm);
+                    long start = System.nanoTime();
+                    answer = jvm.ask("young");
+                    seconds[way] = (System.nanoTime() - start) / 1e9;
                     Shell.run(heaplapse, "stop", jvm.pid);
                 }
-                if (turn < 2) continue;
-                figures.add("allocation without sampling, GB a second", 5 / seconds[0]);
-                figures.add("RATIO time with alloc=512k / without", seconds[1] / seconds[0]);
+                if (turn < 0) continue;
+                figures.add(name + ": GB a second", (knownGigabytes > 0 ? knownGigabytes : answer) / seconds[0]);
+                figures.add("RATIO " + name + ": time with alloc=512k / without", seconds[1] / seconds[0]);
             }
         }
+    }
+
+    void measureSampling() throws Exception {
+        measureSampling("small objects", Arrays.asList(jdk + "/bin/java", "-XX:+UseG1GC", "-Xms512m", "-cp", "classes", "Requests"), 0);
+        measureSampling("only 1 KB arrays", workload, 5);
     }
 }

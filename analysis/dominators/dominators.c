@@ -7,8 +7,10 @@
 /* An edge that the depth-first tree does not have, in a list for its target. */
 typedef struct cross_edge {
     uint32_t from;
-    uint32_t next;
+    uint32_t next; /* until it is in the list, its target */
 } cross_edge;
+
+enum { LOOK_AHEAD = 16 };
 
 typedef struct builder {
     const graph *heap;
@@ -31,16 +33,26 @@ static inline bool arrive(builder *state, uint32_t from, uint32_t node) {
         state->parents[state->count] = from;
         return true;
     }
-    if (vertex <= state->frozen || vertex == from) return false;
-    uint32_t head = state->semis[vertex];
-    if (from < vertex && head != 0 && state->cross_edges[head].from < vertex) {
-        /* Of the edges from earlier vertices, only the earliest matters. */
-        if (from < state->cross_edges[head].from) state->cross_edges[head].from = from;
-    } else {
-        state->cross_edges[++state->cross_count] = (cross_edge){from, head};
-        state->semis[vertex] = state->cross_count;
-    }
+    if (vertex > state->frozen && vertex != from)
+        state->cross_edges[++state->cross_count] = (cross_edge){from, vertex};
     return false;
+}
+
+/* Apart from the search, so that their cache misses can overlap. */
+static void list_cross_edges(builder *state) {
+    for (uint32_t at = 1; at <= state->cross_count; at++) {
+        if (at + LOOK_AHEAD <= state->cross_count)
+            __builtin_prefetch(&state->semis[state->cross_edges[at + LOOK_AHEAD].next]);
+        uint32_t *head = &state->semis[state->cross_edges[at].next];
+        state->cross_edges[at].next = *head;
+        *head = at;
+    }
+}
+
+static inline void prefetch_targets(const builder *state, uint32_t edge) {
+    for (int left = 3; left > 0 && edge != 0; left--, edge = graph_next_edge(state->heap, edge)) {
+        __builtin_prefetch(&state->tree->vertices[graph_target(state->heap, edge)]);
+    }
 }
 
 /* A node's link to its class is followed first, on top of its own edges. */
@@ -52,6 +64,7 @@ static void search_from(builder *state, uint32_t root) {
         while (node != 0 && arrive(state, vertex, node)) {
             vertex = state->count;
             state->stack[++depth] = heap->first_edges[node];
+            prefetch_targets(state, heap->first_edges[node]);
             node = heap->class_nodes[heap->types[node]];
         }
         for (; depth > 0 && state->stack[depth] == 0; depth--) vertex = state->parents[vertex];
@@ -100,6 +113,12 @@ static void empty_bucket(builder *state, uint32_t current) {
 static void find_dominators(builder *state) {
     uint32_t *dominators = state->tree->dominators;
     for (uint32_t current = state->count; current > 0; current--) {
+        if (current > 2 * LOOK_AHEAD) {
+            uint32_t from = state->cross_edges[state->semis[current - LOOK_AHEAD]].from;
+            __builtin_prefetch(&state->cross_edges[state->semis[current - 2 * LOOK_AHEAD]]);
+            __builtin_prefetch(&state->parents[from]);
+            __builtin_prefetch(&state->labels[from]);
+        }
         empty_bucket(state, current);
         uint32_t semi = state->parents[current];
         for (uint32_t at = state->semis[current]; at != 0; at = state->cross_edges[at].next) {
@@ -119,17 +138,6 @@ static void find_dominators(builder *state) {
     }
 }
 
-static size_t most_cross_edges(const graph *heap) {
-    size_t count = heap->roots.count + heap->weak_pointers.count + 1;
-    for (uint32_t node = 1; node <= heap->node_count; node++) {
-        count += heap->class_nodes[heap->types[node]] != 0;
-        EACH_EDGE(edge, heap, node) {
-            count++;
-        }
-    }
-    return count;
-}
-
 bool dominators_build(dominator_tree *tree, graph *heap, bool may_drop_edges, hl_error *error) {
     *tree = (dominator_tree){.heap = heap};
     builder state = {.heap = heap, .tree = tree};
@@ -138,7 +146,10 @@ bool dominators_build(dominator_tree *tree, graph *heap, bool may_drop_edges, hl
     BULK(state.parents, count, error);
     BULK(state.semis, count, error);
     BULK(state.stack, count, error);
-    if (BULK(state.cross_edges, most_cross_edges(heap), error)) search(&state);
+    /* Most of this is never touched. */
+    size_t arrivals = heap->edge_count + heap->roots.count + heap->weak_pointers.count + count;
+    if (BULK(state.cross_edges, arrivals, error)) search(&state);
+    list_cross_edges(&state);
     if (may_drop_edges) graph_drop_edges(heap);
     BULK(state.labels, count, error);
     if (BULK(tree->dominators, count, error)) find_dominators(&state);

@@ -198,6 +198,7 @@ static bool read_objects(loader *load) {
     }
     place_stragglers(load);
     link_classes(heap);
+    heap->edge_count = load->edge_count;
     return true;
 }
 

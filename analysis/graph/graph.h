@@ -44,6 +44,7 @@ typedef struct graph {
     id_map huge_sizes;
 
     /* Strong pointers. Those of a node lie together, from its first edge, which is 0 if it has none. */
+    size_t edge_count;
     uint32_t *first_edges;
     uint32_t *targets;
     uint8_t *kinds; /* this and the next only if labels were asked for */
