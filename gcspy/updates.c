@@ -27,10 +27,11 @@ static void put_space(buffer *out, const gcspy_model *model, size_t id) {
         wire_end_command(out, start);
     }
     /* The Swing client may redraw between two messages, and then needs a percentage's maximum to be there. */
-    for (size_t turn = 0; turn < 2 * space->streams.count; turn++) {
-        size_t i = turn % space->streams.count;
+    size_t count = space->streams.count;
+    for (size_t turn = 0; turn < 2 * count; turn++) {
+        size_t i = turn < count ? turn : turn - count;
         const gcspy_stream *stream = &space->streams.items[i];
-        if ((stream->presentation == HL_GCSPY_PERCENT_VAR) != (turn >= space->streams.count)) continue;
+        if ((stream->presentation == HL_GCSPY_PERCENT_VAR) != (turn >= count)) continue;
         start = begin_for_space(out, COMMAND_STREAM, id);
         wire_put(out, 1, (int64_t)i);
         put_values(out, space, stream);

@@ -146,7 +146,8 @@ static int by_source(const void *left, const void *right) {
 static void place_stragglers(loader *load) {
     graph *heap = load->heap;
     graph_pointer *stragglers = load->stragglers.items;
-    if (stragglers) qsort(stragglers, load->stragglers.count, sizeof *stragglers, by_source);
+    if (!stragglers) return;
+    qsort(stragglers, load->stragglers.count, sizeof *stragglers, by_source);
     for (size_t i = 0; i < load->stragglers.count; i++) {
         uint32_t node = stragglers[i].from;
         uint32_t first = i > 0 && stragglers[i - 1].from == node ? 0 : heap->first_edges[node];
