@@ -63,6 +63,7 @@ final class AnalysisBench {
     /** Recordings with and without sampling take turns in one JVM, after two turns to warm up. */
     private void measureSampling(String name, List<String> command, double knownGigabytes) throws Exception {
         try (Workload jvm = new Workload(command)) {
+            double[] best = {Double.MAX_VALUE, Double.MAX_VALUE};
             for (int turn = -2; turn < 30; turn++) {
                 double[] seconds = new double[2];
                 double answer = 0;
@@ -75,9 +76,11 @@ final class AnalysisBench {
                     Shell.run(heaplapse, "stop", jvm.pid);
                 }
                 if (turn < 0) continue;
+                for (int way = 0; way < 2; way++) best[way] = Math.min(best[way], seconds[way]);
                 figures.add(name + ": GB a second", (knownGigabytes > 0 ? knownGigabytes : answer) / seconds[0]);
                 figures.add("RATIO " + name + ": time with alloc=512k / without", seconds[1] / seconds[0]);
             }
+            figures.add("RATIO " + name + ": the same, of the best times", best[1] / best[0]);
         }
     }
 

@@ -49,7 +49,7 @@ static void list_cross_edges(builder *state) {
     }
 }
 
-static inline void prefetch_targets(const builder *state, uint32_t edge) {
+PREFETCHER prefetch_targets(const builder *state, uint32_t edge) {
     for (int left = 3; left > 0 && edge != 0; left--, edge = graph_next_edge(state->heap, edge)) {
         __builtin_prefetch(&state->tree->vertices[graph_target(state->heap, edge)]);
     }

@@ -129,6 +129,22 @@ static void apply_pins(const route_map *map, const graph *heap, const path_tree 
     }
 }
 
+PREFETCHER prefetch_ahead(const assigner *state, const uint32_t *routes, uint32_t at) {
+    enum { LOOK_AHEAD = 12 };
+    const path_tree *tree = state->tree;
+    if (at + 2 * LOOK_AHEAD >= tree->count) return;
+    uint32_t far = tree->order[at + 2 * LOOK_AHEAD];
+    uint32_t near = tree->order[at + LOOK_AHEAD];
+    __builtin_prefetch(&tree->parents[far]);
+    __builtin_prefetch(&tree->edges[far]);
+    __builtin_prefetch(&state->heap->types[far]);
+    __builtin_prefetch(&routes[far]);
+    if (tree->parents[near] == AT_START) return;
+    __builtin_prefetch(&routes[tree->parents[near]]);
+    __builtin_prefetch(&state->heap->kinds[tree->edges[near]]);
+    __builtin_prefetch(&state->heap->indexes[tree->edges[near]]);
+}
+
 uint32_t *routes_assign(route_map *map, const graph *heap, const path_tree *tree, hl_error *error) {
     uint32_t *routes = NULL;
     bool is_first = map->routes.count == 0;
@@ -138,6 +154,7 @@ uint32_t *routes_assign(route_map *map, const graph *heap, const path_tree *tree
     if (ok) apply_pins(map, heap, tree, routes);
     for (uint32_t at = 0; ok && at < tree->count; at++) {
         uint32_t node = tree->order[at];
+        prefetch_ahead(&state, routes, at);
         if (routes[node] != 0) continue;
         routes[node] =
             route_of(&state, node, tree->parents[node] == AT_START ? 0 : routes[tree->parents[node]]);

@@ -10,11 +10,16 @@ static inline void reach(path_tree *tree, uint32_t node, uint32_t parent, uint32
 }
 
 static void spread(path_tree *tree, const graph *heap, const bool *blocked, uint32_t from) {
-    enum { LOOK_AHEAD = 8 };
+    enum { LOOK_AHEAD = 16 };
     for (uint32_t at = from; at < tree->count; at++) {
         if (at + 2 * LOOK_AHEAD < tree->count) {
             __builtin_prefetch(&heap->first_edges[tree->order[at + 2 * LOOK_AHEAD]]);
+            __builtin_prefetch(&heap->types[tree->order[at + 2 * LOOK_AHEAD]]);
             __builtin_prefetch(&heap->targets[heap->first_edges[tree->order[at + LOOK_AHEAD]]]);
+            uint32_t soon = heap->first_edges[tree->order[at + LOOK_AHEAD / 2]];
+            for (int left = 2; left > 0 && soon != 0; left--, soon = graph_next_edge(heap, soon)) {
+                __builtin_prefetch(&tree->parents[graph_target(heap, soon)]);
+            }
         }
         uint32_t node = tree->order[at];
         if (blocked && blocked[node]) continue;
