@@ -292,6 +292,8 @@ public final class Leaks {
         final Queue<Payload> drains = new LinkedList<>();
         final Deque<Payload> waiting = new ArrayDeque<>();
         final List<Payload> moved = new ArrayList<>();
+        final Map<Object, List<Payload>> awaitsCleanUp = new WeakHashMap<>();
+        final Payload[] ring = new Payload[300];
         final Random random = new Random(1);
 
         @SuppressWarnings("serial")
@@ -312,6 +314,10 @@ public final class Leaks {
             times(300, () -> soft.put(serial++, new SoftReference<>(new Payload())));
             times(300, () -> drains.add(new Payload()));
             if (round == 4) drains.clear();
+            List<Payload> chain = new LinkedList<>();
+            times(100, () -> chain.add(new Payload()));
+            awaitsCleanUp.put(new Object(), chain);
+            for (int i = 0; i < 40; i++) ring[round * 40 + i] = new Payload();
             times(round == 0 ? 1800 : 0, () -> waiting.add(new Payload()));
             times(300, () -> moved.add(waiting.remove()));
         }

@@ -8,7 +8,13 @@ enum { NOTICEABLE_OBJECTS = 20, NOTICEABLE_BYTES = 16 << 10 };
 /* Growth in which nothing is old must be this large, and as large again as what was there, to count. */
 enum { NOTICEABLE_TURNOVER_BYTES = 64 << 10 };
 
-enum { LEAST_GENERATIONS = 3, A_FEW_BUFFERS = 8, ENTRIES_FOR_A_CLASS = 4, PREFERENCE_FOR_OWN_CLASSES = 8 };
+enum {
+    LEAST_GENERATIONS = 3,
+    A_FEW_BUFFERS = 8,
+    SMALL_ARRAY_BYTES = 2048,
+    ENTRIES_FOR_A_CLASS = 4,
+    PREFERENCE_FOR_OWN_CLASSES = 8
+};
 
 /* By route. The first three are kept at a slot's first route, for all the routes of the slot. */
 typedef struct subtree {
@@ -99,11 +105,27 @@ static bool follows_class_loading(const finder *state, const pile *candidate) {
     return true;
 }
 
+/* A field holds one object for each owner, unless it starts a chain. A small array that keeps its size, such
+ * as a ring of recent values, holds no more than fits. */
+static bool has_fixed_room(const finder *state, const pile *candidate) {
+    size_t last = state->seen->points - 1;
+    const route *slot = &state->routes[candidate->slot];
+    const route_tally *owners = &state->seen->tallies.items[slot->parent];
+    if (slot->step.start != FROM_OBJECT || owners->objects.at[last] == 0) return false;
+    if (slot->step.kind == HL_POINTER_FIELD) return candidate->entries.at[last] <= owners->objects.at[last];
+    uint64_t array_bytes = owners->bytes.at[last] / owners->objects.at[last];
+    return slot->step.kind == HL_POINTER_ELEMENT && !state->routes[candidate->route].link.is_repeated &&
+           !hop_is_internal(&state->routes[slot->parent].step, state->seen->facts) &&
+           array_bytes <= SMALL_ARRAY_BYTES && owners->objects.at[0] > 0 &&
+           array_bytes <= owners->bytes.at[0] / owners->objects.at[0] * 3 / 2;
+}
+
 static bool piles_up(const finder *state, const pile *candidate) {
     size_t points = state->seen->points;
     const series *entries = &candidate->entries;
     uint64_t grown = series_growth(&candidate->bytes, points);
-    if (!rises_steadily(entries, points) || !rises_steadily(&candidate->bytes, points) ||
+    if (has_fixed_room(state, candidate) || !rises_steadily(entries, points) ||
+        !rises_steadily(&candidate->bytes, points) ||
         (series_growth(&candidate->objects, points) < NOTICEABLE_OBJECTS && grown < NOTICEABLE_BYTES)) {
         return false;
     }
@@ -118,6 +140,7 @@ static bool piles_up(const finder *state, const pile *candidate) {
  */
 static bool piles_up_under_churn(const finder *state, pile *candidate, pile stayers) {
     size_t points = state->seen->points;
+    stayers.route = candidate->route;
     stayers.entries.at[0] = stayers.entries.at[1];
     stayers.objects.at[0] = stayers.objects.at[1];
     stayers.bytes.at[0] = stayers.bytes.at[1];
@@ -131,7 +154,6 @@ static bool piles_up_under_churn(const finder *state, pile *candidate, pile stay
         !piles_up(state, &stayers)) {
         return false;
     }
-    stayers.route = candidate->route;
     *candidate = stayers;
     return true;
 }

@@ -2,17 +2,18 @@
 
 #include "analysis/graph/bulk.h"
 
-bool *find_stale(const routed_dump *dump, const class_fact *facts, hl_error *error) {
+enum { STALE_ITSELF = 1, HELD_BY_STALE = 2 };
+
+uint8_t *find_stale(const routed_dump *dump, const class_fact *facts, hl_error *error) {
     const graph *heap = &dump->heap;
     const path_tree *tree = &dump->tree;
-    bool *is_stale = NULL;
+    uint8_t *is_stale = NULL;
     if (!BULK(is_stale, (size_t)heap->node_count + 1, error)) return NULL;
     for (uint32_t node = 1; node <= heap->node_count; node++)
-        is_stale[node] = facts[heap->types[node]].traits & TRAIT_REFERENCE;
+        is_stale[node] = facts[heap->types[node]].traits & TRAIT_REFERENCE ? STALE_ITSELF : 0;
     for (size_t i = 0; i < heap->weak_pointers.count; i++) {
         const graph_pointer *pointer = &heap->weak_pointers.items[i];
-        if (pointer->strength != HL_STRONG && tree->parents[pointer->to] != 0)
-            is_stale[pointer->from] = false;
+        if (pointer->strength != HL_STRONG && tree->parents[pointer->to] != 0) is_stale[pointer->from] = 0;
     }
     for (uint32_t node = 1; node <= heap->node_count; node++) {
         uint32_t parent = tree->parents[node];
@@ -20,14 +21,15 @@ bool *find_stale(const routed_dump *dump, const class_fact *facts, hl_error *err
             parent == AT_START)
             continue;
         if ((facts[heap->types[parent]].traits & (TRAIT_ENTRY | TRAIT_REFERENCE)) == TRAIT_ENTRY)
-            is_stale[parent] = true;
+            is_stale[parent] = STALE_ITSELF;
     }
     for (uint32_t at = 0; at < tree->count; at++) {
         uint32_t node = tree->order[at];
         uint32_t parent = tree->parents[node];
+        if (parent == AT_START || !is_stale[parent]) continue;
         /* The next entry of the same collection is judged by itself. */
-        if (parent != AT_START && is_stale[parent] && dump->routes[parent] != dump->routes[node])
-            is_stale[node] = true;
+        if (is_stale[parent] == HELD_BY_STALE || dump->routes[parent] != dump->routes[node])
+            is_stale[node] = HELD_BY_STALE;
     }
     return is_stale;
 }

@@ -24,7 +24,7 @@ typedef struct survey {
     ARRAY(route_tally) tallies; /* by route; stale objects are left out */
     births births;
     routed_dump last;
-    bool *is_stale; /* in the last dump */
+    uint8_t *is_stale; /* in the last dump */
 } survey;
 
 /* For two dumps or more. Free it either way. */
