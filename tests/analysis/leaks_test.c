@@ -127,11 +127,12 @@ TEST_ON_EACH_JDK(leaks, sampling_survives_churn_and_repeated_attach) {
         start_jvm(java, "-Xcheck:jni -XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading Churn");
     for (int i = 0; java->version >= 11 && i < 3; i++) {
         attach_to(jvm, "--overwrite on --alloc 1k");
-        dump_of(jvm);
-        dump_of(jvm);
+        /* A thread takes up the interval only after its next sample. */
+        wait_until(
+            heaplapse("dump %d && " CLI " cat a.lapse | grep '^frame .* Churn allocate' >/dev/null", jvm->pid)
+                .status == 0);
         stop_recording(jvm);
-        succeeds(
-            heaplapse("verify a.lapse && " CLI " cat a.lapse | grep '^frame .* Churn allocate' >/dev/null"));
+        succeeds(heaplapse("verify a.lapse"));
     }
     expect_responsive(jvm);
     cr_expect_str_empty(program_log(jvm));
