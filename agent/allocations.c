@@ -6,7 +6,7 @@ enum { MOST_FRAMES = 1 << 19 };
 /* Null if there is no room, or a listener refused. */
 static const hl_frame *frame_for(allocations *known, const hl_frame *caller, const code_place *place,
                                  const hub *listeners) {
-    uint64_t key = (hash_mix((uintptr_t)place) + (caller ? caller->number : 0)) << 1 | 1;
+    uint64_t key = pair_key((uintptr_t)place, caller ? caller->number : 0);
     uint64_t number = id_map_get(&known->frame_numbers, key);
     if (number != 0) return known->frames.items[number - 1];
     hl_frame *frame =

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MODIFIER_STATIC = 0x0008 };
-
 /* The name and the type share one allocation. */
 static bool describe_field(const jvm *vm, jclass type, jfieldID id, hl_field *field, hl_error *error) {
     char *name = NULL;

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { MODIFIER_STATIC = 0x0008 };
-
 static bool learn_field(hidden_layout *layout, const class_table *classes, class_object_field field,
                         hl_error *error) {
     const jvm *vm = classes->vm;

@@ -6,6 +6,8 @@
 
 #include <jvmti.h>
 
+enum { MODIFIER_STATIC = 0x0008 };
+
 /* For one thread. */
 typedef struct jvm {
     jvmtiEnv *ti;

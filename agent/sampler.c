@@ -99,7 +99,7 @@ static code_place *describe_place(const jvm *vm, const jvmtiFrameInfo *frame) {
 }
 
 static uint64_t key_of(const jvmtiFrameInfo *frame) {
-    return (hash_mix((uintptr_t)frame->method) + (uint64_t)frame->location) << 1 | 1;
+    return pair_key((uintptr_t)frame->method, (uint64_t)frame->location);
 }
 
 static code_place *place_in(uint64_t value) {

@@ -22,6 +22,11 @@ static inline uint64_t hash_mix(uint64_t value) {
     return value ^ (value >> 32);
 }
 
+/* One nonzero key for two numbers. Two pairs share one about once in 2^63. */
+static inline uint64_t pair_key(uint64_t first, uint64_t second) {
+    return (hash_mix(hash_mix(first)) + second) << 1 | 1;
+}
+
 /* The slot that has the key, or the empty one where it belongs. The map must have slots. */
 static inline id_map_slot *id_map_probe(const id_map *map, uint64_t key) {
     size_t mask = map->capacity - 1;

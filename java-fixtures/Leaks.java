@@ -294,7 +294,18 @@ public final class Leaks {
         final List<Payload> moved = new ArrayList<>();
         final Map<Object, List<Payload>> awaitsCleanUp = new WeakHashMap<>();
         final Payload[] ring = new Payload[300];
+        final List<Connection> inBursts = new ArrayList<>();
+        final List<Connection> byChance = new ArrayList<>();
         final Random random = new Random(1);
+
+        static final class Connection {
+            final byte[] buffer = new byte[16 << 10];
+        }
+
+        static void reconnect(List<Connection> open, int count) throws Exception {
+            open.clear();
+            times(count, () -> open.add(new Connection()));
+        }
 
         @SuppressWarnings("serial")
         static Map<Integer, Payload> lru(int capacity) {
@@ -320,6 +331,8 @@ public final class Leaks {
             for (int i = 0; i < 40; i++) ring[round * 40 + i] = new Payload();
             times(round == 0 ? 1800 : 0, () -> waiting.add(new Payload()));
             times(300, () -> moved.add(waiting.remove()));
+            reconnect(inBursts, new int[] {0, 1, 1, 3, 3, 8}[round]);
+            reconnect(byChance, new int[] {1, 2, 3, 5, 7, 8}[round]);
         }
     }
 

@@ -2,7 +2,6 @@
 
 #include "analysis/routes/routed_dump.h"
 #include "base/hub.h"
-#include "base/pattern.h"
 
 #include <string.h>
 
@@ -139,14 +138,10 @@ bool diff_dumps(diff_report *report, const source *recording, const diff_query *
     differ state = {.recording = recording,
                     .query = query,
                     .error = error,
-                    .is_matched = calloc(recording->classes.count + 1, sizeof(bool)),
+                    .is_matched = source_match_classes(recording, query->class_pattern, error),
                     .map = {.facts = facts}};
     bool ok = (facts && state.is_matched) || fail_memory(error);
-    for (uint32_t number = 1; ok && number <= recording->classes.count; number++) {
-        state.is_matched[number] =
-            !query->class_pattern ||
-            pattern_matches(query->class_pattern, source_class(recording, number)->name);
-    }
+
     ok = ok && read_dump(&state, query->from, note_in_from) && read_dump(&state, query->to, judge_in_to) &&
          read_dump(&state, query->from, judge_in_from) &&
          (query->alive_at == 0 || read_dump(&state, query->alive_at, judge_later)) &&

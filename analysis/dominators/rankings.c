@@ -1,7 +1,6 @@
 #include "analysis/dominators/rankings.h"
 
 #include "analysis/graph/bulk.h"
-#include "base/pattern.h"
 
 /* What both rankings need beyond the tree. */
 typedef struct scope {
@@ -16,12 +15,8 @@ static bool scope_open(scope *within, const dominator_tree *tree, const ranking_
     const source *recording = heap->recording;
     BULK(within->nodes, (size_t)heap->node_count + 1, error);
     BULK(within->is_under, (size_t)heap->node_count + 1, error);
-    if (!BULK(within->is_matched, recording->classes.count + 1, error)) return false;
-    for (uint32_t number = 1; number <= recording->classes.count; number++) {
-        within->is_matched[number] =
-            !query->class_pattern ||
-            pattern_matches(query->class_pattern, source_class(recording, number)->name);
-    }
+    within->is_matched = source_match_classes(recording, query->class_pattern, error);
+    if (!within->is_matched || !within->is_under) return false;
     for (uint32_t node = 1; node <= heap->node_count; node++) within->nodes[tree->vertices[node]] = node;
     uint32_t top = tree->vertices[query->under];
     within->is_under[top] = true;
@@ -33,7 +28,7 @@ static bool scope_open(scope *within, const dominator_tree *tree, const ranking_
 static void scope_close(scope *within) {
     bulk_free(within->nodes);
     bulk_free(within->is_under);
-    bulk_free(within->is_matched);
+    free(within->is_matched);
 }
 
 static int larger_object_first(const void *left, const void *right) {

@@ -10,7 +10,6 @@ typedef struct loader {
     hl_error *error;
     bool with_labels;
     id_set ids;
-    uint64_t pointer_count;
 
     /* Nearly all of an object's pointers come together. The rest are stragglers, and join them at the end. */
     uint32_t edge_count;
@@ -31,7 +30,7 @@ static hl_flow note_id(void *context, const hl_object *event) {
 
 static hl_flow count_pointer(void *context, const hl_pointer *event) {
     (void)event;
-    ((loader *)context)->pointer_count++;
+    ((loader *)context)->heap->pointer_count++;
     return HL_CONTINUE;
 }
 
@@ -85,7 +84,7 @@ static hl_flow on_ptr(void *context, const hl_pointer *event) {
     graph_pointer pointer = {
         load->run_node, event->to == load->last_id ? load->last_node : id_index_find(&heap->index, event->to),
         event->index, (uint8_t)event->kind, (uint8_t)event->strength};
-    if (pointer.from == 0 || pointer.to == 0 || load->edge_count >= load->pointer_count)
+    if (pointer.from == 0 || pointer.to == 0 || load->edge_count >= heap->pointer_count)
         return inconsistent(load);
     if (event->strength != HL_STRONG || (event->field && event->field == load->discovered)) {
         return flow_of(array_push(&heap->weak_pointers, pointer));
@@ -129,7 +128,7 @@ static bool index_objects(loader *load, const hl_listener *guest) {
         return false;
     if (!id_index_build(&heap->index, &load->ids)) return fail_memory(load->error);
     heap->node_count = (uint32_t)heap->index.count;
-    return (heap->index.count <= GRAPH_MAX_NODES && load->pointer_count <= GRAPH_MAX_EDGES / 2) ||
+    return (heap->index.count <= GRAPH_MAX_NODES && heap->pointer_count <= GRAPH_MAX_EDGES / 2) ||
            fail(load->error, HL_OVER_LIMIT,
                 "a dump to analyse may have at most %d objects and as many pointers", GRAPH_MAX_NODES);
 }
@@ -177,7 +176,7 @@ static void link_classes(graph *heap) {
 static bool read_objects(loader *load) {
     graph *heap = load->heap;
     size_t nodes = (size_t)heap->node_count + 1;
-    size_t edges = 2 * load->pointer_count + 1; /* the second half is mostly never touched */
+    size_t edges = 2 * heap->pointer_count + 1; /* the second half is mostly never touched */
     BULK(heap->types, nodes, load->error);
     BULK(heap->sizes, nodes, load->error);
     BULK(heap->first_edges, nodes, load->error);
@@ -203,14 +202,25 @@ static bool read_objects(loader *load) {
     return true;
 }
 
-bool graph_load(graph *heap, const source *recording, uint32_t dump, bool with_labels,
-                const hl_listener *guest, hl_error *error) {
+bool graph_index(graph *heap, const source *recording, uint32_t dump, const hl_listener *guest,
+                 hl_error *error) {
     *heap = (graph){.recording = recording, .dump = dump};
-    loader load = {.heap = heap, .error = error, .with_labels = with_labels};
-    bool ok = index_objects(&load, guest) && read_objects(&load);
+    loader load = {.heap = heap, .error = error};
+    bool ok = index_objects(&load, guest);
     id_set_free(&load.ids);
+    return ok;
+}
+
+bool graph_fill(graph *heap, bool with_labels, hl_error *error) {
+    loader load = {.heap = heap, .error = error, .with_labels = with_labels};
+    bool ok = read_objects(&load);
     array_free(&load.stragglers);
     return ok;
+}
+
+bool graph_load(graph *heap, const source *recording, uint32_t dump, bool with_labels,
+                const hl_listener *guest, hl_error *error) {
+    return graph_index(heap, recording, dump, guest, error) && graph_fill(heap, with_labels, error);
 }
 
 const char *graph_thread_name(const graph *heap, hl_id thread) {

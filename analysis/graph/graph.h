@@ -41,6 +41,7 @@ typedef struct graph {
     const source *recording;
     uint32_t dump;
     uint32_t node_count;
+    uint64_t pointer_count; /* of every strength */
     id_index index;
     uint32_t *types; /* class numbers */
     uint32_t *sizes; /* UINT32_MAX: in huge_sizes */
@@ -64,6 +65,12 @@ typedef struct graph {
 /* It reads the dump twice; `guest`, unless null, hears it once. Free the graph either way. */
 bool graph_load(graph *heap, const source *recording, uint32_t dump, bool with_labels,
                 const hl_listener *guest, hl_error *error);
+
+/* The two halves of graph_load. The first only numbers the objects, and takes little memory. */
+bool graph_index(graph *heap, const source *recording, uint32_t dump, const hl_listener *guest,
+                 hl_error *error);
+bool graph_fill(graph *heap, bool with_labels, hl_error *error);
+
 void graph_drop_edges(graph *heap);
 void graph_free(graph *heap);
 

@@ -132,7 +132,8 @@ static bool piles_up(const finder *state, const pile *candidate) {
     unsigned generations = state->subtrees[candidate->slot].slot_generations;
     bool has_hit_its_bound = has_levelled_off(entries, points) && generations >> (points - 1);
     if (count_bits(generations) >= LEAST_GENERATIONS) return !has_hit_its_bound;
-    return generations != 0 && rises_every_time(entries, points) && grown >= NOTICEABLE_TURNOVER_BYTES &&
+    return generations != 0 && rises_every_time(entries, points) &&
+           series_growth(entries, points) >= NOTICEABLE_OBJECTS && grown >= NOTICEABLE_TURNOVER_BYTES &&
            grown >= candidate->bytes.at[0];
 }
 
@@ -158,11 +159,22 @@ static bool piles_up_under_churn(const finder *state, pile *candidate, pile stay
     return true;
 }
 
+/* What it gained beyond more buffers of the size that they had at first, as when more connections are open.
+ */
+static uint64_t growth_in_size(const pile *candidate, size_t points) {
+    size_t first = 0;
+    while (first < points - 1 && candidate->entries.at[first] == 0) first++;
+    if (candidate->entries.at[first] == 0) return 0;
+    uint64_t explained =
+        candidate->bytes.at[first] / candidate->entries.at[first] * candidate->entries.at[points - 1];
+    return candidate->bytes.at[points - 1] > explained ? candidate->bytes.at[points - 1] - explained : 0;
+}
+
 static bool swells(const finder *state, const pile *candidate) {
     size_t points = state->seen->points;
     const series *bytes = &candidate->bytes;
     return target_traits(state, candidate->route) & TRAIT_PRIMITIVE_ARRAY &&
-           series_growth(bytes, points) >= NOTICEABLE_BYTES && candidate->entries.at[1] > 0 &&
+           growth_in_size(candidate, points) >= NOTICEABLE_BYTES && candidate->entries.at[1] > 0 &&
            (candidate->entries.at[points - 1] <= candidate->entries.at[1] ||
             candidate->entries.at[points - 1] <= A_FEW_BUFFERS) &&
            (keeps_doubling(bytes, points) ||

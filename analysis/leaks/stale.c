@@ -4,6 +4,31 @@
 
 enum { STALE_ITSELF = 1, HELD_BY_STALE = 2 };
 
+static bool mark_what_stale_objects_hold(const routed_dump *dump, uint8_t *is_stale) {
+    ARRAY(uint32_t) waiting = {0};
+    bool ok = true;
+    for (uint32_t node = 1; ok && node <= dump->heap.node_count; node++) {
+        ok = is_stale[node] != STALE_ITSELF || array_push(&waiting, node);
+        while (ok && waiting.count > 0) {
+            uint32_t holder = waiting.items[--waiting.count];
+            EACH_EDGE(edge, &dump->heap, holder) {
+                uint32_t held = graph_target(&dump->heap, edge);
+                if (dump->tree.parents[held] != holder || is_stale[held] == HELD_BY_STALE) continue;
+                /* The next entry of the same collection is judged by itself. */
+                if (is_stale[holder] == STALE_ITSELF && dump->routes[holder] == dump->routes[held]) continue;
+                is_stale[held] = HELD_BY_STALE;
+                ok = ok && array_push(&waiting, held);
+            }
+            uint32_t type = dump->heap.class_nodes[dump->heap.types[holder]];
+            if (type == 0 || dump->tree.parents[type] != holder || is_stale[type] == HELD_BY_STALE) continue;
+            is_stale[type] = HELD_BY_STALE;
+            ok = ok && array_push(&waiting, type);
+        }
+    }
+    array_free(&waiting);
+    return ok;
+}
+
 uint8_t *find_stale(const routed_dump *dump, const class_fact *facts, hl_error *error) {
     const graph *heap = &dump->heap;
     const path_tree *tree = &dump->tree;
@@ -23,13 +48,8 @@ uint8_t *find_stale(const routed_dump *dump, const class_fact *facts, hl_error *
         if ((facts[heap->types[parent]].traits & (TRAIT_ENTRY | TRAIT_REFERENCE)) == TRAIT_ENTRY)
             is_stale[parent] = STALE_ITSELF;
     }
-    for (uint32_t at = 0; at < tree->count; at++) {
-        uint32_t node = tree->order[at];
-        uint32_t parent = tree->parents[node];
-        if (parent == AT_START || !is_stale[parent]) continue;
-        /* The next entry of the same collection is judged by itself. */
-        if (is_stale[parent] == HELD_BY_STALE || dump->routes[parent] != dump->routes[node])
-            is_stale[node] = HELD_BY_STALE;
-    }
-    return is_stale;
+    if (mark_what_stale_objects_hold(dump, is_stale)) return is_stale;
+    bulk_free(is_stale);
+    (void)fail_memory(error);
+    return NULL;
 }

@@ -5,10 +5,8 @@
 
 #include <pthread.h>
 
-/* The next dump is read on a second thread while the current one is counted. */
+/* A dump is indexed, filled and counted. A second thread fills each while its neighbours have their turns. */
 typedef struct fetch {
-    survey *result;
-    size_t point;
     graph heap;
     uint32_t first_new_node;
     hl_error error;
@@ -27,23 +25,29 @@ static uint32_t first_node_after(const graph *heap, hl_id id) {
     return low;
 }
 
-static void *fetch_dump(void *argument) {
-    fetch *job = argument;
-    survey *result = job->result;
-    uint32_t dump = result->dumps[job->point];
-    uint32_t first_skipped = job->point > 0 ? result->dumps[job->point - 1] + 1 : dump;
+static bool index_dump(survey *result, size_t point, fetch *job, hl_error *error) {
+    uint32_t dump = result->dumps[point];
+    uint32_t first_skipped = point > 0 ? result->dumps[point - 1] + 1 : dump;
     hl_id highest_so_far = result->births.highest_id;
     hl_listener registrar = births_listener(&result->births);
-    if ((first_skipped == dump ||
-         source_play(result->recording, first_skipped, dump - 1, &registrar, 1, &job->error)) &&
-        graph_load(&job->heap, result->recording, dump, true, &registrar, &job->error)) {
-        job->first_new_node = first_node_after(&job->heap, highest_so_far);
-    }
+    bool ok = (first_skipped == dump ||
+               source_play(result->recording, first_skipped, dump - 1, &registrar, 1, error)) &&
+              graph_index(&job->heap, result->recording, dump, &registrar, error);
+    if (ok) job->first_new_node = first_node_after(&job->heap, highest_so_far);
+    return ok;
+}
+
+static void *fill_dump(void *argument) {
+    fetch *job = argument;
+    graph_fill(&job->heap, true, &job->error);
     return NULL;
 }
 
-static bool count_dump(survey *result, size_t point, uint32_t first_new_node, hl_error *error) {
+/* Takes over the graph. */
+static bool count_dump(survey *result, size_t point, fetch *job, hl_error *error) {
     routed_dump *dump = &result->last;
+    dump->heap = job->heap;
+    job->heap = (graph){0};
     if (!routed_dump_route(dump, &result->map, error)) return false;
     result->is_stale = find_stale(dump, result->facts, error);
     if (!result->is_stale) return false;
@@ -55,7 +59,7 @@ static bool count_dump(survey *result, size_t point, uint32_t first_new_node, hl
         route_tally *tally = &result->tallies.items[dump->routes[node]];
         tally->objects.at[point]++;
         tally->bytes.at[point] += graph_size(&dump->heap, node);
-        if (node >= first_new_node) continue;
+        if (node >= job->first_new_node) continue;
         tally->old_objects.at[point]++;
         tally->old_bytes.at[point] += graph_size(&dump->heap, node);
     }
@@ -83,6 +87,18 @@ static void forget_dump(survey *result) {
     result->is_stale = NULL;
 }
 
+static bool take_turn(survey *result, size_t point, fetch *jobs, hl_error *error) {
+    pthread_t thread;
+    bool is_parallel = pthread_create(&thread, NULL, fill_dump, &jobs[point]) == 0;
+    bool ok = point == 0 || count_dump(result, point - 1, &jobs[point - 1], error);
+    forget_dump(result);
+    ok = ok && (point + 1 == result->points || index_dump(result, point + 1, &jobs[point + 1], error));
+    if (is_parallel) pthread_join(thread, NULL);
+    if (ok && !is_parallel) fill_dump(&jobs[point]);
+    if (ok && jobs[point].error.status != HL_OK) *error = jobs[point].error;
+    return ok && error->status == HL_OK;
+}
+
 bool survey_take(survey *result, const source *recording, uint32_t first, uint32_t last, hl_error *error) {
     *result =
         (survey){.recording = recording, .map = {.pins_rare_objects = true}, .births = {.first_dump = first}};
@@ -92,23 +108,11 @@ bool survey_take(survey *result, const source *recording, uint32_t first, uint32
     result->map.facts = result->facts = class_facts_learn(recording, first, error);
     if (!result->facts) return false;
 
-    fetch job = {.result = result};
-    fetch_dump(&job);
-    bool ok = true;
-    for (size_t point = 0; point < result->points; point++) {
-        forget_dump(result);
-        result->last.heap = job.heap;
-        if (ok && job.error.status != HL_OK) *error = job.error;
-        if (!ok || job.error.status != HL_OK) return false;
-        uint32_t first_new_node = job.first_new_node;
-        job = (fetch){.result = result, .point = point + 1};
-        pthread_t thread;
-        bool has_next = job.point < result->points;
-        bool is_parallel = has_next && pthread_create(&thread, NULL, fetch_dump, &job) == 0;
-        ok = count_dump(result, point, first_new_node, error);
-        if (is_parallel) pthread_join(thread, NULL);
-        if (has_next && !is_parallel) fetch_dump(&job);
-    }
+    fetch jobs[MOST_POINTS] = {0};
+    bool ok = index_dump(result, 0, &jobs[0], error);
+    for (size_t point = 0; ok && point < result->points; point++) ok = take_turn(result, point, jobs, error);
+    ok = ok && count_dump(result, result->points - 1, &jobs[result->points - 1], error);
+    for (size_t point = 0; point < result->points; point++) graph_free(&jobs[point].heap);
     if (ok) note_generations(result);
     return ok;
 }

@@ -2,7 +2,6 @@
 
 #include "analysis/graph/bulk.h"
 #include "analysis/routes/routed_dump.h"
-#include "base/pattern.h"
 
 static int most_objects_first(const void *left, const void *right) {
     const merged_path *a = left;
@@ -14,12 +13,8 @@ static int most_objects_first(const void *left, const void *right) {
 static bool merge(class_paths *result, const routed_dump *dump, const char *pattern, hl_error *error) {
     const graph *heap = &dump->heap;
     merged_path *by_route = NULL;
-    bool *is_matched = NULL;
-    BULK(by_route, result->map.routes.count, error);
-    bool ok = BULK(is_matched, heap->recording->classes.count + 1, error) != NULL;
-    for (uint32_t number = 1; ok && number <= heap->recording->classes.count; number++) {
-        is_matched[number] = pattern_matches(pattern, source_class(heap->recording, number)->name);
-    }
+    bool *is_matched = source_match_classes(heap->recording, pattern, error);
+    bool ok = BULK(by_route, result->map.routes.count, error) && is_matched;
     for (uint32_t node = 1; ok && node <= heap->node_count; node++) {
         if (!is_matched[heap->types[node]]) continue;
         merged_path *path = &by_route[dump->routes[node]];
@@ -31,7 +26,7 @@ static bool merge(class_paths *result, const routed_dump *dump, const char *patt
         ok = by_route[i].objects == 0 || array_push(&result->paths, by_route[i]) || fail_memory(error);
     }
     bulk_free(by_route);
-    bulk_free(is_matched);
+    free(is_matched);
     return ok;
 }
 

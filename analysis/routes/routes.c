@@ -90,7 +90,7 @@ static uint32_t route_of(assigner *state, uint32_t node, uint32_t parent) {
     route_map *map = state->map;
     uint32_t label = label_of(state, node);
     uint32_t target_key = target_key_of(state, node);
-    uint64_t key = (hash_mix(hash_mix((uint64_t)parent << 32 | label)) + target_key) << 1 | 1;
+    uint64_t key = pair_key((uint64_t)parent << 32 | label, target_key);
     id_map_slot *recent = &state->recent[hash_mix(key) % RECENT_TRANSITIONS];
     if (recent->key == key) return (uint32_t)recent->value;
     uint32_t number = (uint32_t)id_map_get(&map->transitions, key);

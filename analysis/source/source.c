@@ -1,5 +1,7 @@
 #include "analysis/source/source.h"
 
+#include "base/pattern.h"
+
 #include "base/hub.h"
 
 #include <unistd.h>
@@ -93,4 +95,12 @@ bool source_play(const source *recording, uint32_t first, uint32_t last, const h
     ok = ok ? state.is_done || adopt_error(parser, error) : fail_memory(error);
     hl_parser_free(parser);
     return ok;
+}
+
+bool *source_match_classes(const source *recording, const char *pattern, hl_error *error) {
+    bool *is_matched = calloc(recording->classes.count + 1, sizeof *is_matched);
+    if (!is_matched) (void)fail_memory(error);
+    for (uint32_t number = 1; is_matched && number <= recording->classes.count; number++)
+        is_matched[number] = !pattern || pattern_matches(pattern, source_class(recording, number)->name);
+    return is_matched;
 }

@@ -31,6 +31,10 @@ void source_close(source *recording);
 bool source_play(const source *recording, uint32_t first, uint32_t last, const hl_listener *listeners,
                  size_t count, hl_error *error);
 
+/* By class number, whether its name matches; a null pattern matches all. Null on failure; free it with free.
+ */
+bool *source_match_classes(const source *recording, const char *pattern, hl_error *error);
+
 static inline uint32_t source_dump_count(const source *recording) {
     return (uint32_t)recording->summary.dumps.count;
 }

@@ -24,17 +24,19 @@ static bool is_trace(const char *path) {
     return matches;
 }
 
-/* With a null player it only checks the trace's beginning. */
-static int play_trace(replay *player, const char *path, bool (*on_boot)(void *, gcspy_model *)) {
-    hl_error error = {0};
-    update_reader reader = {.on_boot = on_boot};
+static FILE *open_trace(const char *path, hl_error *error) {
     FILE *file = open_unpacked(fopen(path, "rbe"));
-    bool ok = file ? (player ? replay_trace(player, file, &error) : trace_read(file, &reader, &error))
-                   : fail(&error, HL_IO_ERROR, "cannot open the file: %s", strerror(errno));
-    model_free(&reader.model);
+    if (!file) error_set(error, HL_IO_ERROR, "cannot open the file: %s", strerror(errno));
+    return file;
+}
+
+static int play_trace(replay *player, const char *path) {
+    hl_error error = {0};
+    FILE *file = open_trace(path, &error);
+    bool ok = file && replay_trace(player, file, &error);
     if (file) fclose(file);
     if (ok) return EXIT_DONE;
-    bool only_ended = player && error.status == HL_TRUNCATED;
+    bool only_ended = error.status == HL_TRUNCATED;
     say("%s%s: %s", only_ended ? "warning: " : "", path, error.message);
     return only_ended ? EXIT_DONE : EXIT_FAILED;
 }
@@ -54,6 +56,17 @@ static int play_recording(replay *player, const char *path) {
 static bool stop_at_boot(void *context, gcspy_model *model) {
     (void)context, (void)model;
     return false;
+}
+
+static int check_trace(const char *path) {
+    hl_error error = {0};
+    update_reader reader = {.on_boot = stop_at_boot};
+    FILE *file = open_trace(path, &error);
+    bool ok = file && trace_read(file, &reader, &error);
+    model_free(&reader.model);
+    if (file) fclose(file);
+    if (!ok) say("%s: %s", path, error.message);
+    return ok ? EXIT_DONE : EXIT_FAILED;
 }
 
 static hl_flow stop_at_recording(void *context, const hl_recording *event) {
@@ -77,7 +90,7 @@ static int serve(const invocation *call, replay *player, bool plays_trace) {
     int status = EXIT_DONE;
     do {
         replay_begin(player);
-        status = plays_trace ? play_trace(player, path, NULL) : play_recording(player, path);
+        status = plays_trace ? play_trace(player, path) : play_recording(player, path);
         replay_end(player, flag_value(call, "stay"));
     } while (status == EXIT_DONE && !flag_value(call, "once"));
     return status;
@@ -98,7 +111,7 @@ static int run(const invocation *call) {
         return usage_error(call, "each client gets the file from its start, so it cannot be a pipe");
     }
     bool plays_trace = is_trace(path);
-    int status = plays_trace ? play_trace(NULL, path, stop_at_boot) : check_recording(path);
+    int status = plays_trace ? check_trace(path) : check_recording(path);
     if (status != EXIT_DONE) return status;
 
     hl_error error;
