@@ -50,6 +50,8 @@ static struct agenda {
     uint64_t abandoned;
     uint32_t abandoned_in_a_row;
     uint64_t last_pause_ns;
+    exception_counts exceptions;
+    bool suggests_direct;
     uint64_t release_ns;
 } agenda;
 
@@ -100,6 +102,12 @@ void agenda_warn(const char *message) {
     log_line("%s", message);
 }
 
+void agenda_suggest_direct(void) {
+    pthread_mutex_lock(&lock);
+    agenda.suggests_direct = true;
+    pthread_mutex_unlock(&lock);
+}
+
 void agenda_nudge(void) {
     pthread_mutex_lock(&lock);
     agenda.is_nudged = true;
@@ -126,7 +134,12 @@ static void reply_with_status(int connection) {
     if (agenda.endpoint) packet_put(&reply, "gcspy", hl_gcspy_address(agenda.endpoint));
     packet_put(&reply, "file", agenda.file->path);
     if (*agenda.warning) packet_put(&reply, "warning", agenda.warning);
-    packet_put(&reply, "engine", "tags");
+    packet_put(&reply, "engine", agenda.options->engine == ENGINE_DIRECT ? "direct" : "tags");
+    packet_put_number(&reply, "suggests_direct", agenda.suggests_direct);
+    if (agenda.options->engine == ENGINE_DIRECT) {
+        packet_put_number(&reply, "tagged", agenda.exceptions.tagged);
+        packet_put_number(&reply, "in_side_table", agenda.exceptions.in_side_table);
+    }
     packet_put_number(&reply, "file_bytes", atomic_load(&agenda.file->written));
     packet_put_number(&reply, "start_ms", agenda.start_ms);
     packet_put_number(&reply, "dumping", agenda.is_dumping);
@@ -218,6 +231,7 @@ void agenda_report(const task *done, const dump_result *result) {
     agenda.abandoned += !finished;
     agenda.abandoned_in_a_row = finished ? 0 : agenda.abandoned_in_a_row + 1;
     agenda.last_pause_ns = result->pause_ns;
+    if (finished) agenda.exceptions = result->exceptions;
     schedule_next_dump();
     if (strcmp(done->order.trigger, "oom") == 0) agenda.oom_dump = DONE;
     if (strcmp(done->order.trigger, "exit") == 0) {

@@ -25,6 +25,9 @@ void agenda_set_endpoint(hl_gcspy *server);
 /* Logs what the user should know of a recording that goes ahead, and puts it in the status. */
 void agenda_warn(const char *message);
 
+/* Has attach mention the direct engine. */
+void agenda_suggest_direct(void);
+
 /* Wakes the recorder for collections, samples or a GCspy client. From any thread, at any time. */
 void agenda_nudge(void);
 

@@ -32,20 +32,9 @@ static const hl_frame *site_of(allocations *known, const sample *taken, const hu
     return frame;
 }
 
-bool allocations_deliver(allocations *known, const jvm *vm, const identities *ids, const hub *listeners) {
-    sampler_collect(vm, &known->samples);
-    for (size_t i = 0; i < known->samples.count; i++) {
-        sample *taken = known->samples.items[i];
-        jlong tag = 0;
-        if (JVMTI(vm, GetTag, taken->object, &tag) != JVMTI_ERROR_NONE ||
-            !identity_is_reached(ids, (uint64_t)tag))
-            continue;
-        if (!taken->site) taken->site = site_of(known, taken, listeners);
-        if (taken->site &&
-            !hub_allocation(listeners, &(hl_allocation){identity_id(ids, (uint64_t)tag), taken->site}))
-            return false;
-    }
-    return true;
+bool allocation_deliver(allocations *known, sample *taken, hl_id id, const hub *listeners) {
+    if (!taken->site) taken->site = site_of(known, taken, listeners);
+    return !taken->site || hub_allocation(listeners, &(hl_allocation){id, taken->site});
 }
 
 void allocations_free(allocations *known, const jvm *vm) {

@@ -2,7 +2,6 @@
 #ifndef AGENT_ALLOCATIONS_H
 #define AGENT_ALLOCATIONS_H
 
-#include "agent/identity.h"
 #include "agent/sampler.h"
 #include "base/hub.h"
 #include "base/id_map.h"
@@ -14,8 +13,8 @@ typedef struct allocations {
     id_map frame_numbers; /* (caller, place) -> number */
 } allocations;
 
-/* After the walks. */
-bool allocations_deliver(allocations *known, const jvm *vm, const identities *ids, const hub *listeners);
+/* For a sample whose object is in the current dump. */
+bool allocation_deliver(allocations *known, sample *taken, hl_id id, const hub *listeners);
 
 /* Stops the sampler too. */
 void allocations_free(allocations *known, const jvm *vm);

@@ -2,7 +2,6 @@
 
 #include "agent/class_fields.h"
 #include "agent/type_name.h"
-#include "base/text.h"
 
 #include <string.h>
 
@@ -21,6 +20,7 @@ uint64_t classes_tag_object(class_table *table, jobject object, hl_error *error)
     if (tag != 0) return (uint64_t)tag;
     uint64_t fresh = identity_new_tag(table->ids, JNI(table->vm, IsInstanceOf, object, table->class_class));
     if (fresh == 0) return fail(error, HL_OVER_LIMIT, "object ids or memory have run out");
+    if (table->pinned && !pins_add(table->pinned, table->vm, object, fresh)) return fail_memory(error);
     return JVMTI_CHECKED(table->vm, error, SetTag, object, (jlong)fresh) ? fresh : 0;
 }
 

@@ -3,8 +3,9 @@
 #define AGENT_CLASSES_H
 
 #include "agent/identity.h"
-#include "agent/jvm.h"
+#include "agent/pins.h"
 #include "base/hub.h"
+#include "base/text.h"
 
 #define NO_REFERENT UINT32_MAX
 
@@ -34,6 +35,7 @@ typedef struct class_record {
 typedef struct class_table {
     const jvm *vm;
     identities *ids;
+    pins *pinned; /* if set, it gets each object that is given a tag */
     jclass class_class;
     uint64_t class_class_tag;
     uint32_t class_count;
@@ -84,6 +86,16 @@ static inline class_record *classes_find(const class_table *table, uint64_t tag)
 
 static inline bool class_has_fields(const class_record *record) {
     return record->described.flags & HL_CLASS_FIELDS_KNOWN;
+}
+
+/* Other hidden classes can be unloaded before their loader. */
+static inline bool class_lives_as_long_as_loader(const hl_class *type) {
+    return !(type->flags & HL_CLASS_HIDDEN) || text_ends_with(type->name, "$$Lambda");
+}
+
+static inline hl_strength class_strength_of(const class_record *holder, hl_pointer_kind kind,
+                                            uint32_t index) {
+    return kind == HL_POINTER_FIELD && index == holder->referent_index ? holder->strength : HL_STRONG;
 }
 
 #endif

@@ -1,25 +1,14 @@
-/* Takes dumps with the tags engine, on the recorder's thread. */
+/* Takes dumps with either engine, on the recorder's thread. */
 #ifndef AGENT_DUMP_H
 #define AGENT_DUMP_H
 
-#include "agent/allocations.h"
-#include "agent/hidden_edges.h"
-#include "agent/jvm_facts.h"
-
-#include <stdatomic.h>
+#include "agent/direct/permit.h"
+#include "agent/engine.h"
 
 typedef struct dumper {
-    const jvm *vm;
-    const recording_options *options;
-    const hub *listeners;
-    identities ids;
-    class_table classes;
-    hidden_layout layout;
+    knowledge known;
+    engine *engine;
     heap_gauge gauge;
-    allocations allocations;
-    pipeline pipeline;
-    bool use_follow;
-    bool has_tagged;
     uint32_t finished_dumps;
 } dumper;
 
@@ -38,11 +27,14 @@ typedef enum dump_outcome {
 typedef struct dump_result {
     dump_outcome outcome;
     uint64_t pause_ns;
+    exception_counts exceptions;
     hl_error why; /* unless it finished; unset if it was a listener that failed */
 } dump_result;
 
-/* Null on failure. It keeps local references in the current frame. */
-dumper *dumper_create(const jvm *vm, const recording_options *options, const hub *listeners, hl_error *error);
+/* Only the direct engine needs the permit. Null on failure. It keeps local references in the current frame.
+ */
+dumper *dumper_create(const jvm *vm, const recording_options *options, const direct_permit *permit,
+                      const hub *listeners, hl_error *error);
 void dumper_free(dumper *self);
 
 dump_result dumper_dump(dumper *self, const dump_order *order);

@@ -55,3 +55,10 @@ jobject jvm_static_object(const jvm *vm, jclass type, const char *name, const ch
     jfieldID field = JNI(vm, GetStaticFieldID, type, name, signature);
     return jvm_threw(vm) ? NULL : JNI(vm, GetStaticObjectField, type, field);
 }
+
+jclass jvm_primitive_class(const jvm *vm, size_t position) {
+    static const char *const wrappers[PRIMITIVE_CLASS_COUNT] = {
+        "java/lang/Boolean", "java/lang/Byte",  "java/lang/Character", "java/lang/Short", "java/lang/Integer",
+        "java/lang/Long",    "java/lang/Float", "java/lang/Double",    "java/lang/Void"};
+    return jvm_static_object(vm, jvm_find_class(vm, wrappers[position]), "TYPE", "Ljava/lang/Class;");
+}

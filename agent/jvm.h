@@ -40,4 +40,8 @@ void jvm_leave_frame(const jvm *vm);
 jclass jvm_find_class(const jvm *vm, const char *name);
 jobject jvm_static_object(const jvm *vm, jclass type, const char *name, const char *signature);
 
+/* The class of a primitive type or of void, which no listing of classes has. */
+enum { PRIMITIVE_CLASS_COUNT = 9 };
+jclass jvm_primitive_class(const jvm *vm, size_t position);
+
 #endif

@@ -45,13 +45,16 @@ static inline void pause_give_up(pause_meter *meter, give_up reason) {
     if (meter->reason == GOING_ON) meter->reason = reason;
 }
 
+static inline bool pause_has_time(pause_meter *meter) {
+    if (atomic_load(meter->cancelled)) pause_give_up(meter, GAVE_UP_CANCELLED);
+    if (monotonic_ns() >= meter->deadline) pause_give_up(meter, GAVE_UP_MAX_PAUSE);
+    return meter->reason == GOING_ON;
+}
+
+/* The same for a callback that comes often. */
 static inline bool pause_may_go_on(pause_meter *meter) {
     enum { TICKS_PER_CHECK = 1024 };
-    if (meter->ticks++ % TICKS_PER_CHECK == 0) {
-        if (atomic_load(meter->cancelled)) pause_give_up(meter, GAVE_UP_CANCELLED);
-        if (monotonic_ns() >= meter->deadline) pause_give_up(meter, GAVE_UP_MAX_PAUSE);
-    }
-    return meter->reason == GOING_ON;
+    return meter->ticks++ % TICKS_PER_CHECK == 0 ? pause_has_time(meter) : meter->reason == GOING_ON;
 }
 
 #endif

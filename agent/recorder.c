@@ -19,6 +19,7 @@ typedef struct recorder {
     jvmtiEnv *ti; /* its own, since tags belong to an environment and go with it */
     recording_options options;
     uint64_t start_ms;
+    direct_permit permit;
     bool is_attach;
     bool has_agenda;
     bool has_warned;
@@ -60,8 +61,8 @@ static bool pass_on_collections(recorder *self, const jvm *vm) {
     return true;
 }
 
-static bool take_dump(recorder *self, dumper *engine, const task *next, hl_error *error) {
-    dump_result result = dumper_dump(engine, &next->order);
+static bool take_dump(recorder *self, dumper *dumps, const task *next, hl_error *error) {
+    dump_result result = dumper_dump(dumps, &next->order);
     if (result.outcome == DUMP_FATAL) prefer_writers_error(self, &result.why);
     agenda_report(next, &result);
     if (result.outcome == DUMP_FATAL) *error = result.why;
@@ -73,8 +74,8 @@ static bool take_dump(recorder *self, dumper *engine, const task *next, hl_error
 }
 
 /* Returns why the recording ends. That is the error's message if it failed. */
-static const char *do_tasks(recorder *self, dumper *engine, hl_error *error) {
-    const jvm *vm = engine->vm;
+static const char *do_tasks(recorder *self, dumper *dumps, hl_error *error) {
+    const jvm *vm = dumps->known.vm;
     if (self->options.gcspy_wait) {
         endpoint_await_client(&self->endpoint, vm, self->is_attach);
         agenda_go_ahead();
@@ -87,8 +88,8 @@ static const char *do_tasks(recorder *self, dumper *engine, hl_error *error) {
             (*vm->ti)->ForceGarbageCollection(vm->ti);
         bool is_heard = pass_on_collections(self, vm);
         if (next.end_reason) return next.end_reason;
-        if (sampler_is_backed_up()) sampler_collect(vm, &engine->allocations.samples);
-        if (next.order.trigger ? !take_dump(self, engine, &next, error) : !is_heard) return error->message;
+        if (sampler_is_backed_up()) sampler_collect(vm, &dumps->known.allocations.samples);
+        if (next.order.trigger ? !take_dump(self, dumps, &next, error) : !is_heard) return error->message;
         endpoint_safe_point(&self->endpoint, vm);
     }
 }
@@ -99,16 +100,16 @@ static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
     hl_error error = {0};
     const char *reason = error.message;
     if (jvm_enter_frame(&vm, &error)) {
-        dumper *engine = dumper_create(&vm, &self->options, &self->listeners, &error);
-        if (engine) reason = do_tasks(self, engine, &error);
-        if (engine && engine->ids.attempt == 0 && self->options.interval_ns != UNLIMITED &&
+        dumper *dumps = dumper_create(&vm, &self->options, &self->permit, &self->listeners, &error);
+        if (dumps) reason = do_tasks(self, dumps, &error);
+        if (dumps && dumps->known.ids.attempt == 0 && self->options.interval_ns != UNLIMITED &&
             atomic_load(&jvm_is_exiting)) {
             log_line("the JVM ended before its first dump; choose a shorter interval, or set on-exit to on");
         }
-        if (engine) self->tags_given = engine->ids.last_id;
-        if (engine && !atomic_load(&jvm_is_exiting))
-            collect_if_tables_pile_up(&vm, heap_gauge_read(&engine->gauge, &vm));
-        dumper_free(engine);
+        if (dumps) self->tags_given = dumps->engine->tags_given;
+        if (dumps && !atomic_load(&jvm_is_exiting))
+            collect_if_tables_pile_up(&vm, heap_gauge_read(&dumps->gauge, &vm));
+        dumper_free(dumps);
         jvm_leave_frame(&vm);
     }
     hub_recording_end(&self->listeners, &(hl_recording_end){unix_ms(), reason});
@@ -144,6 +145,20 @@ static void start_sampling(recorder *self, const jvm *vm) {
     self->options.alloc = UNLIMITED;
 }
 
+static int code_for(direct_verdict verdict, hl_error *error) {
+    if (verdict == DIRECT_FITS) return START_OK;
+    fail_direct(error, verdict);
+    return START_DIRECT_REFUSED + (int)verdict;
+}
+
+static int choose_engine(recorder *self, const jvm *vm, jthread thread, hl_error *error) {
+    if (self->options.engine == ENGINE_TAGS) {
+        if (self->is_attach && direct_would_help(vm)) agenda_suggest_direct();
+        return START_OK;
+    }
+    return code_for(direct_permit_seek(&self->permit, vm, thread), error);
+}
+
 static int start_threads(recorder *self, const jvm *vm, jthread thread, hl_error *error) {
     start_sampling(self, vm);
     if (!jvm_facts_announce(vm, &self->options, self->start_ms, &self->listeners)) {
@@ -165,7 +180,8 @@ static int begin(recorder *self, JNIEnv *jni, hl_error *error) {
     if (!jvm_enter_frame(&vm, error)) return START_NO_RESOURCES;
     jthread thread = create_thread(&vm);
     if (!thread) error_set(error, HL_NO_MEMORY, "the Java heap has no room for the recorder's thread");
-    int code = thread ? start_threads(self, &vm, thread, error) : START_HEAP_IS_FULL;
+    int code = thread ? choose_engine(self, &vm, thread, error) : START_HEAP_IS_FULL;
+    if (code == START_OK) code = start_threads(self, &vm, thread, error);
     if (code != START_OK) sampler_stop(&vm, &(sample_list){0});
     jvm_leave_frame(&vm);
     return code;
@@ -275,6 +291,8 @@ static int prepare(recorder *self, const char *options_text, hl_error *error) {
     }
     int code = control_server_open(&self->control, error);
     if (code == START_OK) code = connect_to_jvm(self, error);
+    if (code == START_OK && self->options.engine == ENGINE_DIRECT)
+        code = code_for(hotspot_judge(&(jvm){.ti = self->ti}), error);
     if (code == START_OK) code = open_file(self, error);
     return code == START_OK ? endpoint_open(&self->endpoint, &self->options, &self->listeners, error) : code;
 }

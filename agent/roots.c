@@ -11,6 +11,11 @@ bool roots_add(root_list *list, found_root root, bool is_class) {
     return array_push(&list->roots, root) && !list->rooted_classes.failed;
 }
 
+bool roots_add_boot_class(root_list *list, hl_id object) {
+    return id_set_has(&list->rooted_classes, object) ||
+           roots_add(list, (found_root){.described = {.object = object, .kind = HL_ROOT_SYSTEM_CLASS}}, true);
+}
+
 bool roots_name_methods(root_list *list, class_table *classes, hl_error *error) {
     /* Older JVMs can crash on the jmethodID of an unloaded class. Better to lose the names. */
     if (classes_lost_reached(classes)) return true;
@@ -30,15 +35,9 @@ bool roots_name_methods(root_list *list, class_table *classes, hl_error *error) 
     return error->status == HL_OK;
 }
 
-static bool deliver_thread(const class_table *classes, jthread thread, const hub *listeners) {
-    const jvm *vm = classes->vm;
-    jlong tag = 0;
+bool thread_deliver(const jvm *vm, jthread thread, hl_id id, const hub *listeners) {
     jvmtiThreadInfo info = {0};
-    if (JVMTI(vm, GetTag, thread, &tag) != JVMTI_ERROR_NONE ||
-        !identity_is_reached(classes->ids, (uint64_t)tag) ||
-        JVMTI(vm, GetThreadInfo, thread, &info) != JVMTI_ERROR_NONE) {
-        return true;
-    }
+    if (JVMTI(vm, GetThreadInfo, thread, &info) != JVMTI_ERROR_NONE) return true;
     jvm_release(vm, info.thread_group);
     jvm_release(vm, info.context_class_loader);
     if (strnlen(info.name, MAX_THREAD_NAME_BYTES) == MAX_THREAD_NAME_BYTES)
@@ -46,25 +45,16 @@ static bool deliver_thread(const class_table *classes, jthread thread, const hub
     buffer name = {0};
     text_put_valid(&name, info.name);
     jvm_deallocate(vm, info.name);
-    bool ok =
-        hub_thread(listeners, &(hl_thread){identity_id(classes->ids, (uint64_t)tag), buffer_string(&name)});
+    bool ok = hub_thread(listeners, &(hl_thread){id, buffer_string(&name)});
     buffer_free(&name);
     return ok;
 }
 
-bool roots_deliver(const root_list *list, const class_table *classes, const hub *listeners, hl_error *error) {
+bool roots_deliver(const root_list *list, const hub *listeners) {
     for (size_t i = 0; i < list->roots.count; i++) {
         if (!hub_root(listeners, &list->roots.items[i].described)) return false;
     }
-    jint count = 0;
-    jthread *threads = NULL;
-    bool ok = JVMTI_CHECKED(classes->vm, error, GetAllThreads, &count, &threads);
-    for (jint i = 0; i < count; i++) {
-        ok = ok && deliver_thread(classes, threads[i], listeners);
-        jvm_release(classes->vm, threads[i]);
-    }
-    jvm_deallocate(classes->vm, threads);
-    return ok;
+    return true;
 }
 
 void roots_free(root_list *list) {

@@ -16,14 +16,17 @@ typedef struct root_list {
     id_set rooted_classes;
 } root_list;
 
-/* False if memory is short. */
+/* False if memory is short. The second does nothing for a class that has a root. */
 bool roots_add(root_list *list, found_root root, bool is_class);
+bool roots_add_boot_class(root_list *list, hl_id object);
 
 /* Call it while a listing holds the classes, so that none is unloaded under it. */
 bool roots_name_methods(root_list *list, class_table *classes, hl_error *error);
 
-/* The roots, then the names of the threads that the walk reached. */
-bool roots_deliver(const root_list *list, const class_table *classes, const hub *listeners, hl_error *error);
+bool roots_deliver(const root_list *list, const hub *listeners);
 void roots_free(root_list *list);
+
+/* Its name, unless the JVM no longer knows it. */
+bool thread_deliver(const jvm *vm, jthread thread, hl_id id, const hub *listeners);
 
 #endif

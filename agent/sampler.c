@@ -161,6 +161,15 @@ bool sampler_is_backed_up(void) {
     return is_backed_up;
 }
 
+void sampler_take_waiting(sample_list *samples) {
+    pthread_mutex_lock(&lock);
+    sample_list *waiting = &sampler.waiting;
+    while (waiting->count > 0 && samples->count < MOST_KEPT &&
+           array_push(samples, waiting->items[waiting->count - 1]))
+        waiting->count--;
+    pthread_mutex_unlock(&lock);
+}
+
 void sampler_collect(const jvm *vm, sample_list *samples) {
     pthread_mutex_lock(&lock);
     sample_list fresh = sampler.waiting;

@@ -38,6 +38,9 @@ void JNICALL sampler_on_allocation(jvmtiEnv *ti, JNIEnv *jni, jthread thread, jo
 /* For the recorder. Adds the new samples to its list, and frees those whose objects have been collected. */
 void sampler_collect(const jvm *vm, sample_list *samples);
 
+/* Only adds the new ones, and so does not call the JVM. */
+void sampler_take_waiting(sample_list *samples);
+
 /* Whether so many new ones wait that the recorder has been nudged. */
 bool sampler_is_backed_up(void);
 

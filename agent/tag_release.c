@@ -41,8 +41,8 @@ uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given) {
 
     /* glibc keeps freed memory until asked. musl has no such function and no such habit. */
     int (*trim)(size_t) = NULL;
-    void *address = dlsym(RTLD_DEFAULT, "malloc_trim");
-    memcpy(&trim, &address, sizeof trim);
+    void *symbol = dlsym(RTLD_DEFAULT, "malloc_trim");
+    memcpy(&trim, &symbol, sizeof trim);
     if (!trim || tags_given == 0) return disposal_ns;
     trim(0);
 

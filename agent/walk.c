@@ -37,7 +37,7 @@ static uint32_t natural(jint number) {
 
 static walk_verdict visit_root(const walk_visitor *visitor, const walk_root *root, jlong class_tag,
                                jlong size, jlong *tag) {
-    walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size};
+    walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag};
     walk_verdict verdict = visitor->root(visitor->context, root, &object);
     *tag = (jlong)object.tag;
     return verdict;
@@ -45,7 +45,7 @@ static walk_verdict visit_root(const walk_visitor *visitor, const walk_root *roo
 
 static walk_verdict visit_reference(const walk_visitor *visitor, const walk_reference *reference,
                                     jlong class_tag, jlong size, jlong *tag) {
-    walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size};
+    walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag};
     walk_verdict verdict = visitor->reference(visitor->context, reference, &object);
     *tag = (jlong)object.tag;
     return verdict;

@@ -15,6 +15,7 @@ typedef struct walk_object {
     uint64_t tag; /* the visitor may change it */
     uint64_t class_tag;
     uint64_t size;
+    const jlong *tag_place; /* as the JVM passed it */
 } walk_object;
 
 typedef struct walk_root {

@@ -17,6 +17,15 @@ id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create) {
     return &set->pages.items[position - 1];
 }
 
+void id_set_add_all(id_set *set, const id_set *more) {
+    for (size_t i = 0; i < more->positions.capacity; i++) {
+        const id_map_slot *slot = &more->positions.slots[i];
+        id_set_page *page = slot->key ? id_set_find_page(set, slot->key, true) : NULL;
+        for (size_t word = 0; page && word < COUNT_OF(page->words); word++)
+            page->words[word] |= more->pages.items[slot->value - 1].words[word];
+    }
+}
+
 void id_set_free(id_set *set) {
     id_map_free(&set->positions);
     array_free(&set->pages);

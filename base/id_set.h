@@ -19,7 +19,16 @@ typedef struct id_set {
     bool failed; /* memory or the limit ran short, and some id is missing */
 } id_set;
 
+/* Without the instruction, the compiler's own version is a library call. */
+static inline uint32_t count_bits(uint64_t word) {
+    word -= word >> 1 & UINT64_C(0x5555555555555555);
+    word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
+    return (uint32_t)(((word + (word >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * UINT64_C(0x0101010101010101) >>
+                      56);
+}
+
 id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create);
+void id_set_add_all(id_set *set, const id_set *more);
 void id_set_free(id_set *set);
 
 static inline uint64_t *id_set_word(id_set *set, uint64_t id, bool create) {

@@ -20,7 +20,10 @@ const option_spec option_specs[] = {
      "From the end of a dump to the next; off for dumps on request only"},
     {"count", OPTION_COUNT, "N", "off", "off", AT(count), "Stop after this many dumps"},
     {"gc", OPTION_CHOICE, "off|on", NULL, "off", AT(gc), "Force a collection before each dump"},
-    {"engine", OPTION_CHOICE, "tags", NULL, "tags", AT(engine), "How objects keep their ids"},
+    {"engine", OPTION_CHOICE, "tags|direct", NULL, "tags", AT(engine),
+     "direct pauses far less, and suits fewer JVMs"},
+    {"addresses", OPTION_CHOICE, "off|on", NULL, "off", AT(addresses),
+     "Record where each object lies; needs the direct engine"},
     {"scan", OPTION_CHOICE, "reachable|full", NULL, "reachable", AT(scan),
      "full adds a pass that counts what the walk did not reach"},
     {"alloc", OPTION_SIZE, "SIZE", "off", "off", AT(alloc),
@@ -33,7 +36,7 @@ const option_spec option_specs[] = {
      "Abandon a dump that keeps the program waiting longer for the disk"},
     {"max-size", OPTION_SIZE, "SIZE", "off", "off", AT(max_size), "Stop when the file is larger"},
     {"max-memory", OPTION_SIZE, "SIZE", "auto", "auto", AT(max_memory),
-     "Stop rather than let a dump's new tags take more native memory"},
+     "Stop rather than let a dump take more native memory"},
     {"walk", OPTION_CHOICE, "auto|follow", NULL, "auto", AT(walk),
      "follow always uses JVMTI's FollowReferences"},
     {"gcspy", OPTION_ADDRESS, "[HOST:]PORT", "off", "off", AT(gcspy),
@@ -132,6 +135,8 @@ static bool set_pair(recording_options *options, char *key, bool is_whole_text, 
 }
 
 bool options_check(const recording_options *options, hl_error *error) {
+    if (options->addresses && options->engine != ENGINE_DIRECT)
+        return fail(error, HL_INVALID, "option 'addresses' needs 'engine' to be direct");
     return !options->gcspy_wait || *options->gcspy ||
            fail(error, HL_INVALID, "option 'gcspy-wait' needs 'gcspy' to name a port");
 }

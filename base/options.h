@@ -10,6 +10,7 @@
 /* The value of a limit or an interval that is off. */
 #define UNLIMITED UINT64_MAX
 
+enum { ENGINE_TAGS, ENGINE_DIRECT };
 enum { SCAN_REACHABLE, SCAN_FULL };
 enum { WALK_AUTO, WALK_FOLLOW };
 
@@ -20,6 +21,7 @@ typedef struct recording_options {
     uint64_t count;
     uint64_t gc;
     uint64_t engine;
+    uint64_t addresses;
     uint64_t scan;
     uint64_t on_oom;
     uint64_t on_exit;

@@ -52,6 +52,10 @@ static void print_state_as_json(const invocation *call, const target *process, c
         put_text(document, "file_in_jvm", packet_get(reply, "file"));
         put_text(document, "engine", packet_get(reply, "engine"));
         if (packet_get(reply, "gcspy")) put_text(document, "gcspy", packet_get(reply, "gcspy"));
+        if (packet_get(reply, "tagged")) {
+            put_number(document, "tagged", packet_get_number(reply, "tagged"));
+            put_number(document, "in_side_table", packet_get_number(reply, "in_side_table"));
+        }
         put_flag(document, "ending", packet_get_number(reply, "ending"));
         if (call->command == &stop_command)
             put_milliseconds(document, "release_ms", packet_get_number(reply, "release_ns"));

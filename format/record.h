@@ -25,7 +25,8 @@
     X(gc_end, hl_gc, 13, SECTION_CATALOG)                            \
     X(heap_slice, hl_heap_slice, 14, SECTION_DUMP_RECORDS)           \
     X(frame_def, hl_frame, 15, SECTION_CATALOG)                      \
-    X(allocation, hl_allocation, 16, SECTION_DUMP_RECORDS)
+    X(allocation, hl_allocation, 16, SECTION_DUMP_RECORDS)           \
+    X(addresses, hl_addresses, 17, SECTION_DUMP_RECORDS)
 
 /* record_put_root(out, event) and so on append one record. */
 #define RECORD_PUTTER(name, type, tag, section) void record_put_##name(buffer *out, const type *event);

@@ -13,6 +13,7 @@ typedef struct reading {
     catalog *known;
     hl_error *error;
     buffer texts; /* has room for the whole record, so its strings never move */
+    hl_address addresses[HL_MAX_ADDRESSES];
 } reading;
 
 static cursor take_valid_text(reading *from) {
@@ -223,6 +224,21 @@ static const hl_heap_slice *take_heap_slice(reading *from, hl_heap_slice *event)
     event->survived = cursor_varint(&from->in);
     event->roots = cursor_varint(&from->in);
     event->continues = cursor_varint(&from->in) & 1;
+    if (cursor_left(&from->in) == 0) return event;
+    event->address = cursor_varint(&from->in);
+    event->empty_bytes = cursor_varint(&from->in);
+    return event;
+}
+
+static const hl_addresses *take_addresses(reading *from, hl_addresses *event) {
+    *event = (hl_addresses){cursor_at_most(&from->in, HL_MAX_ADDRESSES), from->addresses};
+    hl_address last = {0};
+    for (size_t i = 0; i < event->count; i++) {
+        last.object += unzigzag(cursor_varint(&from->in));
+        last.address += unzigzag(cursor_varint(&from->in));
+        if (last.object - 1 >= HL_MAX_ID) cursor_fail(&from->in);
+        from->addresses[i] = last;
+    }
     return event;
 }
 

@@ -114,6 +114,15 @@ static void put_heap_slice(buffer *out, const hl_heap_slice *event) {
                 event->unreached_bytes);
     put_numbers(out, event->objects, COUNT_OF(event->objects));
     PUT_NUMBERS(out, event->born, event->survived, event->roots, event->continues);
+    if (event->address != 0) PUT_NUMBERS(out, event->address, event->empty_bytes);
+}
+
+static void put_addresses(buffer *out, const hl_addresses *event) {
+    PUT_NUMBERS(out, event->count);
+    hl_address before = {0};
+    for (size_t i = 0; i < event->count; before = event->items[i++])
+        PUT_NUMBERS(out, zigzag(event->items[i].object - before.object),
+                    zigzag(event->items[i].address - before.address));
 }
 
 static void put_frame_def(buffer *out, const hl_frame *event) {

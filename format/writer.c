@@ -202,6 +202,15 @@ static hl_flow on_heap_slice(void *context, const hl_heap_slice *event) {
     return after_dump_record(writer);
 }
 
+static hl_flow on_addresses(void *context, const hl_addresses *event) {
+    hl_writer *writer = context;
+    bool ok = writer->phase == IN_DUMP && event->count <= HL_MAX_ADDRESSES;
+    for (size_t i = 0; ok && i < event->count; i++) ok = event->items[i].object - 1 < HL_MAX_ID;
+    if (!require(writer, ok, "addresses")) return HL_STOP;
+    record_put_addresses(&writer->records, event);
+    return after_dump_record(writer);
+}
+
 static hl_flow on_frame_def(void *context, const hl_frame *event) {
     hl_writer *writer = context;
     bool ok = is_open(writer) && event->number == writer->frame_count + 1 &&
@@ -303,7 +312,8 @@ hl_writer *hl_writer_create(hl_sink sink, void *context) {
                                      .gc_end = on_gc_end,
                                      .heap_slice = on_heap_slice,
                                      .frame_def = on_frame_def,
-                                     .allocation = on_allocation};
+                                     .allocation = on_allocation,
+                                     .addresses = on_addresses};
     writer->zstd = ZSTD_createCCtx();
     if (!writer->zstd) {
         free(writer);

@@ -1,75 +1,80 @@
 #include "agent/hotspot/vm_structs.h"
 
 #include <dlfcn.h>
-#include <stdint.h>
-#include <string.h>
+#include <stdio.h>
 
-/* 0 if the library does not export the variable. */
-static uint64_t exported_number(void *library, const char *name) {
-    const uint64_t *variable = dlsym(library, name);
+vm_tables vm_tables_open(const void *in_libjvm) {
+    Dl_info place;
+    void *library = dladdr(in_libjvm, &place) ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (library) dlclose(library); /* the launcher keeps it loaded */
+    return (vm_tables){.library = library};
+}
+
+/* The variable gHotSpotVM<table><suffix>, or 0. */
+static uint64_t exported(const vm_tables *tables, const char *table, const char *suffix) {
+    char name[80];
+    snprintf(name, sizeof name, "gHotSpotVM%s%s", table, suffix);
+    const uint64_t *variable = tables->library ? dlsym(tables->library, name) : NULL;
     return variable ? *variable : 0;
 }
 
-static const char *pointer_at(const char *address) {
-    const char *pointer = NULL;
-    if (address) memcpy(&pointer, address, sizeof pointer);
-    return pointer;
+static bool is_text(address text, const char *expected) {
+    return text != 0 && strcmp(memory_at(text), expected) == 0;
 }
 
-static uint64_t number_at(const char *address) {
-    uint64_t number = 0;
-    if (address) memcpy(&number, address, sizeof number);
-    return number;
-}
-
-/* The address of one column in a field's entry, or null. */
-static const char *field_column(void *library, const char *type, const char *field, const char *column) {
-    const char *entry = pointer_at(dlsym(library, "gHotSpotVMStructs"));
-    uint64_t stride = exported_number(library, "gHotSpotVMStructEntryArrayStride");
-    uint64_t type_at = exported_number(library, "gHotSpotVMStructEntryTypeNameOffset");
-    uint64_t field_at = exported_number(library, "gHotSpotVMStructEntryFieldNameOffset");
-    for (; entry && stride && pointer_at(entry + type_at); entry += stride) {
-        if (strcmp(pointer_at(entry + type_at), type) == 0 &&
-            strcmp(pointer_at(entry + field_at), field) == 0) {
-            return entry + exported_number(library, column);
-        }
+/* The address of one column in the row with this name and, unless it is null, this field. */
+static address find_cell(vm_tables *tables, const char *table, const char *name, const char *field,
+                         const char *column) {
+    address row = exported(tables, table, "s");
+    uint64_t stride = exported(tables, table, "EntryArrayStride");
+    uint64_t name_at =
+        exported(tables, table, strstr(table, "Constant") ? "EntryNameOffset" : "EntryTypeNameOffset");
+    uint64_t field_at = field ? exported(tables, table, "EntryFieldNameOffset") : 0;
+    for (; row && stride && read_word(row + name_at); row += stride) {
+        if (is_text(read_word(row + name_at), name) && (!field || is_text(read_word(row + field_at), field)))
+            return row + exported(tables, table, column);
     }
-    return NULL;
+    static const uint64_t nothing = 0;
+    tables->is_incomplete = true;
+    return (address)&nothing;
 }
 
-static uint64_t type_size(void *library, const char *type) {
-    const char *entry = pointer_at(dlsym(library, "gHotSpotVMTypes"));
-    uint64_t stride = exported_number(library, "gHotSpotVMTypeEntryArrayStride");
-    uint64_t name_at = exported_number(library, "gHotSpotVMTypeEntryTypeNameOffset");
-    for (; entry && stride && pointer_at(entry + name_at); entry += stride) {
-        if (strcmp(pointer_at(entry + name_at), type) == 0) {
-            return number_at(entry + exported_number(library, "gHotSpotVMTypeEntrySizeOffset"));
-        }
+uint32_t vm_field_offset(vm_tables *tables, const char *type, const char *field) {
+    return (uint32_t)read_word(find_cell(tables, "Struct", type, field, "EntryOffsetOffset"));
+}
+
+address vm_static_address(vm_tables *tables, const char *type, const char *field) {
+    return read_word(find_cell(tables, "Struct", type, field, "EntryAddressOffset"));
+}
+
+uint32_t vm_type_size(vm_tables *tables, const char *type) {
+    return (uint32_t)read_word(find_cell(tables, "Type", type, NULL, "EntrySizeOffset"));
+}
+
+uint32_t vm_int_constant(vm_tables *tables, const char *name) {
+    return read_u32(find_cell(tables, "IntConstant", name, NULL, "EntryValueOffset"));
+}
+
+uint64_t vm_long_constant(vm_tables *tables, const char *name) {
+    return read_word(find_cell(tables, "LongConstant", name, NULL, "EntryValueOffset"));
+}
+
+address vm_flag_address(vm_tables tables, const char *name) {
+    const char *type = vm_type_size(&tables, "JVMFlag") ? "JVMFlag" : "Flag"; /* renamed in JDK 11 */
+    tables.is_incomplete = false;
+    address flags = vm_static_address(&tables, type, "flags");
+    address count = vm_static_address(&tables, type, "numFlags");
+    uint32_t name_at = vm_field_offset(&tables, type, "_name");
+    uint32_t value_at = vm_field_offset(&tables, type, "_addr");
+    uint32_t size = vm_type_size(&tables, type);
+    for (uint64_t i = 0; !tables.is_incomplete && i < read_word(count); i++) {
+        address flag = read_word(flags) + i * size;
+        if (is_text(read_word(flag + name_at), name)) return read_word(flag + value_at);
     }
     return 0;
 }
 
-static const char *flag_address(void *library, const char *name) {
-    const char *type = type_size(library, "JVMFlag") ? "JVMFlag" : "Flag"; /* renamed in JDK 11 */
-    const char *address_column = "gHotSpotVMStructEntryAddressOffset";
-    const char *offset_column = "gHotSpotVMStructEntryOffsetOffset";
-    const char *flag = pointer_at(pointer_at(field_column(library, type, "flags", address_column)));
-    uint64_t count = number_at(pointer_at(field_column(library, type, "numFlags", address_column)));
-    const char *name_at = field_column(library, type, "_name", offset_column);
-    const char *value_at = field_column(library, type, "_addr", offset_column);
-    uint64_t size = type_size(library, type);
-    for (; flag && name_at && value_at && count > 0; count--, flag += size) {
-        const char *each = pointer_at(flag + number_at(name_at));
-        if (each && strcmp(each, name) == 0) return pointer_at(flag + number_at(value_at));
-    }
-    return NULL;
-}
-
 bool vm_flag_is_on(const void *in_libjvm, const char *name) {
-    Dl_info place;
-    void *library = dladdr(in_libjvm, &place) ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    if (!library) return false;
-    const char *value = flag_address(library, name);
-    dlclose(library);
-    return value && *value;
+    address value = vm_flag_address(vm_tables_open(in_libjvm), name);
+    return value != 0 && read_u8(value);
 }

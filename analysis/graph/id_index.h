@@ -28,14 +28,6 @@ void id_index_free(id_index *index);
 
 hl_id id_index_id(const id_index *index, uint32_t number);
 
-/* Without the instruction, the compiler's own version is a library call. */
-static inline uint32_t count_bits(uint64_t word) {
-    word -= word >> 1 & UINT64_C(0x5555555555555555);
-    word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
-    return (uint32_t)(((word + (word >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * UINT64_C(0x0101010101010101) >>
-                      56);
-}
-
 /* 0 if the id is absent. */
 static inline uint32_t id_index_find(const id_index *index, hl_id id) {
     uint64_t position = id_map_get(&index->positions, id / ID_SET_PAGE_IDS + 1);

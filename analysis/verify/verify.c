@@ -90,6 +90,15 @@ static hl_flow on_allocation(void *context, const hl_allocation *event) {
     return require_announced(checker, event->object);
 }
 
+static hl_flow on_addresses(void *context, const hl_addresses *event) {
+    verifier *checker = context;
+    checker->events++;
+    hl_flow flow = HL_CONTINUE;
+    for (size_t i = 0; flow == HL_CONTINUE && i < event->count; i++)
+        flow = require_announced(checker, event->items[i].object);
+    return flow;
+}
+
 static hl_flow on_unreached(void *context, const hl_unreached *event) {
     verifier *checker = context;
     checker->events++;
@@ -156,6 +165,7 @@ hl_listener verifier_listener(verifier *checker) {
                          .root = on_root,
                          .thread = on_thread,
                          .allocation = on_allocation,
+                         .addresses = on_addresses,
                          .unreached = on_unreached,
                          .class_total = on_class_total,
                          .dump_end = on_dump_end};

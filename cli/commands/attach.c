@@ -40,6 +40,7 @@ static bool explain_code(int code, const target *process, const char *file, hl_e
                     user_name(process->uid), file, strerror(code - START_FILE_ERROR),
                     dump_file_advice(code - START_FILE_ERROR));
     }
+    if (code > START_DIRECT_REFUSED) return fail_direct(error, (direct_verdict)(code - START_DIRECT_REFUSED));
     switch (code) {
     case START_OK: return true;
     case START_ALREADY_RECORDING:
@@ -106,6 +107,10 @@ static void report(const invocation *call, const target *process, const char *fi
     if (connection >= 0) agent_ask(connection, "status", NULL, &state, &(hl_error){0});
     const char *gcspy = packet_get(&state, "gcspy");
     if (packet_get(&state, "warning")) say("warning: %s", packet_get(&state, "warning"));
+    if (packet_get_number(&state, "suggests_direct")) {
+        say("this heap is large, and this JVM can use --engine direct, whose pauses are a small part of "
+            "those of tags");
+    }
     if (flag_value(call, "json")) {
         json_t *document = json_object();
         put_number(document, "pid", (uint64_t)process->pid);
@@ -119,8 +124,9 @@ static void report(const invocation *call, const target *process, const char *fi
         if (gcspy) print_line("GCspy clients can connect to %s.", gcspy);
         if (call->options.interval_ns != UNLIMITED) {
             print_line(
-                "The first dump comes in %s. Each pauses the program for about a second per million objects.",
-                duration_text(call->options.interval_ns).text);
+                "The first dump comes in %s. Each pauses the program for about %s per million objects.",
+                duration_text(call->options.interval_ns).text,
+                call->options.engine == ENGINE_DIRECT ? "10 ms" : "a second");
         }
         print_line("Take a dump now with heaplapse dump %d, and end with heaplapse stop %d.", process->pid,
                    process->pid);
@@ -153,6 +159,7 @@ const command attach_command = {
     .takes_recording_options = true,
     .summary = "Start recording a running JVM",
     .examples = "  heaplapse attach 4242 --interval 5m --count 6 --file /var/tmp/app.lapse\n"
-                "  heaplapse attach 4242 --interval off --max-pause 5s\n",
+                "  heaplapse attach 4242 --interval off --max-pause 5s\n"
+                "  heaplapse attach 4242 --engine direct --interval 1m\n",
     .flags = (const flag[]){FLAG_JSON, {0}},
     .run = run};

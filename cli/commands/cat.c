@@ -126,6 +126,17 @@ static hl_flow on_allocation(void *out, const hl_allocation *event) {
     return end(out);
 }
 
+static hl_flow on_addresses(void *out, const hl_addresses *event) {
+    hl_flow flow = HL_CONTINUE;
+    for (size_t i = 0; flow == HL_CONTINUE && i < event->count; i++) {
+        line_begin(out, "address");
+        line_put_number(out, PART_MAIN, "id", event->items[i].object);
+        line_put_number(out, PART_MAIN, "address", event->items[i].address);
+        flow = end(out);
+    }
+    return flow;
+}
+
 static hl_flow on_unreached(void *out, const hl_unreached *event) {
     line_begin(out, "unreached");
     line_put_text(out, PART_MAIN, "class", event->type ? event->type->name : "?");
@@ -187,6 +198,7 @@ static int run(const invocation *call) {
                                       .thread = on_thread,
                                       .frame_def = on_frame_def,
                                       .allocation = on_allocation,
+                                      .addresses = on_addresses,
                                       .unreached = on_unreached,
                                       .dump_end = on_dump_end,
                                       .dump_abandoned = on_dump_abandoned,

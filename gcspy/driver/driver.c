@@ -14,7 +14,7 @@ struct hl_gcspy_driver {
     hl_listener listener;
     hl_gcspy *server;
     int objects_space;
-    int heap_space; /* -1 without scan=full */
+    int heap_space; /* -1 without scan=full or addresses=on */
     int classes_space;
     char heading[1100];
     birth_tiles births;
@@ -30,24 +30,29 @@ static int add_space(hl_gcspy_driver *driver, space_kind kind, const char *name,
     return tiles_add_space(driver->server, kind, &space);
 }
 
+static bool has_property(const hl_recording *event, const char *key, const char *value) {
+    for (size_t i = 0; i < event->property_count; i++) {
+        if (strcmp(event->properties[i].key, key) == 0) return strcmp(event->properties[i].value, value) == 0;
+    }
+    return false;
+}
+
 static hl_flow on_recording(void *context, const hl_recording *event) {
     hl_gcspy_driver *driver = context;
-    bool scans = false;
-    for (size_t i = 0; i < event->property_count; i++) {
-        scans |=
-            strcmp(event->properties[i].key, "scan") == 0 && strcmp(event->properties[i].value, "full") == 0;
-    }
+    bool has_addresses = has_property(event, "addresses", "on");
+    bool has_slices = has_addresses || has_property(event, "scan", "full");
     bool ok = hl_gcspy_add_event(driver->server, "Heap dump") == EVENT_DUMP &&
               hl_gcspy_add_event(driver->server, "GC start") == EVENT_GC_START &&
               hl_gcspy_add_event(driver->server, "GC end") == EVENT_GC_END;
     driver->objects_space =
         add_space(driver, OBJECTS_SPACE, "Objects", "birth order", "Reachable objects in a range of ids");
     driver->heap_space =
-        scans ? add_space(driver, HEAP_SPACE, "Heap", "JVM's order", "All objects in a stretch of the heap")
-              : -1;
+        has_slices ? add_space(driver, HEAP_SPACE, "Heap", has_addresses ? "by address" : "JVM's order",
+                               "All objects in a stretch of the heap")
+                   : -1;
     driver->classes_space =
         add_space(driver, CLASSES_SPACE, "Classes", "by name", "Reachable objects of a class");
-    return flow_of(ok && driver->objects_space >= 0 && (!scans || driver->heap_space >= 0) &&
+    return flow_of(ok && driver->objects_space >= 0 && (!has_slices || driver->heap_space >= 0) &&
                    driver->classes_space >= 0 && hl_gcspy_start(driver->server) == HL_OK);
 }
 
@@ -105,8 +110,16 @@ static hl_flow on_heap_slice(void *context, const hl_heap_slice *event) {
                      .roots = event->roots,
                      .controls = event->continues ? HL_GCSPY_LINK : 0};
     memcpy(counts->objects, event->objects, sizeof counts->objects);
-    snprintf(counts->name, sizeof counts->name, " from %s", size_text(driver->slice_end).text);
-    driver->slice_end += tile_bytes(counts);
+    if (event->address == 0) {
+        snprintf(counts->name, sizeof counts->name, " from %s", size_text(driver->slice_end).text);
+    } else {
+        snprintf(counts->name, sizeof counts->name, " at 0x%" PRIx64, event->address);
+        /* Part of a long hole is left out before it. */
+        if (driver->slice_end != 0 && event->address != driver->slice_end)
+            counts->controls |= HL_GCSPY_SEPARATOR;
+        driver->slice_end = event->address;
+    }
+    driver->slice_end += tile_bytes(counts) + event->empty_bytes;
     return HL_CONTINUE;
 }
 

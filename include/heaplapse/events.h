@@ -177,8 +177,9 @@ typedef enum hl_object_kind {
 
 enum { HL_MAX_HEAP_SLICES = 2048 };
 
-/* The next stretch of the heap, in the order of a pass over all of it. Every slice but the last has the same
- * number of bytes. An object's bytes count where they lie, and the rest where it starts. */
+/* The next stretch of the heap, by address or else in the order of a pass over all of it. Every slice but the
+ * last has the same number of bytes. Of a long hole only the first slices are given. An object's bytes count
+ * where they lie, and the rest where it starts. */
 typedef struct hl_heap_slice {
     uint64_t scalar_bytes; /* these three are of reached objects */
     uint64_t reference_array_bytes;
@@ -188,8 +189,23 @@ typedef struct hl_heap_slice {
     uint64_t born;
     uint64_t survived;
     uint64_t roots;
-    bool continues; /* its last object goes on in the next slice */
+    bool continues;       /* its last object goes on in the next slice */
+    uint64_t address;     /* where it begins, or 0 if addresses are not recorded */
+    uint64_t empty_bytes; /* with an address: those in no object that the dump knows of */
 } hl_heap_slice;
+
+typedef struct hl_address {
+    hl_id object;
+    uint64_t address;
+} hl_address;
+
+enum { HL_MAX_ADDRESSES = 1024 };
+
+/* Where some of a dump's objects lay, in rising order of address. */
+typedef struct hl_addresses {
+    size_t count;
+    const hl_address *items;
+} hl_addresses;
 
 /* The start or the end of a collector's pause. */
 typedef struct hl_gc {

@@ -26,7 +26,8 @@ typedef enum hl_flow { HL_CONTINUE = 0, HL_STOP = 1 } hl_flow;
     X(gc_end, hl_gc)                     \
     X(heap_slice, hl_heap_slice)         \
     X(frame_def, hl_frame)               \
-    X(allocation, hl_allocation)
+    X(allocation, hl_allocation)         \
+    X(addresses, hl_addresses)
 
 #define HL_CALLBACK(name, type) hl_flow (*(name))(void *context, const type *event);
 

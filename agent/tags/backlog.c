@@ -1,4 +1,4 @@
-#include "agent/backlog.h"
+#include "agent/tags/backlog.h"
 
 static bool has_room(const backlog *later) {
     return later->objects.count + later->pointers.count < BACKLOG_MAX_STEPS;

@@ -6,8 +6,8 @@
 #ifndef AGENT_HIDDEN_EDGES_H
 #define AGENT_HIDDEN_EDGES_H
 
-#include "agent/pipeline.h"
 #include "agent/roots.h"
+#include "agent/tags/pipeline.h"
 
 typedef struct class_object_field {
     jfieldID id;

@@ -3,7 +3,7 @@
 #define AGENT_BACKLOG_H
 
 #include "agent/classes.h"
-#include "agent/pipeline.h"
+#include "agent/tags/pipeline.h"
 #include "base/id_map.h"
 
 enum { BACKLOG_MAX_STEPS = 1 << 20 };
@@ -35,8 +35,7 @@ static inline void backlog_note_class(backlog *later, hl_id id, uint64_t class_t
 
 static inline void step_set_holder(step *pointer, const class_record *holder) {
     pointer->holder = &holder->described;
-    bool is_referent = pointer->kind == HL_POINTER_FIELD && pointer->index == holder->referent_index;
-    pointer->strength = (uint8_t)(is_referent ? holder->strength : HL_STRONG);
+    pointer->strength = (uint8_t)class_strength_of(holder, (hl_pointer_kind)pointer->kind, pointer->index);
 }
 
 /* After a fresh listing of the classes: publishes them, delivers the steps, and empties it. */

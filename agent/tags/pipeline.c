@@ -1,9 +1,8 @@
-#include "agent/pipeline.h"
+#include "agent/tags/pipeline.h"
 
+#include "agent/pages.h"
 #include "base/clock.h"
 #include "base/quiet_thread.h"
-
-#include <sys/mman.h>
 
 #define STEPS_BYTES (sizeof(step) * PIPELINE_CHUNKS * CHUNK_STEPS)
 
@@ -51,14 +50,13 @@ static void *deliver_chunks(void *argument) {
 }
 
 bool pipeline_open(pipeline *line, const hub *listeners, hl_error *error) {
-    /* Not from malloc: freeing this much would raise glibc's thresholds for the whole process. */
-    void *steps = mmap(NULL, STEPS_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (steps == MAP_FAILED) return fail_memory(error);
+    void *steps = pages_create(STEPS_BYTES, SMALL_PAGES);
+    if (!steps) return fail_memory(error);
     *line = (pipeline){.listeners = listeners, .steps = steps};
     pthread_mutex_init(&line->lock, NULL);
     condition_init(&line->changed);
     if (quiet_thread_start(&line->thread, "heaplapse-write", deliver_chunks, line, error)) return true;
-    munmap(line->steps, STEPS_BYTES);
+    pages_free(line->steps, STEPS_BYTES);
     line->steps = NULL;
     return false;
 }
@@ -72,7 +70,7 @@ void pipeline_close(pipeline *line) {
     pthread_join(line->thread, NULL);
     pthread_cond_destroy(&line->changed);
     pthread_mutex_destroy(&line->lock);
-    munmap(line->steps, STEPS_BYTES);
+    pages_free(line->steps, STEPS_BYTES);
     line->steps = NULL;
 }
 

@@ -2,9 +2,9 @@
 #ifndef AGENT_TRACE_H
 #define AGENT_TRACE_H
 
-#include "agent/backlog.h"
 #include "agent/pause.h"
 #include "agent/roots.h"
+#include "agent/tags/backlog.h"
 #include "agent/walk.h"
 
 /* Set the first group and zero the rest. */
@@ -12,18 +12,18 @@ typedef struct trace {
     class_table *classes;
     pipeline *out;
     pause_meter *meter;
+    root_list *roots;
     id_set *wanted; /* which of the agent's own locals to enter */
     uint64_t tag_budget;
     bool only_wanted; /* in the later walks, which pass every other root */
 
     backlog later;
-    root_list roots;
+
     uint64_t last_root_tag; /* locals aside */
     bool last_root_is_thread;
     uint64_t referrer_class_tag;
 } trace;
 
 walk_visitor trace_visitor(trace *state);
-void trace_free(trace *state);
 
 #endif

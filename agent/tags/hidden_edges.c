@@ -1,6 +1,4 @@
-#include "agent/hidden_edges.h"
-
-#include "base/text.h"
+#include "agent/tags/hidden_edges.h"
 
 #include <string.h>
 
@@ -23,11 +21,8 @@ static bool learn_field(hidden_layout *layout, const class_table *classes, class
 }
 
 static bool learn_primitive_classes(hidden_layout *layout, const jvm *vm, hl_error *error) {
-    static const char *const wrappers[] = {"java/lang/Boolean", "java/lang/Byte",    "java/lang/Character",
-                                           "java/lang/Short",   "java/lang/Integer", "java/lang/Long",
-                                           "java/lang/Float",   "java/lang/Double",  "java/lang/Void"};
-    for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
-        jclass type = jvm_static_object(vm, jvm_find_class(vm, wrappers[i]), "TYPE", "Ljava/lang/Class;");
+    for (size_t i = 0; i < PRIMITIVE_CLASS_COUNT; i++) {
+        jclass type = jvm_primitive_class(vm, i);
         if (type && !array_push(&layout->primitive_classes, type)) return fail_memory(error);
     }
     return true;
@@ -114,11 +109,6 @@ static bool is_lasting(const hidden_layout *layout, hl_id loader) {
     return false;
 }
 
-/* Other hidden classes can be unloaded before their loader. */
-static bool lives_as_long_as_loader(const hl_class *type) {
-    return !(type->flags & HL_CLASS_HIDDEN) || text_ends_with(type->name, "$$Lambda");
-}
-
 static uint64_t loader_tag_of(class_table *classes, jclass type, hl_error *error) {
     jobject loader = NULL;
     if (!JVMTI_CHECKED(classes->vm, error, GetClassLoader, type, &loader) || !loader) return 0;
@@ -130,7 +120,7 @@ static uint64_t loader_tag_of(class_table *classes, jclass type, hl_error *error
 static bool link_to_loader(hidden_edges *found, jclass type, const class_record *record, hl_error *error) {
     class_table *classes = found->classes;
     const hl_class *described = &record->described;
-    if (!lives_as_long_as_loader(described) || id_set_has(&found->linked_to_loader, described->object))
+    if (!class_lives_as_long_as_loader(described) || id_set_has(&found->linked_to_loader, described->object))
         return true;
     if (described->loader == 0) {
         id_set_add(&found->linked_to_loader, described->object);
@@ -178,10 +168,7 @@ bool hidden_edges_gather(hidden_edges *found, const class_listing *listing, hl_e
 bool hidden_edges_deliver(const hidden_edges *found, root_list *roots, const hub *listeners,
                           hl_error *error) {
     for (size_t i = 0; i < found->boot_classes.count; i++) {
-        found_root root = {
-            .described = {.object = found->boot_classes.items[i], .kind = HL_ROOT_SYSTEM_CLASS}};
-        if (id_set_has(&roots->rooted_classes, root.described.object)) continue;
-        if (!roots_add(roots, root, true)) return fail_memory(error);
+        if (!roots_add_boot_class(roots, found->boot_classes.items[i])) return fail_memory(error);
     }
     for (size_t i = 0; i < found->edges.count; i++) {
         if (!step_deliver(listeners, &found->edges.items[i])) return false;

@@ -5,13 +5,9 @@
 
 #include "agent/jvm_facts.h"
 #include "agent/pause.h"
-#include "base/options.h"
 
 /* The tag, its share of the JVM's table while that is resized, and of the walk's own memory. */
 enum { BYTES_PER_TAG = 100 };
-
-/* How many more objects may be tagged now. */
-uint64_t tag_budget(const recording_options *options, const heap_usage *heap);
 
 /* Before anything is tagged: whether the heap's objects are within the budget. When its size leaves that in
  * doubt, it counts them in a pause. If doubt remains it says yes, and the walk keeps to the budget. */

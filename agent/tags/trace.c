@@ -1,4 +1,4 @@
-#include "agent/trace.h"
+#include "agent/tags/trace.h"
 
 static walk_verdict abort_for(trace *state, give_up reason) {
     pause_give_up(state->meter, reason);
@@ -90,8 +90,8 @@ static walk_verdict enter_root(trace *state, const walk_root *root, hl_id thread
     walk_verdict verdict = enter(state, object, (step){0});
     hl_id id = identity_id(state->classes->ids, object->tag);
     found_root found = {{id, root->kind, thread, root->depth, NULL}, root->method};
-    return roots_add(&state->roots, found, object->tag & TAG_IS_SLOT) ? verdict
-                                                                      : abort_for(state, GAVE_UP_EXHAUSTED);
+    return roots_add(state->roots, found, object->tag & TAG_IS_SLOT) ? verdict
+                                                                     : abort_for(state, GAVE_UP_EXHAUSTED);
 }
 
 /* Locals follow a root for their thread: HL_ROOT_THREAD, or HL_ROOT_OTHER for a mounted virtual thread. Those
@@ -126,9 +126,4 @@ static walk_verdict on_root(void *context, const walk_root *root, walk_object *o
 
 walk_visitor trace_visitor(trace *state) {
     return (walk_visitor){state, on_root, on_reference};
-}
-
-void trace_free(trace *state) {
-    backlog_free(&state->later);
-    roots_free(&state->roots);
 }

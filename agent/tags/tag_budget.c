@@ -1,25 +1,14 @@
-#include "agent/tag_budget.h"
+#include "agent/tags/tag_budget.h"
 
 #include "agent/walk.h"
-#include "base/spare_memory.h"
 
-enum { SMALLEST_OBJECT_BYTES = 8, VISIT_STACK_BYTES_PER_POINTER = 24, OWN_BUFFER_BYTES = 32 << 20 };
+enum { SMALLEST_OBJECT_BYTES = 8, VISIT_STACK_BYTES_PER_POINTER = 24 };
 
 typedef struct object_counter {
     pause_meter *meter;
     uint64_t left;
     uint64_t pointers_left;
 } object_counter;
-
-uint64_t tag_budget(const recording_options *options, const heap_usage *heap) {
-    if (options->max_memory != UNLIMITED) return options->max_memory / BYTES_PER_TAG;
-    uint64_t spare = spare_memory("");
-    /* The heap may yet grow into some of it. */
-    uint64_t resident = resident_memory() < heap->committed ? resident_memory() : heap->committed;
-    uint64_t growth = heap->max > resident ? heap->max - resident : 0;
-    uint64_t kept_back = OWN_BUFFER_BYTES + (growth < spare / 8 * 7 ? growth : spare / 8 * 7);
-    return spare > kept_back ? (spare - kept_back) / BYTES_PER_TAG : 0;
-}
 
 static walk_verdict enter_root(void *context, const walk_root *root, walk_object *object) {
     (void)root;

@@ -1,0 +1,11 @@
+/* Frees the tickets and claims of objects that are gone. An object that no walk reaches may yet be alive, as
+ * an interned string is, so this takes a pause of its own for a pass over the whole heap. */
+#ifndef AGENT_DIRECT_RECLAIM_H
+#define AGENT_DIRECT_RECLAIM_H
+
+#include "agent/direct/permit.h"
+#include "agent/engine.h"
+
+bool reclaim_tickets(const direct_permit *permit, const jvm *vm, attempt *current);
+
+#endif
