@@ -6,7 +6,8 @@
 enum {
     QUEUE_SIZE = 1024,
     QUEUE_LEAD = 16, /* objects between a prefetch and its use */
-    FAR_BATCH = 32,
+    FAR_BATCH = 64,
+    FAR_ROOM = 2 * FAR_BATCH,
     LONG_ARRAY = 2048,
     PART_LENGTH = 1 << 15,
     WORTH_SHARING = 256,
@@ -26,9 +27,10 @@ typedef struct marker {
     uint64_t tail;
     uint64_t queue[QUEUE_SIZE];
     uint64_t far_count;
-    uint64_t far[FAR_BATCH];
+    uint64_t far[FAR_ROOM];
     uint64_t left_waiting; /* since the last sweep began */
     address mirror;        /* that it is visiting */
+    shape_cache shapes;
 } marker;
 
 static void require(marker *self, bool has_memory) {
@@ -41,8 +43,8 @@ static void flush_far(marker *self) {
     for (uint64_t i = 0; i < self->far_count; i++) {
         uint64_t offset = self->far[i];
         uint64_t word = offset >> BITS_SHIFT;
-        if (offset >= self->spot.heap_bytes ||
-            (bits_at(&self->map.reached[word]) | bits_at(&self->map.waiting[word])) & bit_for(offset))
+        if (offset >= self->spot.heap_bytes || bits_at(&self->map.reached[word]) & bit_for(offset) ||
+            bits_at(&self->map.waiting[word]) & bit_for(offset))
             continue;
         atomic_fetch_or(&self->map.waiting[word], bit_for(offset));
         _Atomic uint64_t *summary = &self->map.summary[offset >> SUMMARY_SHIFT];
@@ -73,7 +75,7 @@ static inline void follow(marker *self, address object) {
     __builtin_prefetch(&self->map.reached[offset >> BITS_SHIFT]);
     __builtin_prefetch(&self->map.waiting[offset >> BITS_SHIFT]);
     self->far[self->far_count++] = offset;
-    if (self->far_count == FAR_BATCH) flush_far(self);
+    if (self->far_count >= FAR_BATCH) flush_far(self);
 }
 
 static void follow_elements(marker *self, array_part part) {
@@ -117,29 +119,28 @@ static void visit_special(marker *self, const shape *form, address object) {
 }
 
 /* An object keeps its class alive. */
-static const shape *meet_class(marker *self, address klass) {
-    const shape *form = shape_table_find(&self->all->shapes, &self->found->shape_cache, &self->spot, klass);
+static const shape *meet_class(marker *self, address object) {
+    const shape *form = shape_table_find(&self->all->shapes, &self->shapes, &self->spot, object);
     require(self, form != NULL);
     if (form) follow(self, form->mirror);
     return form;
 }
 
-static inline void count_header(marker *self, stretch *totals, address object) {
+static void count_header(marker *self, stretch *totals, address object) {
     header_state state = header_state_of(&self->spot, *header_of(&self->spot, object));
     totals->blank += state == HEADER_BLANK;
     totals->claimed += state == HEADER_CLAIMED;
     if (state == HEADER_FOREIGN) totals->foreign += !pin_at(self->all->pinned, object);
 }
 
-static inline void visit(marker *self, uint64_t offset) {
+static void visit(marker *self, uint64_t offset) {
     address object = self->map.start + offset;
     if (object == self->all->skipped) {
         atomic_fetch_and(&self->map.reached[offset >> BITS_SHIFT], ~bit_for(offset));
         return;
     }
-    address klass = klass_of(&self->spot, object);
-    const shape *form = shape_cached(&self->found->shape_cache, klass);
-    if (!form) form = meet_class(self, klass);
+    const shape *form = shape_cached(&self->shapes, &self->spot, object);
+    if (!form) form = meet_class(self, object);
     if (!form) return;
     uint32_t extent = shape_extent(form, object);
     stretch *totals = &self->map.stretches[offset >> STRETCH_SHIFT];
@@ -156,20 +157,85 @@ static inline void visit(marker *self, uint64_t offset) {
     }
 }
 
+/* Does what visit does, with its state in registers, for as long as the queue has plain objects and primitive
+ * arrays of one stretch whose headers are unlocked, and there is room for all their pointers. */
+SPECIALISED void visit_plain_ones(marker *self, uint64_t left_in_queue, uint32_t reference_bytes) {
+    hotspot spot = self->spot;
+    spot.reference_bytes = reference_bytes;
+    const address start = spot.heap_start;
+    const address skipped = self->all->skipped;
+    const uint64_t near_start = self->near_start;
+    uint64_t *reached = (uint64_t *)self->map.reached;
+    uint64_t head = self->head;
+    uint64_t tail = self->tail;
+    uint64_t far_count = self->far_count;
+    uint64_t bytes = 0;
+    uint32_t blank = 0;
+    for (; tail - head > left_in_queue; head++) {
+        address object = start + self->queue[head % QUEUE_SIZE];
+        const shape *form = shape_cached(&self->shapes, &spot, object);
+        if (!form || form->kind > SHAPE_PRIMITIVE_ARRAY || object == skipped ||
+            tail - head + form->field_count > QUEUE_SIZE || far_count + form->field_count >= FAR_ROOM)
+            break;
+        uint64_t word = read_word(object);
+        if (!is_unlocked_and_stamped(&spot, word)) {
+            if (!is_unlocked_and_blank(&spot, word)) break;
+            blank++;
+        }
+        bytes += form->kind == SHAPE_PLAIN ? form->field_count * reference_bytes : sizeof(uint32_t);
+        for (const reference_field *field = form->fields, *end = field + form->field_count; field < end;
+             field++) {
+            address target = read_reference(&spot, object + field->offset);
+            if (target == 0) continue;
+            uint64_t offset = target - start;
+            uint64_t *bits = &reached[offset >> BITS_SHIFT];
+            if (offset - near_start >= 1 << STRETCH_SHIFT) {
+                __builtin_prefetch(bits);
+                self->far[far_count++] = offset;
+            } else if (!(*bits & bit_for(offset))) {
+                __atomic_store_n(bits, *bits | bit_for(offset), __ATOMIC_RELAXED);
+                __builtin_prefetch(memory_at(target + WORD_BYTES));
+                self->queue[tail++ % QUEUE_SIZE] = offset;
+            }
+        }
+    }
+    stretch *totals = &self->map.stretches[near_start >> STRETCH_SHIFT];
+    totals->objects += (uint32_t)(head - self->head);
+    totals->record_bytes += bytes + (head - self->head) * sizeof(record_head);
+    totals->blank += blank;
+    self->head = head;
+    self->tail = tail;
+    self->far_count = far_count;
+}
+
 static bool may_go_on(marker *self) {
     marking *all = self->all;
     if (self == all->markers && !pause_has_time(all->meter)) atomic_store(&all->is_stopped, true);
     return !atomic_load(&all->is_stopped);
 }
 
-static void visit_queued(marker *self, uint64_t left_in_queue) {
+/* For the one thread that follows all. It gives way once there is work for several. */
+static void visit_alone(marker *self, uint64_t left_in_queue) {
     while (self->tail - self->head > left_in_queue) {
         visit(self, self->queue[self->head++ % QUEUE_SIZE]);
         if (self->head % VISITS_PER_CHECK != 0) continue;
         if (!may_go_on(self)) self->head = self->tail;
-        /* One thread that follows all gives way once there is work for several. */
-        if (self->near_bytes > 1 << STRETCH_SHIFT && self->left_waiting >= WORTH_SHARING)
-            self->near_bytes = 0;
+        if (self->left_waiting >= WORTH_SHARING) self->near_bytes = 0;
+    }
+}
+
+static void visit_in_stretch(marker *self, uint64_t left_in_queue) {
+    while (self->tail - self->head > left_in_queue) {
+        if (self->spot.reference_bytes == WORD_BYTES) {
+            visit_plain_ones(self, left_in_queue, WORD_BYTES);
+        } else {
+            visit_plain_ones(self, left_in_queue, 4);
+        }
+        if (self->far_count >= FAR_BATCH) {
+            flush_far(self);
+        } else if (self->tail - self->head > left_in_queue) {
+            visit(self, self->queue[self->head++ % QUEUE_SIZE]);
+        }
     }
 }
 
@@ -179,16 +245,18 @@ static void take_line(marker *self, uint64_t first_word) {
             atomic_load(&self->map.waiting[word]) ? atomic_exchange(&self->map.waiting[word], 0) : 0;
         for (; bits != 0; bits &= bits - 1)
             reach(self, (word << BITS_SHIFT) + (uint64_t)__builtin_ctzll(bits) * WORD_BYTES);
-        visit_queued(self, QUEUE_LEAD);
     }
 }
 
-static void sweep_stretch(marker *self, uint64_t number) {
+static void sweep_stretch(marker *self, uint64_t number,
+                          void (*visit_queued)(marker *self, uint64_t left_in_queue)) {
     enum { SUMMARIES = 1 << (STRETCH_SHIFT - SUMMARY_SHIFT) };
     for (uint64_t at = number * SUMMARIES; at < (number + 1) * SUMMARIES; at++) {
         uint64_t lines = bits_at(&self->map.summary[at]) ? atomic_exchange(&self->map.summary[at], 0) : 0;
-        for (; lines != 0; lines &= lines - 1)
+        for (; lines != 0; lines &= lines - 1) {
             take_line(self, (at * 64 + (uint64_t)__builtin_ctzll(lines)) * WORDS_PER_LINE);
+            visit_queued(self, QUEUE_LEAD);
+        }
     }
     visit_queued(self, 0);
 }
@@ -197,12 +265,13 @@ static void sweep_together(void *context, size_t member) {
     marking *marks = context;
     marker *self = &marks->markers[member];
     self->near_bytes = 1 << STRETCH_SHIFT;
-    for (size_t number = atomic_fetch_add(&marks->next_task, 1);
-         number < marks->map.stretch_count && !atomic_load(&marks->is_stopped);
+    for (size_t number = atomic_fetch_add(&marks->next_task, 1); number < marks->map.stretch_count;
          number = atomic_fetch_add(&marks->next_task, 1)) {
+        uint64_t before = self->head;
         self->near_start = number << STRETCH_SHIFT;
-        sweep_stretch(self, number);
+        sweep_stretch(self, number, visit_in_stretch);
         flush_far(self);
+        if (self->head != before && !may_go_on(self)) break;
     }
 }
 
@@ -240,7 +309,7 @@ static uint64_t take_waiting_count(marking *marks) {
 bool marking_spread(marking *marks) {
     marker *leader = marks->markers;
     while (may_go_on(leader)) {
-        visit_queued(leader, 0);
+        visit_alone(leader, 0);
         flush_far(leader);
         if (marks->parts.count > 0) run_tasks(marks, follow_parts, marks->parts.count > 2);
         marks->parts.count = 0;
@@ -250,7 +319,7 @@ bool marking_spread(marking *marks) {
         if (waiting >= WORTH_SHARING) run_tasks(marks, sweep_together, true);
         for (size_t i = 0; waiting < WORTH_SHARING && leader->near_bytes != 0 && i < marks->map.stretch_count;
              i++)
-            sweep_stretch(leader, i);
+            sweep_stretch(leader, i, visit_alone);
     }
     return !atomic_load(&marks->is_stopped);
 }
@@ -276,9 +345,11 @@ bool marking_open(marking *marks, uint64_t used_bytes) {
     pthread_mutex_init(&marks->parts_lock, NULL);
     marks->markers = pages_create(MAX_CREW * sizeof(marker), SMALL_PAGES);
     if (!heap_map_open(&marks->map, &marks->layout->spot, used_bytes) || !marks->markers) return false;
-    for (size_t i = 0; i < marks->team->size; i++)
+    for (size_t i = 0; i < marks->team->size; i++) {
         marks->markers[i] =
             (marker){.spot = marks->layout->spot, .map = marks->map, .all = marks, .found = &marks->found[i]};
+        marks->found[i].shapes = &marks->markers[i].shapes;
+    }
     go_alone(marks->markers);
     return true;
 }
@@ -288,7 +359,7 @@ void marking_free(marking *marks) {
         array_free(&found->links);
         array_free(&found->names);
         array_free(&found->virtual_threads);
-        id_map_free(&found->shape_cache);
+        if (found->shapes) id_map_free(&found->shapes->by_klass);
     }
     array_free(&marks->parts);
     pthread_mutex_destroy(&marks->parts_lock);

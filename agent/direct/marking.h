@@ -34,7 +34,7 @@ typedef struct findings {
     ARRAY(link_found) links;
     ARRAY(class_name) names;
     ARRAY(address) virtual_threads; /* whose stacks are yet to be read */
-    id_map shape_cache;
+    shape_cache *shapes;
 } findings;
 
 typedef struct array_part {

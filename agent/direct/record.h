@@ -6,6 +6,9 @@
 #include "agent/hotspot/header.h"
 #include "agent/hotspot/shape.h"
 
+/* For a loop that is compiled once for each size of reference. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
 /* What a head's key is: for the first two a hash, and for the others a position among the pins or the spares.
  */
 typedef enum key_kind { KEY_STAMPED, KEY_CLAIMED, KEY_PINNED, KEY_LENT } key_kind;
@@ -15,6 +18,10 @@ typedef struct record_head {
     uint32_t shape : 30;
     uint32_t key;
 } record_head;
+
+static inline record_head head_of(const shape *form, key_kind kind, uint32_t key) {
+    return (record_head){kind & 3, form->number & UINT32_MAX >> 2, key};
+}
 
 /* The class table needs tags on these, and it may meet one before any pause does. */
 static inline bool is_always_pinned(const shape *form) {

@@ -16,13 +16,29 @@ typedef struct shape_table {
     id_map by_klass;
 } shape_table;
 
-/* Each thread has a cache of its own, a zeroed map to begin with. Null if it is not there yet. */
-static inline const shape *shape_cached(const id_map *cache, address klass) {
-    return memory_at(id_map_get(cache, klass));
+/* One thread's. Zeroed to begin with. */
+enum { RECENT_SHAPE_BITS = 10 };
+typedef struct shape_cache {
+    struct {
+        uint64_t klass_bits;
+        const shape *form;
+    } recent[1 << RECENT_SHAPE_BITS];
+    id_map by_klass;
+} shape_cache;
+
+static inline size_t recent_slot(uint64_t klass_bits) {
+    return (uint32_t)(klass_bits ^ klass_bits >> 42) * UINT32_C(0x9e3779b1) >> (32 - RECENT_SHAPE_BITS);
+}
+
+/* Null unless it was used lately. */
+static inline const shape *shape_cached(const shape_cache *cache, const hotspot *spot, address object) {
+    uint64_t bits = klass_bits(spot, object);
+    size_t slot = recent_slot(bits);
+    return cache->recent[slot].klass_bits == bits ? cache->recent[slot].form : NULL;
 }
 
 /* On any thread. It fills the cache. Null if memory is short. */
-const shape *shape_table_find(shape_table *table, id_map *cache, const hotspot *spot, address klass);
+const shape *shape_table_find(shape_table *table, shape_cache *cache, const hotspot *spot, address object);
 void shape_table_free(shape_table *table);
 
 #endif

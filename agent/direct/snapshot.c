@@ -3,7 +3,7 @@
 #include "agent/direct/record.h"
 #include "agent/pages.h"
 
-enum { CLAIM_BATCH = 32, PREFETCH_LEAD = 12 };
+enum { CLAIM_BATCH = 32, PREFETCH_HEAP_BYTES = 2048, PREFETCH_OUTPUT_BYTES = 1024 };
 
 typedef struct copying {
     snapshot *copy;
@@ -23,7 +23,7 @@ typedef struct pending_claim {
 typedef struct copier {
     hotspot spot;
     copying *all;
-    id_map *shape_cache;
+    shape_cache *shapes;
     ticket_roll tickets;
     size_t pending_count;
     pending_claim pending[CLAIM_BATCH]; /* their slots in the side table are being fetched */
@@ -81,7 +81,7 @@ static void identify_exception(copier *self, const shape *form, address object, 
     const pins *pinned = self->all->pinned;
     const pin *known = pin_at(pinned, object);
     if (known) {
-        *head = (record_head){KEY_PINNED, head->shape, (uint32_t)(known - pinned->all.items)};
+        *head = head_of(form, KEY_PINNED, (uint32_t)(known - pinned->all.items));
     } else if (is_always_pinned(form)) {
         lend(self, object, head);
     } else {
@@ -92,7 +92,7 @@ static void identify_exception(copier *self, const shape *form, address object, 
     }
 }
 
-static inline void identify(copier *self, const shape *form, address object, record_head *head) {
+static void identify(copier *self, const shape *form, address object, record_head *head) {
     const hotspot *spot = &self->spot;
     uint64_t *place = header_of(spot, object);
     uint64_t header = *place;
@@ -102,49 +102,49 @@ static inline void identify(copier *self, const shape *form, address object, rec
         hash = ticket_to_hash(ticket_take(&self->tickets));
         *place = header_stamped(spot, header, hash);
     }
-    *head = (record_head){state <= HEADER_STAMPED ? KEY_STAMPED : KEY_CLAIMED,
-                          form->number & (UINT32_MAX >> 2), hash};
+    *head = head_of(form, state <= HEADER_STAMPED ? KEY_STAMPED : KEY_CLAIMED, hash);
     if (state == HEADER_FOREIGN) identify_exception(self, form, object, head);
 }
 
 /* Returns where the next record goes. */
-static inline char *copy_object(copier *self, const shape *form, address object, char *out) {
-    identify(self, form, object, (record_head *)out);
-    out += sizeof(record_head);
+SPECIALISED char *copy_references(const shape *form, address object, char *out, uint32_t reference_bytes) {
     if (form->extent_at) {
         uint32_t extent = shape_extent(form, object);
         memcpy(out, &extent, sizeof extent);
         out += sizeof extent;
         if (form->kind == SHAPE_REFERENCE_ARRAY)
-            return mempcpy(out, memory_at(object + form->fixed_bytes),
-                           (size_t)extent * self->spot.reference_bytes);
+            return mempcpy(out, memory_at(object + form->fixed_bytes), (size_t)extent * reference_bytes);
     }
-    if (self->spot.reference_bytes == WORD_BYTES) {
-        for (uint32_t i = 0; i < form->field_count; i++, out += WORD_BYTES)
-            memcpy(out, memory_at(object + form->fields[i].offset), WORD_BYTES);
-    } else {
-        for (uint32_t i = 0; i < form->field_count; i++, out += 4)
-            memcpy(out, memory_at(object + form->fields[i].offset), 4);
-    }
+    for (const reference_field *field = form->fields, *end = field + form->field_count; field < end;
+         field++, out += reference_bytes)
+        memcpy(out, memory_at(object + field->offset), reference_bytes);
     return out;
 }
 
-static bool copy_stretch(copier *self, size_t number) {
+SPECIALISED bool copy_stretch(copier *self, size_t number, uint32_t reference_bytes) {
     marking *marks = self->all->marks;
+    const hotspot spot = self->spot;
+    shape_cache *shapes = self->shapes;
     const stretch *totals = &marks->map.stretches[number];
     if (totals->blank + totals->foreign > 0)
         self->tickets = ticket_roll_from(self->all->fresh, totals->first_ticket);
     char *out = self->all->copy->bytes + totals->first_byte;
     stretch_reader reader = stretch_read(&marks->map, number);
-    stretch_reader scout = reader;
-    for (int i = 0; i < PREFETCH_LEAD; i++) __builtin_prefetch(memory_at(stretch_next(&scout)));
     for (address object = stretch_next(&reader); object != 0; object = stretch_next(&reader)) {
-        __builtin_prefetch(memory_at(stretch_next(&scout)));
-        address klass = klass_of(&self->spot, object);
-        const shape *form = shape_cached(self->shape_cache, klass);
-        if (!form) form = shape_table_find(&marks->shapes, self->shape_cache, &self->spot, klass);
+        __builtin_prefetch(memory_at(object + PREFETCH_HEAP_BYTES));
+        __builtin_prefetch(memory_at((address)out + PREFETCH_OUTPUT_BYTES), 1);
+        const shape *form = shape_cached(shapes, &spot, object);
+        if (!form) form = shape_table_find(&marks->shapes, shapes, &self->spot, object);
         if (!form) return false;
-        out = copy_object(self, form, object, out);
+        uint64_t *word = memory_at(object);
+        if (is_unlocked_and_blank(&spot, *word) && !is_always_pinned(form))
+            *word = header_stamped(&spot, *word, ticket_to_hash(ticket_take(&self->tickets)));
+        if (is_unlocked_and_stamped(&spot, *word) && !is_always_pinned(form)) {
+            *(record_head *)out = head_of(form, KEY_STAMPED, header_hash(&spot, *word));
+        } else {
+            identify(self, form, object, (record_head *)out);
+        }
+        out = copy_references(form, object, out + sizeof(record_head), reference_bytes);
     }
     settle_claims(self);
     return true;
@@ -153,12 +153,14 @@ static bool copy_stretch(copier *self, size_t number) {
 static void copy_stretches(void *context, size_t member) {
     copying *all = context;
     marking *marks = all->marks;
-    copier self = {.spot = marks->layout->spot, .all = all, .shape_cache = &marks->found[member].shape_cache};
+    copier self = {.spot = marks->layout->spot, .all = all, .shapes = marks->found[member].shapes};
     for (size_t number = atomic_fetch_add(&all->next_stretch, 1);
          number < marks->map.stretch_count && !atomic_load(&marks->is_stopped);
          number = atomic_fetch_add(&all->next_stretch, 1)) {
         if (marks->map.stretches[number].objects == 0) continue;
-        if (!copy_stretch(&self, number)) atomic_store(&marks->has_failed, true);
+        bool ok = self.spot.reference_bytes == WORD_BYTES ? copy_stretch(&self, number, WORD_BYTES)
+                                                          : copy_stretch(&self, number, 4);
+        if (!ok) atomic_store(&marks->has_failed, true);
         if (atomic_load(&marks->has_failed) || (member == 0 && !pause_has_time(marks->meter)))
             atomic_store(&marks->is_stopped, true);
     }

@@ -13,11 +13,13 @@ typedef enum header_state {
     HEADER_FOREIGN  /* the JVM chose it */
 } header_state;
 
+enum { LOCK_BITS = 3, STACK_LOCKED = 0, UNLOCKED = 1, HAS_MONITOR = 2 };
+
 /* A lock may move the header to a stack or to a monitor, whence it is copied back whole. No safepoint falls
  * within such a move, and collectors change a moved header in just this way, to age it
  * (runtime/synchronizer.cpp, runtime/objectMonitor.cpp, oops/markWord.cpp). */
 static inline uint64_t *header_of(const hotspot *spot, address object) {
-    enum { LOCK_BITS = 3, STACK_LOCKED = 0, UNLOCKED = 1, HAS_MONITOR = 2 };
+
     uint64_t word = read_word(object);
     if (__builtin_expect((word & LOCK_BITS) == UNLOCKED, 1)) return memory_at(object);
     if ((word & LOCK_BITS) == STACK_LOCKED && spot->stack_locks_displace) return memory_at(word);
@@ -35,6 +37,15 @@ static inline header_state header_state_of(const hotspot *spot, uint64_t header)
     if (bits == spot->stamped_bit) return HEADER_STAMPED;
     if (header_hash(spot, header) == 0) return HEADER_BLANK;
     return bits == spot->claimed_bit ? HEADER_CLAIMED : HEADER_FOREIGN;
+}
+
+/* Quick tests of an object's first word for the two usual cases, in both of which it is the header. */
+static inline bool is_unlocked_and_stamped(const hotspot *spot, uint64_t word) {
+    return (word & (spot->stamped_bit | spot->claimed_bit | LOCK_BITS)) == (spot->stamped_bit | UNLOCKED);
+}
+
+static inline bool is_unlocked_and_blank(const hotspot *spot, uint64_t word) {
+    return (word & ((uint64_t)INT32_MAX << spot->hash_shift | LOCK_BITS)) == UNLOCKED;
 }
 
 static inline uint64_t header_stamped(const hotspot *spot, uint64_t blank, uint32_t hash) {

@@ -67,6 +67,7 @@ static void learn_class_pointers(hotspot *spot, vm_tables *tables) {
     if (flag_is_on(*tables, "UseCompactObjectHeaders")) {
         spot->klass_at = 0;
         spot->klass_down = (uint32_t)vm_long_constant(tables, "markWord::klass_shift");
+        spot->klass_mask = UINT64_MAX << spot->klass_down;
         spot->length_at = WORD_BYTES;
     } else {
         spot->klass_mask = UINT32_MAX;

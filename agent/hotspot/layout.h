@@ -31,7 +31,7 @@ typedef struct hotspot {
     uint32_t reference_shift;
     address reference_base;
 
-    /* An object's class is (a word of it >> down) << up, plus a base. */
+    /* An object's class is (some bits of a word of it >> down) << up, plus a base. */
     uint32_t klass_at;
     uint64_t klass_mask;
     uint32_t klass_down;
@@ -74,9 +74,12 @@ static inline void write_reference(const hotspot *spot, address place, address o
 
 /* A compact header keeps its class bits whatever its lock state, since monitors are then found through a
  * table (oops/oop.inline.hpp). */
+static inline uint64_t klass_bits(const hotspot *spot, address object) {
+    return read_word(object + spot->klass_at) & spot->klass_mask;
+}
+
 static inline address klass_of(const hotspot *spot, address object) {
-    uint64_t bits = (read_word(object + spot->klass_at) & spot->klass_mask) >> spot->klass_down;
-    return spot->klass_base + (bits << spot->klass_up);
+    return spot->klass_base + (klass_bits(spot, object) >> spot->klass_down << spot->klass_up);
 }
 
 static inline uint32_t array_length(const hotspot *spot, address array) {
