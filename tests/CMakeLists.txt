@@ -13,4 +13,9 @@ target_link_libraries(heaplapse-tests PRIVATE agent analysis gcspy parser format
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz-targets OBJECT ${fuzz_sources})
 add_library(test-programs OBJECT programs/load_library.c programs/control_client.c programs/rival_sampler.c)
+add_library(worn-ledger MODULE programs/worn_ledger.c ../agent/direct/ledger.c ../agent/direct/tickets.c
+            ../agent/direct/claims.c ../agent/pages.c ../base/array.c ../base/id_set.c ../base/id_map.c)
+target_compile_options(worn-ledger PRIVATE -fno-sanitize=all)
+target_link_options(worn-ledger PRIVATE -fno-sanitize=all)
+target_include_directories(worn-ledger SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)
 target_include_directories(test-programs SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)

@@ -6,30 +6,31 @@
 
 /* The layout helper's bytes, from the highest: a tag, the header's size, the type, log2 of an element's size.
  */
-static shape array_shape(const hotspot *spot, uint32_t helper) {
+static void describe_array(shape *form, const hotspot *spot, uint32_t helper) {
     enum { REFERENCES_TAG = 2 };
-    return (shape){.kind = helper >> 30 == REFERENCES_TAG ? SHAPE_REFERENCE_ARRAY : SHAPE_PRIMITIVE_ARRAY,
-                   .fixed_bytes = helper >> 16 & UINT8_MAX,
-                   .extent_at = spot->length_at,
-                   .element_shift = helper & UINT8_MAX};
+    *form = (shape){.kind = helper >> 30 == REFERENCES_TAG ? SHAPE_REFERENCE_ARRAY : SHAPE_PRIMITIVE_ARRAY,
+                    .fixed_bytes = helper >> 16 & UINT8_MAX,
+                    .extent_at = spot->length_at,
+                    .element_shift = helper & UINT8_MAX};
 }
 
 /* The layout helper is the size, with a flag in its lowest bit. */
-static shape instance_shape(const hotspot *spot, address klass, uint32_t helper) {
-    shape form = {.fixed_bytes = helper & ~(uint32_t)(WORD_BYTES - 1)};
-    if (klass_is(spot, klass, "java/lang/Class"))
-        return (shape){.kind = SHAPE_MIRROR, .extent_at = spot->meta.mirror_words, .element_shift = 3};
+static void describe_instance(shape *form, const hotspot *spot, address klass, uint32_t helper) {
+    if (klass_is(spot, klass, "java/lang/Class")) {
+        *form = (shape){.kind = SHAPE_MIRROR, .extent_at = spot->meta.mirror_words, .element_shift = 3};
+        return;
+    }
+    *form = (shape){.fixed_bytes = helper & ~(uint32_t)(WORD_BYTES - 1)};
     /* Only the JVM's own has a flag in its helper. */
     if (helper & 1 && klass_is(spot, klass, "jdk/internal/vm/StackChunk")) {
-        form.kind = SHAPE_STACK_CHUNK;
-        form.extent_at = field_offset(spot, klass, "size");
+        form->kind = SHAPE_STACK_CHUNK;
+        form->extent_at = field_offset(spot, klass, "size");
     }
-    if (klass_is(spot, klass, "java/lang/VirtualThread")) form.kind = SHAPE_VIRTUAL_THREAD;
+    if (klass_is(spot, klass, "java/lang/VirtualThread")) form->kind = SHAPE_VIRTUAL_THREAD;
     for (address each = klass; each != 0; each = klass_super(spot, each)) {
-        if (klass_is(spot, each, "java/lang/ClassLoader")) form.kind = SHAPE_LOADER;
-        form.field_count += listed_field_count(spot, each);
+        if (klass_is(spot, each, "java/lang/ClassLoader")) form->kind = SHAPE_LOADER;
+        form->field_count += listed_field_count(spot, each);
     }
-    return form;
 }
 
 /* Takes `field_count` to count fields of every kind, and leaves it counting references. */
@@ -48,8 +49,12 @@ static void find_references(const hotspot *spot, address klass, shape *form) {
 
 shape *shape_create(const hotspot *spot, address klass) {
     uint32_t helper = read_u32(klass + spot->meta.layout_helper);
-    shape start =
-        klass_is_array(spot, klass) ? array_shape(spot, helper) : instance_shape(spot, klass, helper);
+    shape start;
+    if (klass_is_array(spot, klass)) {
+        describe_array(&start, spot, helper);
+    } else {
+        describe_instance(&start, spot, klass, helper);
+    }
     shape *form = malloc(sizeof *form + start.field_count * sizeof(reference_field));
     if (!form) return NULL;
     *form = start;

@@ -61,7 +61,7 @@ TEST_ON_EACH_JDK(leaks, each_leak_is_the_only_suspect_and_its_fix_is_quiet) {
     }
 }
 
-TEST_ON_EACH_JDK(leaks, what_only_looks_like_a_leak_is_quiet) {
+TEST_WITH_EACH_ENGINE(leaks, what_only_looks_like_a_leak_is_quiet) {
     const char *const quiet[] = {"Quiet fixed", "LazyLoading fixed"};
     for (size_t i = 0; i < COUNT_OF(quiet); i++) {
         record(java, "", quiet[i], 6);
@@ -90,7 +90,7 @@ Test(leaks, gives_figures_and_serves_as_a_check) {
     expect_number(heaplapse("leaks a.lapse --to 3 --check").status, 1);
 }
 
-TEST_ON_EACH_JDK(leaks, a_sampled_leak_has_its_stack_with_line_numbers) {
+TEST_WITH_EACH_ENGINE(leaks, a_sampled_leak_has_its_stack_with_line_numbers) {
     if (java->version < 11) {
         program *jvm = start_jvm(java, "Chain 1");
         expect_failure(heaplapse("attach %d --alloc 512k", jvm->pid), 0, "alloc needs JDK 11");
@@ -122,7 +122,7 @@ Test(leaks, a_sampler_that_another_agent_holds_is_named) {
     dump_of(jvm);
 }
 
-TEST_ON_EACH_JDK(leaks, sampling_survives_churn_and_repeated_attach) {
+TEST_WITH_EACH_ENGINE(leaks, sampling_survives_churn_and_repeated_attach) {
     program *jvm =
         start_jvm(java, "-Xcheck:jni -XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading Churn");
     for (int i = 0; java->version >= 11 && i < 3; i++) {

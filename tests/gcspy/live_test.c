@@ -73,7 +73,7 @@ static void expect_sums_of_dump(const spy *client, int number) {
     cr_expect(heap->tiles > 100 && sizes[0] == sizes[heap->tiles - 2] && sizes[heap->tiles - 1] <= sizes[0]);
 }
 
-TEST_ON_EACH_JDK(gcspy_live, tile_sums_equal_the_histogram_live_and_in_replay) {
+TEST_WITH_EACH_ENGINE(gcspy_live, tile_sums_equal_the_histogram_live_and_in_replay) {
     program *jvm = start_jvm(java, "KnownHeap");
     attach_to(jvm, "--gcspy 0 --scan full");
     spy *client = spy_connect(address_of(jvm), false);

@@ -108,6 +108,6 @@ TEST_ON_EACH_JDK(endurance, soak) {
     soak(java, "");
 }
 
-TEST_ON_EACH_JDK(endurance, soak_with_jni_checks) {
+TEST_WITH_EACH_ENGINE(endurance, soak_with_jni_checks) {
     soak(java, "-Xcheck:jni");
 }

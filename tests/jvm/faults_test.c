@@ -122,7 +122,7 @@ Test(faults, tags_that_would_not_fit_are_declined) {
     expect_responsive(jvm);
 }
 
-TEST_ON_EACH_JDK(faults, eight_threads_out_of_memory_get_one_dump) {
+TEST_WITH_EACH_ENGINE(faults, eight_threads_out_of_memory_get_one_dump) {
     const char *line =
         text_of("%s -Xmx32m -agentpath:" AGENT "=file=a.lapse,overwrite=on,on-oom=on", java_command(java));
     cr_expect_str_eq(succeeds(shell("%s Exhaust | tail -1", line)), "8\n");
@@ -134,7 +134,7 @@ TEST_ON_EACH_JDK(faults, eight_threads_out_of_memory_get_one_dump) {
     succeeds(heaplapse("info a.lapse"));
 }
 
-TEST_ON_EACH_JDK(faults, on_exit_takes_a_last_dump) {
+TEST_WITH_EACH_ENGINE(faults, on_exit_takes_a_last_dump) {
     program *jvm = start_recorded_jvm(java, "on-exit=on", "KnownHeap");
     program_tell(jvm, "exit");
     expect_number(program_finish(jvm), 7);
@@ -151,7 +151,7 @@ static program *jvm_in_its_second_dump(const jdk *java) {
     return jvm;
 }
 
-TEST_ON_EACH_JDK(faults, exit_stop_and_kill_in_mid_dump_leave_finished_dumps) {
+TEST_WITH_EACH_ENGINE(faults, exit_stop_and_kill_in_mid_dump_leave_finished_dumps) {
     program *jvm = jvm_in_its_second_dump(java);
     program_tell(jvm, "exit");
     expect_number(program_finish(jvm), 7);

@@ -133,15 +133,15 @@ static void check_shapes(const jdk *java, const char *options) {
     expect_number(count_of_type(second, "Shapes$InPluginsClassValue"), 0);
 }
 
-TEST_ON_EACH_JDK(graph, is_right) {
+TEST_WITH_EACH_ENGINE(graph, is_right) {
     check_shapes(java, "");
 }
 
-TEST_ON_EACH_JDK(graph, is_right_by_follow_references) {
+TEST_WITH_EACH_ENGINE(graph, is_right_by_follow_references) {
     check_shapes(java, "walk=follow");
 }
 
-TEST_ON_EACH_JDK(graph, a_virtual_thread_retains_its_locals) {
+TEST_WITH_EACH_ENGINE(graph, a_virtual_thread_retains_its_locals) {
     if (java->version < 21) cr_skip_test("JDK %d has no virtual threads", java->version);
     program *jvm = start_recorded_jvm(java, "", "Shapes");
     program_ask(jvm, "virtual");
@@ -160,7 +160,7 @@ TEST_ON_EACH_JDK(graph, a_virtual_thread_retains_its_locals) {
     expect_connected(dump);
 }
 
-TEST_ON_EACH_JDK(graph, a_full_scan_counts_what_the_walk_did_not_reach) {
+TEST_WITH_EACH_ENGINE(graph, a_full_scan_counts_what_the_walk_did_not_reach) {
     program *jvm = start_recorded_jvm(java, "scan=full", "-XX:+UseSerialGC -Xms256m -Xmn128m Shapes");
     program_ask(jvm, "litter");
     dump_of(jvm);
@@ -182,7 +182,7 @@ Test(graph, gc_on_collects_before_the_dump) {
     expect_failure(heaplapse("histogram a.lapse --class 'Shapes$Litter'"), 0, "no class is called");
 }
 
-TEST_ON_EACH_JDK(graph, an_array_whose_owner_was_optimised_away_is_found) {
+TEST_WITH_EACH_ENGINE(graph, an_array_whose_owner_was_optimised_away_is_found) {
     if (java->version < 16) cr_skip_test("JDK %d does not report it", java->version);
     dump_of(start_recorded_jvm(java, "", "-Xbatch -XX:-TieredCompilation Escaping"));
     const heap *dump = dump_in(model_of("a.lapse"), 1);
@@ -201,7 +201,7 @@ Test(graph, a_deep_chain_and_an_array_past_2_gib_are_whole) {
     expect_number(number_in(row_in(classes, "classes", 1), "objects"), 1000000);
 }
 
-TEST_ON_EACH_JDK(graph, holds_no_secret) {
+TEST_WITH_EACH_ENGINE(graph, holds_no_secret) {
     program *jvm = when_ready(program_start(
         "env TOKEN=hunter2secret " CLI " run --file a.lapse -- %s -Dtoken=hunter2secret Shapes hunter2secret",
         java_command(java)));

@@ -79,11 +79,11 @@ static void check_by_attach(const jdk *java) {
     expect_known_heap();
 }
 
-TEST_ON_EACH_JDK(identity, by_agentpath) {
+TEST_WITH_EACH_ENGINE(identity, by_agentpath) {
     check_by_agentpath(java, "");
 }
 
-TEST_ON_EACH_JDK(identity, by_attach) {
+TEST_WITH_EACH_ENGINE(identity, by_attach) {
     check_by_attach(java);
 }
 

@@ -1,25 +1,11 @@
 /* The H2 database server, against the JVM's own histogram. */
 #include "tests/support/jdks.h"
 
-#include <stdlib.h>
-
 SCRATCH_SUITE(real_program);
 
-#define H2_JAR "/usr/share/java/h2.jar"
-
-TEST_ON_EACH_JDK(real_program, counts_and_bytes_equal_the_class_histogram) {
+TEST_WITH_EACH_ENGINE(real_program, counts_and_bytes_equal_the_class_histogram) {
     if (java->version < 11) cr_skip_test("Debian builds H2 for a later JDK");
-    program *server = program_start("'%s/bin/java' -Xmx256m -Dh2.bindAddress=127.0.0.1 -cp " H2_JAR
-                                    " org.h2.tools.Server -tcp -tcpPort 0 -ifNotExists -baseDir .",
-                                    java->home);
-    const char *greeting = program_read_line(server);
-    long port = strtol(strrchr(greeting, ':') + 1, NULL, 10);
-    succeeds(shell(
-        "'%s/bin/java' -cp " H2_JAR " org.h2.tools.Shell -user sa -password '' "
-        "-url 'jdbc:h2:tcp://127.0.0.1:%ld/mem:shop;DB_CLOSE_DELAY=-1' -sql \"create table orders(id int "
-        "primary key, name varchar) as select x, 'order ' || x from system_range(1, 20000); "
-        "create index by_name on orders(name)\"",
-        java->home, port));
+    program *server = start_database(java);
     attach_to(server, "--gc on");
 
     const char *histogram =

@@ -1,5 +1,7 @@
 #include "tests/support/jdks.h"
 
+#include "base/array.h"
+
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,6 +59,57 @@ jdk *all_jdks(size_t *count) {
     return jdks;
 }
 
+jdk *jdks_with_each_engine(size_t *count) {
+    static jdk both[2 * MAX_JDKS];
+    memcpy(both, all_jdks(count), sizeof jdks);
+    for (size_t i = 0; i < jdk_count; i++) {
+        if (jdks[i].version != 17 && jdks[i].version != 21 && jdks[i].version != 25) continue;
+        both[*count] = jdks[i];
+        both[(*count)++].is_direct = true;
+    }
+    return both;
+}
+
+jdk *direct_jdks(size_t *count) {
+    jdk *both = jdks_with_each_engine(count);
+    *count -= jdk_count;
+    return both + jdk_count;
+}
+
+jdk *direct_matrix(size_t *count) {
+    static const char *const collectors[] = {"G1", "Serial", "Parallel"};
+    static const struct {
+        int first_version;
+        int last_version;
+        const char *flags;
+    } variants[] = {{17, 25, ""},
+                    {17, 25, "-XX:-UseCompressedOops"},
+                    {25, 25, "-XX:+UseCompactObjectHeaders"},
+                    {25, 25, "-XX:+UseCompactObjectHeaders -XX:-UseCompressedOops"},
+                    {17, 21, "-XX:-UseCompressedClassPointers -XX:ObjectAlignmentInBytes=16"},
+                    {21, 21, "-XX:LockingMode=2"},
+                    {25, 25, "-XX:LockingMode=1"}};
+    static jdk cells[MAX_JDKS * COUNT_OF(collectors) * COUNT_OF(variants)];
+    size_t suitable = 0;
+    const jdk *found = direct_jdks(&suitable);
+    *count = 0;
+    for (size_t i = 0; i < suitable * COUNT_OF(variants) * COUNT_OF(collectors); i++) {
+        size_t collector = i % COUNT_OF(collectors);
+        size_t variant = i / COUNT_OF(collectors) % COUNT_OF(variants);
+        const jdk *java = &found[i / COUNT_OF(collectors) / COUNT_OF(variants)];
+        if (java->version < variants[variant].first_version ||
+            java->version > variants[variant].last_version ||
+            (!getenv("HEAPLAPSE_MATRIX") && collector != variant % COUNT_OF(collectors)))
+            continue;
+        jdk *cell = &cells[(*count)++];
+        *cell = *java;
+        snprintf(cell->flags, sizeof cell->flags,
+                 "-XX:-PrintWarnings -XX:+UnlockExperimentalVMOptions -XX:+Use%sGC %s", collectors[collector],
+                 variants[variant].flags);
+    }
+    return cells;
+}
+
 const jdk *newest_jdk(void) {
     size_t count = 0;
     const jdk *found = all_jdks(&count);
@@ -70,16 +123,37 @@ const char *java_command(const jdk *java) {
 }
 
 program *start_jvm(const jdk *java, const char *arguments) {
-    return when_ready(program_start("%s %s", java_command(java), arguments));
+    program *jvm = program_start("%s %s", java_command(java), arguments);
+    jvm->is_direct = java->is_direct;
+    return when_ready(jvm);
 }
 
 program *start_recorded_jvm(const jdk *java, const char *options, const char *arguments) {
-    return start_jvm(java,
-                     text_of("-agentpath:" AGENT "=file=a.lapse,interval=off,%s %s", options, arguments));
+    return start_jvm(java, text_of("-agentpath:" AGENT "=file=a.lapse,interval=off,%s%s %s",
+                                   java->is_direct ? "engine=direct," : "", options, arguments));
+}
+
+#define H2_JAR "/usr/share/java/h2.jar"
+
+program *start_database(const jdk *java) {
+    program *server = program_start("'%s/bin/java' -Xmx256m -Dh2.bindAddress=127.0.0.1 -cp " H2_JAR
+                                    " org.h2.tools.Server -tcp -tcpPort 0 -ifNotExists -baseDir .",
+                                    java->home);
+    server->is_direct = java->is_direct;
+    const char *greeting = program_read_line(server);
+    long port = strtol(strrchr(greeting, ':') + 1, NULL, 10);
+    succeeds(shell(
+        "'%s/bin/java' -cp " H2_JAR " org.h2.tools.Shell -user sa -password '' "
+        "-url 'jdbc:h2:tcp://127.0.0.1:%ld/mem:shop;DB_CLOSE_DELAY=-1' -sql \"create table orders(id int "
+        "primary key, name varchar) as select x, 'order ' || x from system_range(1, 20000); "
+        "create index by_name on orders(name)\"",
+        java->home, port));
+    return server;
 }
 
 void attach_to(const program *jvm, const char *flags) {
-    succeeds(heaplapse("attach %d --file a.lapse --interval off %s", jvm->pid, flags));
+    succeeds(heaplapse("attach %d --file a.lapse --interval off %s%s", jvm->pid,
+                       jvm->is_direct ? "--engine direct " : "", flags));
 }
 
 void dump_of(const program *jvm) {

@@ -10,20 +10,31 @@ typedef struct jdk {
     int version;
     char home[256];
     char flags[256]; /* that every JVM of this test gets */
+    bool is_direct;  /* the engine of its recordings */
 } jdk;
 
 /* One for each version, oldest first. Not for freeing. */
 jdk *all_jdks(size_t *count);
 const jdk *newest_jdk(void);
 
+/* Those that the direct engine runs on, set to use it; and all of both lists. */
+jdk *direct_jdks(size_t *count);
+jdk *jdks_with_each_engine(size_t *count);
+
+/* The same JDKs with the collectors, layouts and ways of locking that it supports: all of them with
+ * $HEAPLAPSE_MATRIX set, and otherwise each once. */
+jdk *direct_matrix(size_t *count);
+
 /* A test that runs once on each JDK, which it knows as `java`. */
-#define TEST_ON_EACH_JDK(suite, name)                  \
+#define TEST_ON_JDKS(list, suite, name)                \
     ParameterizedTestParameters(suite, name) {         \
         size_t count = 0;                              \
-        jdk *found = all_jdks(&count);                 \
+        jdk *found = list(&count);                     \
         return cr_make_param_array(jdk, found, count); \
     }                                                  \
     ParameterizedTest(const jdk *java, suite, name)
+#define TEST_ON_EACH_JDK(suite, name) TEST_ON_JDKS(all_jdks, suite, name)
+#define TEST_WITH_EACH_ENGINE(suite, name) TEST_ON_JDKS(jdks_with_each_engine, suite, name)
 
 /* The start of a command line that runs a fixture. */
 const char *java_command(const jdk *java);
@@ -31,6 +42,9 @@ const char *java_command(const jdk *java);
 /* `arguments` are the JVM's flags, the fixture and its arguments. Both return once it is ready. */
 program *start_jvm(const jdk *java, const char *arguments);
 program *start_recorded_jvm(const jdk *java, const char *options, const char *arguments);
+
+/* The H2 server, with an indexed table in memory. */
+program *start_database(const jdk *java);
 
 /* Each must succeed. Recordings go to the file a.lapse, with dumps on request unless the options differ. */
 void attach_to(const program *jvm, const char *flags);

@@ -11,6 +11,7 @@ typedef struct program {
     int input;
     int output;
     bool has_ended;
+    bool is_direct; /* for attach_to */
     const char *log_path;
 } program;
 
