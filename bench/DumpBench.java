@@ -118,6 +118,7 @@ public final class DumpBench {
                 bench.measureHeaplapse();
                 bench.measureFile();
             }
+            if (parts.contains("direct")) new DirectBench(bench.figures, bench.workload).measure();
             if (parts.contains("gcspy")) bench.measureGcspy();
             AnalysisBench analyses = new AnalysisBench(bench.figures, bench.workload);
             if (parts.matches(".*(analysis|visualvm).*")) analyses.measureAnalyses(parts.contains("visualvm"));

@@ -6,7 +6,7 @@
 
 SCRATCH_SUITE(engines_agree);
 
-enum { ROUNDS = 12, MOST_SHOWN = 12, TRIES = 4 };
+enum { ROUNDS = 12, MOST_SHOWN = 12, TRIES = 8 };
 
 static uint64_t mixed(uint64_t colour, uint64_t more) {
     return hash_mix(hash_mix(colour + 1) ^ more);

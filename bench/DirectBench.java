@@ -1,0 +1,97 @@
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Measures the direct engine beside HPROF, and its cost to collections beside a twin JVM that is not recorded. */
+final class DirectBench {
+    private static final int TURNS = 9;
+
+    private final String heaplapse = System.getProperty("heaplapse");
+    private final Figures figures;
+    private final List<String> workload;
+    private double hprofStall;
+
+    DirectBench(Figures figures, List<String> plainWorkload) {
+        this.figures = figures;
+        workload = new ArrayList<>(plainWorkload);
+        workload.add(workload.size() - 2, "Harness");
+        workload.add(1, "-XX:+AlwaysPreTouch");
+    }
+
+    private void attach(Workload jvm) throws Exception {
+        Shell.run(heaplapse, "attach", jvm.pid, "--engine", "direct", "--interval", "off", "--file", "direct.lapse", "--overwrite", "on");
+    }
+
+    private void measureDump(Workload jvm, String which) throws Exception {
+        long start = System.nanoTime();
+        jvm.ask("stall");
+        double reported = Shell.number(Shell.run(heaplapse, "dump", jvm.pid, "--json"), "pause_ms", 1);
+        double stall = figures.add("direct: " + which + " stall, s", Math.max(reported, jvm.ask("stall")) / 1000);
+        figures.add("direct: until the dump is in the file, s", (System.nanoTime() - start) / 1e9);
+        figures.add("RATIO " + which + " stall / jcmd", stall / hprofStall);
+    }
+
+    private static double median(double[] values) {
+        Arrays.sort(values);
+        return values[values.length / 2];
+    }
+
+    private void compareInTurns(Workload recorded, Workload twin, String command, int turns) throws Exception {
+        double[] ours = new double[turns];
+        double[] theirs = new double[turns];
+        for (int turn = 0; turn < turns; turn++) {
+            ours[turn] = recorded.ask(command);
+            theirs[turn] = twin.ask(command);
+        }
+        double without = figures.add(command + " collection in the twin, ms", median(theirs));
+        figures.add("RATIO " + command + " collection / the twin's", median(ours) / without);
+    }
+
+    private void measureHprof() throws Exception {
+        File dump = new File("heap.hprof").getAbsoluteFile();
+        dump.delete();
+        try (Workload jvm = new Workload(workload)) {
+            String jcmd = System.getProperty("jdk") + "/bin/jcmd";
+            hprofStall = figures.add("jcmd GC.heap_dump: stall, s", jvm.stallDuring(jcmd, jvm.pid, "GC.heap_dump", dump.getPath()) / 1000);
+        }
+        dump.delete();
+    }
+
+    private void measureWithGarbage() throws Exception {
+        try (Workload jvm = new Workload(workload)) {
+            attach(jvm);
+            for (String which : new String[] {"first", "later"}) {
+                jvm.ask("grow");
+                jvm.ask("young");
+                figures.add("garbage in the young generation, MiB", jvm.ask("litter"));
+                measureDump(jvm, "with garbage, " + which);
+            }
+        }
+    }
+
+    private void measureAfterEffects(Workload jvm, double resident) throws Exception {
+        String info = Shell.run(heaplapse, "info", "direct.lapse", "--json");
+        double objects = figures.add("objects in the first dump, millions", Shell.number(info, "objects", 1) / 1e6) * 1e6;
+        figures.add("direct: bytes in the file for each object", Shell.number(info, "file_bytes", 1) / objects);
+        figures.add("direct: native bytes kept for each object", (jvm.residentMebibytes() - resident) * (1 << 20) / objects);
+        try (Workload twin = new Workload(workload)) {
+            twin.ask("grow");
+            compareInTurns(jvm, twin, "young", TURNS);
+            compareInTurns(jvm, twin, "full", 3);
+        }
+    }
+
+    void measure() throws Exception {
+        measureHprof();
+        try (Workload jvm = new Workload(workload)) {
+            double resident = jvm.residentMebibytes();
+            attach(jvm);
+            measureDump(jvm, "first");
+            jvm.ask("grow");
+            measureDump(jvm, "later");
+            measureAfterEffects(jvm, resident);
+        }
+        measureWithGarbage();
+    }
+}
