@@ -153,6 +153,7 @@ static walk_verdict advance(capture *shot) {
         return WALK_PASS;
     }
     shot->is_over = true;
+    if (shot->own_thread != 0) marking_set_reached(&shot->marks, shot->own_thread, false);
     shot->outcome = stamp_and_copy(shot);
     return WALK_ABORT;
 }
@@ -208,7 +209,8 @@ static walk_verdict on_root(void *context, const walk_root *root, walk_object *o
     address place = address_of(shot, object);
     if (place == 0) return WALK_ABORT;
     if (object->tag == TAG_OWN_THREAD) {
-        shot->marks.skipped = place;
+        shot->own_thread = place;
+        marking_set_reached(&shot->marks, place, true);
         return root->kind == HL_ROOT_THREAD ? WALK_ENTER : WALK_PASS;
     }
     if (root->thread_tag == TAG_OWN_THREAD) return WALK_PASS;
@@ -225,7 +227,7 @@ static walk_verdict on_reference(void *context, const walk_reference *reference,
     }
     if (place == 0) return WALK_ABORT;
     if (reference->kind != WALK_TO_CLASS) return WALK_PASS;
-    if (shot->visited == 0) shot->visited = shot->marks.skipped;
+    if (shot->visited == 0) shot->visited = shot->own_thread;
     return advance(shot);
 }
 

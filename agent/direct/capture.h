@@ -50,7 +50,8 @@ typedef struct capture {
 
     bool has_begun;
     bool is_over;
-    address last_root; /* locals aside */
+    address own_thread; /* which no dump shows */
+    address last_root;  /* locals aside */
     bool last_root_is_thread;
     uint64_t own_roots_left;
     address last_own_root;

@@ -6,6 +6,8 @@
 enum {
     QUEUE_SIZE = 1024,
     QUEUE_LEAD = 16, /* objects between a prefetch and its use */
+    DENSE_LINE = 8,
+    CACHE_LINE_BYTES = 64,
     FAR_BATCH = 64,
     FAR_ROOM = 2 * FAR_BATCH,
     LONG_ARRAY = 2048,
@@ -135,10 +137,7 @@ static void count_header(marker *self, stretch *totals, address object) {
 
 static void visit(marker *self, uint64_t offset) {
     address object = self->map.start + offset;
-    if (object == self->all->skipped) {
-        atomic_fetch_and(&self->map.reached[offset >> BITS_SHIFT], ~bit_for(offset));
-        return;
-    }
+
     const shape *form = shape_cached(&self->shapes, &self->spot, object);
     if (!form) form = meet_class(self, object);
     if (!form) return;
@@ -163,7 +162,7 @@ SPECIALISED void visit_plain_ones(marker *self, uint64_t left_in_queue, uint32_t
     hotspot spot = self->spot;
     spot.reference_bytes = reference_bytes;
     const address start = spot.heap_start;
-    const address skipped = self->all->skipped;
+
     const uint64_t near_start = self->near_start;
     uint64_t *reached = (uint64_t *)self->map.reached;
     uint64_t head = self->head;
@@ -174,8 +173,8 @@ SPECIALISED void visit_plain_ones(marker *self, uint64_t left_in_queue, uint32_t
     for (; tail - head > left_in_queue; head++) {
         address object = start + self->queue[head % QUEUE_SIZE];
         const shape *form = shape_cached(&self->shapes, &spot, object);
-        if (!form || form->kind > SHAPE_PRIMITIVE_ARRAY || object == skipped ||
-            tail - head + form->field_count > QUEUE_SIZE || far_count + form->field_count >= FAR_ROOM)
+        if (!form || form->kind > SHAPE_PRIMITIVE_ARRAY || tail - head + form->field_count > QUEUE_SIZE ||
+            far_count + form->field_count >= FAR_ROOM)
             break;
         uint64_t word = read_word(object);
         if (!is_unlocked_and_stamped(&spot, word)) {
@@ -239,13 +238,22 @@ static void visit_in_stretch(marker *self, uint64_t left_in_queue) {
     }
 }
 
+/* Where many objects wait, their neighbours will be wanted too, and so will those of the next line. */
+static void fetch_ahead(const marker *self, uint64_t first_word) {
+    address start = self->map.start + ((first_word + WORDS_PER_LINE) << BITS_SHIFT);
+    for (address at = start; at < start + (WORDS_PER_LINE << BITS_SHIFT); at += CACHE_LINE_BYTES)
+        __builtin_prefetch(memory_at(at));
+}
+
 static void take_line(marker *self, uint64_t first_word) {
+    uint64_t before = self->tail;
     for (uint64_t word = first_word; word < first_word + WORDS_PER_LINE; word++) {
         uint64_t bits =
             atomic_load(&self->map.waiting[word]) ? atomic_exchange(&self->map.waiting[word], 0) : 0;
         for (; bits != 0; bits &= bits - 1)
             reach(self, (word << BITS_SHIFT) + (uint64_t)__builtin_ctzll(bits) * WORD_BYTES);
     }
+    if (self->tail - before >= DENSE_LINE) fetch_ahead(self, first_word);
 }
 
 static void sweep_stretch(marker *self, uint64_t number,
@@ -326,6 +334,12 @@ bool marking_spread(marking *marks) {
 
 void marking_add(marking *marks, address object) {
     follow(marks->markers, object);
+}
+
+void marking_set_reached(marking *marks, address object, bool is_reached) {
+    uint64_t offset = object - marks->map.start;
+    _Atomic uint64_t *word = &marks->map.reached[offset >> BITS_SHIFT];
+    atomic_store(word, is_reached ? bits_at(word) | bit_for(offset) : bits_at(word) & ~bit_for(offset));
 }
 
 void marking_add_link(marking *marks, link_found pointer) {

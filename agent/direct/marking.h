@@ -47,7 +47,6 @@ typedef struct marking {
     const pins *pinned;
     crew *team;
     pause_meter *meter;
-    address skipped; /* the agent's own thread */
 
     heap_map map;
     shape_table shapes;
@@ -68,6 +67,9 @@ void marking_free(marking *marks);
 /* These are for the thread that has the pause. */
 void marking_add(marking *marks, address object);
 void marking_add_link(marking *marks, link_found pointer);
+
+/* An object that is set so is never visited. It must be unset before the map is read. */
+void marking_set_reached(marking *marks, address object, bool is_reached);
 
 /* Until all that was added leads nowhere new. False if it was stopped. */
 bool marking_spread(marking *marks);
