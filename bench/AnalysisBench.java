@@ -60,11 +60,11 @@ final class AnalysisBench {
         }
     }
 
-    /** Recordings with and without sampling take turns in one JVM, after two turns to warm up. */
-    private void measureSampling(String name, List<String> command, double knownGigabytes) throws Exception {
+    /** Recordings with and without sampling take turns in one JVM, after ten turns to warm up. */
+    private void measureSampling(String name, List<String> command, double knownGigabytes, int turns) throws Exception {
         try (Workload jvm = new Workload(command)) {
             double[] best = {Double.MAX_VALUE, Double.MAX_VALUE};
-            for (int turn = -2; turn < 30; turn++) {
+            for (int turn = -10; turn < turns; turn++) {
                 double[] seconds = new double[2];
                 double answer = 0;
                 for (int way : turn % 2 == 0 ? new int[] {0, 1} : new int[] {1, 0}) {
@@ -85,7 +85,7 @@ final class AnalysisBench {
     }
 
     void measureSampling() throws Exception {
-        measureSampling("small objects", Arrays.asList(jdk + "/bin/java", "-XX:+UseG1GC", "-Xms512m", "-cp", "classes", "Requests"), 0);
-        measureSampling("only 1 KB arrays", workload, 5);
+        measureSampling("small objects", Arrays.asList(jdk + "/bin/java", "-XX:+UseG1GC", "-Xms512m", "-cp", "classes", "Requests"), 0, 300);
+        measureSampling("only 1 KB arrays", workload, 5, 30);
     }
 }

@@ -28,7 +28,7 @@ public final class Requests {
         System.out.println("ready");
         for (Scanner commands = new Scanner(System.in); commands.hasNext(); commands.next()) {
             long before = allocated();
-            for (int request = 0; request < 500_000; request++) response = handle(request);
+            for (int request = 0; request < 100_000; request++) response = handle(request);
             System.out.println((allocated() - before) / 1e9);
         }
     }

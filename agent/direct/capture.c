@@ -121,18 +121,24 @@ static capture_outcome stamp_and_copy(capture *shot) {
 }
 
 /* Only the JVM can read the stack of a parked virtual thread, and it visits only what it finds in a field
- * itself. So the next such thread stands in for the name of the one that the JVM is visiting, until the JVM
- * reports that field a moment later (iterate_over_object in prims/jvmtiTagMap.cpp). No collector runs
- * meanwhile. */
-static void plant(capture *shot, address thread) {
-    address name = shot->visited + shot->permit->layout.thread_name_at;
-    shot->displaced = read_reference(spot_of(shot), name);
-    shot->planted = thread;
-    write_reference(spot_of(shot), name, thread);
+ * itself. So the next such thread is put in a field of the one that the JVM is visiting, until the JVM
+ * reports that field a moment later (iterate_over_object in prims/jvmtiTagMap.cpp). The field must be null:
+ * G1 scans its root regions even during a pause (gc/g1/g1ConcurrentMarkThread.cpp), and may see one pointer
+ * more, but never one less. */
+static bool plant(capture *shot, address thread) {
+    const proven_layout *layout = &shot->permit->layout;
+    for (uint32_t i = layout->thread_field_count; i-- > 0;) {
+        shot->planted_at = shot->visited + layout->thread_fields[i];
+        if (read_reference(&layout->spot, shot->planted_at) != 0) continue;
+        shot->planted = thread;
+        write_reference(&layout->spot, shot->planted_at, thread);
+        return true;
+    }
+    return false;
 }
 
 static void uproot(capture *shot) {
-    write_reference(spot_of(shot), shot->visited + shot->permit->layout.thread_name_at, shot->displaced);
+    write_reference(spot_of(shot), shot->planted_at, 0);
     shot->visited = shot->planted;
     shot->planted = 0;
 }
@@ -148,10 +154,7 @@ static walk_verdict advance(capture *shot) {
         thread = marking_take_virtual_thread(&shot->marks);
         has_more = thread != 0 || add_dependents(shot);
     }
-    if (thread != 0) {
-        plant(shot, thread);
-        return WALK_PASS;
-    }
+    if (thread != 0) return plant(shot, thread) ? WALK_PASS : WALK_ABORT;
     shot->is_over = true;
     if (shot->own_thread != 0) marking_set_reached(&shot->marks, shot->own_thread, false);
     shot->outcome = stamp_and_copy(shot);

@@ -55,9 +55,9 @@ typedef struct capture {
     bool last_root_is_thread;
     uint64_t own_roots_left;
     address last_own_root;
-    address visited;   /* the thread that the JVM is visiting, once the roots are done */
-    address planted;   /* in that thread's name */
-    address displaced; /* the real name */
+    address visited; /* the thread that the JVM is visiting, once the roots are done */
+    address planted; /* in a field of that thread */
+    address planted_at;
 } capture;
 
 /* The pins must be prepared. Free it either way. */

@@ -18,6 +18,7 @@ typedef struct direct_engine {
     attendance roll;
     bool use_follow;
     size_t ticket_hint;
+    uint64_t tolerated_claims;
 
     /* As the last pause found them. */
     uint64_t snapshot_bytes;
@@ -78,24 +79,30 @@ static capture_outcome pause_and_deliver(direct_engine *self, attempt *current) 
     return outcome;
 }
 
+/* Right after a dump, since from JDK 21 the pass sends every object that has no hash yet to the side table.
+ * It can wait, so one that passes max-pause costs no dump. */
 static bool free_dead_claims(direct_engine *self, attempt *current) {
-    uint64_t count = self->permit->book->claims.count;
-    if (self->snapshot_bytes == 0 || count < 2 * self->live_claims + TOLERATED_DEAD_CLAIMS) return true;
-    return reclaim_tickets(self->permit, self->known->vm, current);
+    if (self->permit->book->claims.count < 2 * self->live_claims + self->tolerated_claims) return true;
+    if (reclaim(self->permit, self->known->vm, CLAIMS_ONLY, current)) return true;
+    if (current->meter.reason != GAVE_UP_MAX_PAUSE) return false;
+    current->meter.reason = GOING_ON;
+    self->tolerated_claims *= 2;
+    return true;
 }
 
 static bool trace_graph(engine *base, attempt *current) {
     direct_engine *self = (direct_engine *)base;
-    if (!free_dead_claims(self, current) || !survey(self, current->error)) return false;
+    if (!survey(self, current->error)) return false;
     bool has_reclaimed = false;
     for (int pauses = 0; pauses < MAX_PAUSES; pauses++) {
         capture_outcome outcome = pause_and_deliver(self, current);
-        if (outcome == CAPTURE_DONE || outcome == CAPTURE_FAILED) return outcome == CAPTURE_DONE;
+        if (outcome == CAPTURE_DONE || outcome == CAPTURE_FAILED)
+            return outcome == CAPTURE_DONE && free_dead_claims(self, current);
         if (outcome == CAPTURE_NEEDS_SPARES) continue;
         if (has_reclaimed)
             return fail(current->error, HL_OVER_LIMIT,
                         "the direct engine tells at most 2^31 objects apart at one time");
-        if (!reclaim_tickets(self->permit, self->known->vm, current)) return false;
+        if (!reclaim(self->permit, self->known->vm, CLAIMS_AND_TICKETS, current)) return false;
         has_reclaimed = true;
     }
     return fail(current->error, HL_NO_MEMORY, "objects that need tags were made faster than room for them");
@@ -147,6 +154,7 @@ engine *direct_engine_create(knowledge *known, const direct_permit *permit, hl_e
     }
     self->known = known;
     self->permit = permit;
+    self->tolerated_claims = TOLERATED_DEAD_CLAIMS;
     self->use_follow = known->options->walk == WALK_FOLLOW;
     known->ids.last_id = self->roll.inherited = self->roll.settled = permit->book->last_id;
     known->classes.pinned = &self->pinned;

@@ -18,7 +18,8 @@ bool heap_map_open(heap_map *map, const hotspot *spot, uint64_t used_bytes) {
     map->reached = pages_create(bitmap_bytes(map), size);
     map->waiting = pages_create(bitmap_bytes(map), size);
     map->summary = pages_create(summary_bytes(map), SMALL_PAGES);
-    return map->stretches && map->reached && map->waiting && map->summary;
+    map->unswept = calloc(map->stretch_count / 64 + 1, sizeof *map->unswept);
+    return map->stretches && map->reached && map->waiting && map->summary && map->unswept;
 }
 
 void heap_map_free(heap_map *map) {
@@ -26,6 +27,7 @@ void heap_map_free(heap_map *map) {
     pages_free((void *)map->reached, bitmap_bytes(map));
     pages_free((void *)map->waiting, bitmap_bytes(map));
     pages_free((void *)map->summary, summary_bytes(map));
+    free((void *)map->unswept);
     *map = (heap_map){0};
 }
 

@@ -33,6 +33,7 @@ typedef struct heap_map {
     _Atomic uint64_t *reached;
     _Atomic uint64_t *waiting; /* to be reached. Once the marking is done, heap_map_number uses its room. */
     _Atomic uint64_t *summary; /* a bit for each line of `waiting` that may have one set */
+    _Atomic uint64_t *unswept; /* likewise, a bit for each stretch */
 } heap_map;
 
 /* False if memory is short. Free it either way. */

@@ -51,7 +51,9 @@ static void flush_far(marker *self) {
         atomic_fetch_or(&self->map.waiting[word], bit_for(offset));
         _Atomic uint64_t *summary = &self->map.summary[offset >> SUMMARY_SHIFT];
         uint64_t line = UINT64_C(1) << (word / WORDS_PER_LINE % 64);
-        if (!(atomic_load(summary) & line)) atomic_fetch_or(summary, line);
+        uint64_t number = offset >> STRETCH_SHIFT;
+        if (!(atomic_load(summary) & line) && atomic_fetch_or(summary, line) == 0)
+            atomic_fetch_or(&self->map.unswept[number / 64], UINT64_C(1) << number % 64);
         self->left_waiting++;
     }
     self->far_count = 0;
@@ -269,18 +271,42 @@ static void sweep_stretch(marker *self, uint64_t number,
     visit_queued(self, 0);
 }
 
+/* The next that has objects waiting, which is then this thread's for the rest of the sweep. */
+static bool take_stretch(marking *marks, size_t *taken) {
+    const heap_map *map = &marks->map;
+    size_t from = atomic_load(&marks->next_task);
+    for (size_t at = from; at < map->stretch_count;) {
+        uint64_t bits = atomic_load(&map->unswept[at / 64]) >> at % 64;
+        if (bits == 0) {
+            at = (at | 63) + 1;
+            continue;
+        }
+        *taken = at + (size_t)__builtin_ctzll(bits);
+        if (atomic_compare_exchange_strong(&marks->next_task, &from, *taken + 1)) {
+            atomic_fetch_and(&map->unswept[*taken / 64], ~(UINT64_C(1) << *taken % 64));
+            return true;
+        }
+        at = from;
+    }
+    return false;
+}
+
 static void sweep_together(void *context, size_t member) {
     marking *marks = context;
     marker *self = &marks->markers[member];
     self->near_bytes = 1 << STRETCH_SHIFT;
-    for (size_t number = atomic_fetch_add(&marks->next_task, 1); number < marks->map.stretch_count;
-         number = atomic_fetch_add(&marks->next_task, 1)) {
-        uint64_t before = self->head;
+    for (size_t number = 0; may_go_on(self) && take_stretch(marks, &number);) {
         self->near_start = number << STRETCH_SHIFT;
         sweep_stretch(self, number, visit_in_stretch);
         flush_far(self);
-        if (self->head != before && !may_go_on(self)) break;
     }
+}
+
+static void sweep_alone(void *context, size_t member) {
+    marking *marks = context;
+    marker *self = &marks->markers[member];
+    for (size_t number = 0; self->near_bytes != 0 && take_stretch(marks, &number);)
+        sweep_stretch(self, number, visit_alone);
 }
 
 static void follow_parts(void *context, size_t member) {
@@ -324,10 +350,7 @@ bool marking_spread(marking *marks) {
         uint64_t waiting = take_waiting_count(marks);
         go_alone(leader);
         if (waiting == 0) break;
-        if (waiting >= WORTH_SHARING) run_tasks(marks, sweep_together, true);
-        for (size_t i = 0; waiting < WORTH_SHARING && leader->near_bytes != 0 && i < marks->map.stretch_count;
-             i++)
-            sweep_stretch(leader, i, visit_alone);
+        run_tasks(marks, waiting >= WORTH_SHARING ? sweep_together : sweep_alone, waiting >= WORTH_SHARING);
     }
     return !atomic_load(&marks->is_stopped);
 }

@@ -14,7 +14,7 @@ static jint JNICALL note_ticket(jlong class_tag, jlong size, jlong *tag, jint le
     return pause_may_go_on(call->meter) ? 0 : JVMTI_VISIT_ABORT;
 }
 
-bool reclaim_tickets(const direct_permit *permit, const jvm *vm, attempt *current) {
+bool reclaim(const direct_permit *permit, const jvm *vm, reclaimed what, attempt *current) {
     roll_call call = {.permit = permit, .meter = &current->meter};
     jvmtiHeapCallbacks callbacks = {.heap_iteration_callback = note_ticket};
     pause_begin(call.meter);
@@ -23,7 +23,7 @@ bool reclaim_tickets(const direct_permit *permit, const jvm *vm, attempt *curren
     /* Claims first, so that none is left with a free ticket. */
     ok = ok && call.meter->reason == GOING_ON &&
          ((!call.present.failed && claims_keep(&permit->book->claims, &call.present) &&
-           tickets_keep(&permit->book->tickets, &call.present)) ||
+           (what == CLAIMS_ONLY || tickets_keep(&permit->book->tickets, &call.present))) ||
           fail_memory(current->error));
     id_set_free(&call.present);
     return ok;

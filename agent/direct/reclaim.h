@@ -6,6 +6,9 @@
 #include "agent/direct/permit.h"
 #include "agent/engine.h"
 
-bool reclaim_tickets(const direct_permit *permit, const jvm *vm, attempt *current);
+/* Freeing tickets breaks up their table, so it is for when they have run out. */
+typedef enum reclaimed { CLAIMS_ONLY, CLAIMS_AND_TICKETS } reclaimed;
+
+bool reclaim(const direct_permit *permit, const jvm *vm, reclaimed what, attempt *current);
 
 #endif

@@ -69,10 +69,15 @@ static bool fields_hold(const proof *state) {
     proven_layout *proven = state->proven;
     const hotspot *spot = &proven->spot;
     address thread = address_of(state->witnesses[THREAD].object);
-    proven->thread_name_at = field_offset(spot, klass_of(spot, thread), "name");
-    return proven->thread_name_at != 0 && proven->thread_name_at < state->witnesses[THREAD].size &&
-           read_reference(spot, thread + proven->thread_name_at) ==
-               address_of(state->witnesses[NAME].object) &&
+    uint32_t name_at = field_offset(spot, klass_of(spot, thread), "name");
+    for (field_reader field = fields_of(spot, klass_of(spot, thread)); field_next(&field);) {
+        if (field.offset >= state->witnesses[THREAD].size && !field.is_static) return false;
+        if (field.is_listed && field.is_reference && !field.is_static &&
+            proven->thread_field_count < MAX_THREAD_FIELDS)
+            proven->thread_fields[proven->thread_field_count++] = field.offset;
+    }
+    return name_at != 0 &&
+           read_reference(spot, thread + name_at) == address_of(state->witnesses[NAME].object) &&
            mirror_layout_learn(&proven->mirrors, spot,
                                klass_of(spot, address_of(state->witnesses[MIRROR].object)));
 }

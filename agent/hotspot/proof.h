@@ -5,11 +5,14 @@
 
 #include "agent/hotspot/class_links.h"
 
+enum { MAX_THREAD_FIELDS = 32 };
+
 /* What the proof finds out on its way. */
 typedef struct proven_layout {
     hotspot spot;
     mirror_layout mirrors;
-    uint32_t thread_name_at;
+    uint32_t thread_field_count;
+    uint32_t thread_fields[MAX_THREAD_FIELDS]; /* the offsets of java.lang.Thread's references */
     address own_root_store;
 } proven_layout;
 

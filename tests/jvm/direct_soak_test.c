@@ -132,7 +132,8 @@ static void soak(const jdk *java, const char *length_variable, const char *optio
     program *jvm = start_jvm(
         java,
         "-XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading -XX:+UnlockDiagnosticVMOptions "
-        "-XX:+VerifyBeforeGC -XX:+VerifyAfterGC -Xmx128m Turmoil");
+        "-XX:+VerifyBeforeGC -XX:+VerifyAfterGC -XX:+VerifyDuringGC -XX:+ExplicitGCInvokesConcurrent "
+        "-Xmx128m Turmoil");
     succeeds(shell("mkfifo a.lapse"));
     int pipe_end = open("a.lapse", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     attach_to(jvm, text_of("--interval 0 --overwrite on %s", options));

@@ -113,7 +113,7 @@ TEST_ON_JDKS(direct_jdks, direct, dead_objects_claims_are_freed) {
     step_and_dump(jvm, 3);
     expect_number(program_finish(jvm), 0);
     const model *recording = expect_exact_identity();
-    cr_expect(dump_in(recording, 2)->end.pauses == 2 && extra_pauses(recording) == 1);
+    cr_expect(dump_in(recording, 1)->end.pauses == 2 && extra_pauses(recording) == 1);
 }
 
 TEST_ON_EACH_JDK(direct, another_jvm_is_refused_with_the_reason_and_no_file_is_touched) {
@@ -209,4 +209,18 @@ static void check_addresses(const jdk *java, bool scans) {
 TEST_ON_JDKS(direct_jdks, direct, addresses_are_the_real_ones_and_slices_show_the_holes) {
     check_addresses(java, false);
     check_addresses(java, true);
+}
+
+TEST_ON_JDKS(direct_jdks, direct,
+             a_collector_that_runs_through_the_pause_misses_no_pointer_of_a_virtual_thread) {
+    if (java->version < 21) cr_skip_test("it has no virtual threads");
+    program *jvm = start_recorded_jvm(
+        java, "",
+        "-XX:+UseG1GC -Xms1g -Xmx1g -Xmn600m -XX:SurvivorRatio=1 -XX:TargetSurvivorRatio=100 "
+        "-XX:MaxTenuringThreshold=1 -XX:+ExplicitGCInvokesConcurrent RootScan");
+    for (int round = 0; round < 5; round++) {
+        program_ask(jvm, "begin");
+        succeeds(shell("'" PRODUCT_FOLDER "/heaplapse' dump %d", jvm->pid));
+        cr_expect_str_eq(program_ask(jvm, "end"), "0");
+    }
 }
