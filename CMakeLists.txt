@@ -40,9 +40,10 @@ endforeach()
 target_include_directories(format SYSTEM PRIVATE ${ZSTD_INCLUDE})
 target_include_directories(parser SYSTEM PRIVATE ${ZSTD_INCLUDE})
 target_include_directories(agent SYSTEM PUBLIC ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)
-target_link_libraries(cli PUBLIC PkgConfig::JANSSON ZLIB::ZLIB)
+target_link_libraries(cli PUBLIC PkgConfig::JANSSON PkgConfig::MICROHTTPD ZLIB::ZLIB)
 
 include(cmake/libraries.cmake)
+include(cmake/viewer.cmake)
 
 add_executable(heaplapse)
 target_link_libraries(heaplapse PRIVATE cli analysis gcspy parser format base ${ZSTD_STATIC} Threads::Threads m)

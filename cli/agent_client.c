@@ -7,10 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-int open_operand_process(const invocation *call, target *process) {
+int open_process(const invocation *call, const char *pid_text, target *process) {
     uint64_t pid = 0;
-    if (!parse_count(call->operands[0], &pid) || pid == 0 || pid > INT32_MAX) {
-        return usage_error(call, "'%s' is not a pid; heaplapse ps lists the JVMs", call->operands[0]);
+    if (!parse_count(pid_text, &pid) || pid == 0 || pid > INT32_MAX) {
+        return usage_error(call, "'%s' is not a pid; heaplapse ps lists the JVMs", pid_text);
     }
     hl_error error = {0};
     if (!target_open(process, (pid_t)pid, &error)) return say_failure(&error);
@@ -72,8 +72,7 @@ static void print_state_as_json(const invocation *call, const target *process, c
     print_json(document);
 }
 
-/* A JVM that has only just started may be about to load the agent. */
-static int connect_patiently(const target *process, hl_error *error) {
+int agent_connect_patiently(const target *process, hl_error *error) {
     for (;; sleep_ns(20 * MILLISECOND)) {
         jvm_probe probe = jvm_probe_of(process);
         int connection = probe.is_stopped ? -1 : agent_connect(process);
@@ -94,12 +93,12 @@ static int connect_patiently(const target *process, hl_error *error) {
 
 int run_agent_command(const invocation *call, answer_printer print) {
     target process = {0};
-    int status = open_operand_process(call, &process);
+    int status = open_process(call, call->operands[0], &process);
     if (status != EXIT_DONE) return status;
     hl_error error = {0};
     buffer reply = {0};
     buffer file = {0};
-    int connection = connect_patiently(&process, &error);
+    int connection = agent_connect_patiently(&process, &error);
     if (connection >= 0 &&
         agent_ask(connection, call->command->name, flag_value(call, "label"), &reply, &error)) {
         target_put_path(&file, &process, packet_get(&reply, "file"));

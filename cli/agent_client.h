@@ -7,11 +7,14 @@
 #include "cli/command.h"
 #include "cli/output.h"
 
-/* Opens the process that the first operand names. Returns an exit status, having said what is wrong. */
-int open_operand_process(const invocation *call, target *process);
+/* Returns an exit status, having said what is wrong. */
+int open_process(const invocation *call, const char *pid_text, target *process);
 
 /* A connection, or -1 if it is not being recorded. */
 int agent_connect(const target *process);
+
+/* The same, but it waits for a JVM that has only just started, and says why not. */
+int agent_connect_patiently(const target *process, hl_error *error);
 
 /* Waits for the answer, and closes the connection. `label` may be null. */
 bool agent_ask(int connection, const char *command_name, const char *label, buffer *reply, hl_error *error);

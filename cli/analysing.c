@@ -10,7 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void show_progress(uint32_t dump, uint32_t dump_count) {
+static void write_progress(uint32_t dump, uint32_t dump_count) {
+    fprintf(stderr, PROGRESS_WORD "%u %u\n", dump, dump_count);
+}
+
+void show_progress(uint32_t dump, uint32_t dump_count) {
     fprintf(stderr, "\rReading dump %u of %u...\033[K", dump, dump_count);
 }
 
@@ -68,6 +72,7 @@ int run_analysis(const invocation *call, int (*body)(analysis *session)) {
         const hl_error *ending = hl_parser_error(session.recording.catalog);
         if (ending->status == HL_TRUNCATED) say("warning: %s: %s", path, ending->message);
         if (isatty(STDERR_FILENO)) session.recording.progress = show_progress;
+        if (getenv(PROGRESS_VARIABLE)) session.recording.progress = write_progress;
         status = body(&session);
     }
     if (session.error.status != HL_OK) {

@@ -44,7 +44,12 @@ uint32_t find_node(analysis *session, const graph *heap, hl_id id);
 size_t rows_to_show(const analysis *session, size_t count, size_t in_text);
 void print_rows_left(size_t count, size_t shown);
 
-/* Wipes the progress line. Call it before printing. */
+/* With this variable set, progress is lines on standard error: the word, the dump, and the count of dumps. */
+#define PROGRESS_VARIABLE "HEAPLAPSE_PROGRESS"
+#define PROGRESS_WORD "progress "
+
+/* On a terminal. The second wipes the line; call it before printing. */
+void show_progress(uint32_t dump, uint32_t dump_count);
 void end_progress(void);
 
 /* With `truncated`. */

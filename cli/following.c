@@ -41,7 +41,7 @@ int follow_server(const invocation *call, const update_reader *reader) {
     sigprocmask(SIG_BLOCK, &stops, NULL);
     int stop_fd = signalfd(-1, &stops, SFD_CLOEXEC);
     update_reader counting = {.context = &limit, .on_boot = on_boot, .on_event = on_event};
-    bool ok = gcspy_follow(connection, &counting, stop_fd, &error);
+    bool ok = gcspy_follow(connection, &counting, stop_fd, false, &error);
     bool had_booted = counting.stage >= BOOTED;
     model_free(&counting.model);
     close(stop_fd);

@@ -17,7 +17,8 @@ static void print_overview(FILE *out) {
     fprintf(out, "\nExamples:\n"
                  "  heaplapse run --interval 30s --file app.lapse -- java -jar app.jar\n"
                  "  heaplapse attach 4242 --interval 5m --count 6\n"
-                 "  heaplapse leaks app.lapse\n\n"
+                 "  heaplapse leaks app.lapse\n"
+                 "  heaplapse view app.lapse\n\n"
                  "heaplapse COMMAND --help describes a command; heaplapse --version prints the version.\n");
 }
 

@@ -61,8 +61,16 @@ static json_t *put(json_t *object, const char *key, json_t *value) {
     return value;
 }
 
+static json_t *number_of(uint64_t value) {
+    return value <= INT64_MAX ? json_integer((json_int_t)value) : json_real((double)value);
+}
+
 void put_number(json_t *object, const char *key, uint64_t value) {
-    put(object, key, value <= INT64_MAX ? json_integer((json_int_t)value) : json_real((double)value));
+    put(object, key, number_of(value));
+}
+
+void append_number(json_t *array, uint64_t value) {
+    require_memory(json_array_append_new(array, number_of(value)) == 0);
 }
 
 void put_text(json_t *object, const char *key, const char *text) {

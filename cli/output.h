@@ -31,6 +31,7 @@ void put_flag(json_t *object, const char *key, bool value);
 void put_real(json_t *object, const char *key, double value);
 void put_milliseconds(json_t *object, const char *key, uint64_t ns);
 
+void append_number(json_t *array, uint64_t value);
 void append_text(json_t *array, const char *text);
 
 /* Each returns what it added, borrowed. */

@@ -65,11 +65,11 @@ static void take_leave(link_to_server *link) {
     }
 }
 
-bool gcspy_follow(int connection, update_reader *reader, int stop_fd, hl_error *error) {
+bool gcspy_follow(int connection, update_reader *reader, int stop_fd, bool pauses_at_start, hl_error *error) {
     link_to_server link = {.fd = connection, .stop_fd = stop_fd, .timeout_ms = HANDSHAKE_TIMEOUT_MS};
 
     buffer hello = {0};
-    requests_put_hello(&hello);
+    requests_put_hello(&hello, pauses_at_start);
     send_and_free(&link, &hello);
 
     bool wants_more = true;

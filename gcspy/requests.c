@@ -48,9 +48,21 @@ bool requests_take(client_wishes *wishes, cursor body, size_t event_count) {
     return !in.failed;
 }
 
-void requests_put_hello(buffer *out) {
+void requests_put_hello(buffer *out, bool pauses) {
     size_t start = wire_begin_message(out);
     wire_put_greeting(out);
-    wire_put(out, 1, false);
+    wire_put(out, 1, pauses);
     wire_end_message(out, start);
+}
+
+void requests_put_filters(buffer *out, const event_filter *filters, size_t count) {
+    size_t start = wire_begin_command(out, COMMAND_EVENT_FILTERS);
+    wire_put(out, 2, (int64_t)count);
+    for (const event_filter *each = filters; each < filters + count; each++) {
+        wire_put(out, 1, each->is_enabled);
+        wire_put(out, 4, each->delay_ms);
+        wire_put(out, 1, each->pauses);
+        wire_put(out, 4, each->period);
+    }
+    wire_end_command(out, start);
 }

@@ -27,6 +27,7 @@ typedef struct client_wishes {
 /* Takes one message's body, starting from zeroed wishes. False if it is malformed. */
 bool requests_take(client_wishes *wishes, cursor body, size_t event_count);
 
-void requests_put_hello(buffer *out);
+void requests_put_hello(buffer *out, bool pauses);
+void requests_put_filters(buffer *out, const event_filter *filters, size_t count);
 
 #endif

@@ -13,7 +13,7 @@ enum { DEFAULT_MAX_HOLD_MS = 60000, DEFAULT_TIMEOUT_MS = 5000, MAX_BACKLOG_BYTES
 
 void server_notify(hl_gcspy *server) {
     pthread_cond_broadcast(&server->changed);
-    eventfd_write(server->wake_fd, 1);
+    if (server->wake_fd >= 0) eventfd_write(server->wake_fd, 1);
 }
 
 uint64_t server_clock_ms(const hl_gcspy *server) {
@@ -44,18 +44,24 @@ static bool open_server(hl_gcspy *server, const hl_gcspy_config *config, hl_erro
     return server->has_thread;
 }
 
+hl_gcspy *server_create_unheard(void) {
+    hl_gcspy *server = calloc(1, sizeof *server);
+    if (!server) return NULL;
+    server->listener = server->wake_fd = -1;
+    pthread_mutex_init(&server->lock, NULL);
+    condition_init(&server->changed);
+    return server;
+}
+
 hl_gcspy *hl_gcspy_create(const hl_gcspy_config *config, hl_error *error) {
     hl_error ignored;
     if (!error) error = &ignored;
     *error = (hl_error){0};
-    hl_gcspy *server = calloc(1, sizeof *server);
+    hl_gcspy *server = server_create_unheard();
     if (!server) {
         (void)fail_memory(error);
         return NULL;
     }
-    server->listener = server->wake_fd = -1;
-    pthread_mutex_init(&server->lock, NULL);
-    condition_init(&server->changed);
     if (open_server(server, config, error)) return server;
     int problem = errno;
     hl_gcspy_free(server);

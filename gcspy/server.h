@@ -40,6 +40,9 @@ struct hl_gcspy {
     uint64_t replay_ms;
 };
 
+/* One that only keeps its model, and has no port or thread. Null if memory is short. */
+hl_gcspy *server_create_unheard(void);
+
 void *connection_serve(void *argument);
 bool spaces_name_server(gcspy_model *model, const char *name, const char *info);
 

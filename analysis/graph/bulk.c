@@ -1,12 +1,13 @@
 #include "analysis/graph/bulk.h"
 
 #include "base/spare_memory.h"
+#include "base/temporary_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+
 #include <stdatomic.h>
-#include <stdio.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -39,12 +40,7 @@ static header *map_memory(size_t bytes) {
 }
 
 static header *map_file(size_t bytes, hl_error *error) {
-    const char *folder = getenv("TMPDIR");
-    if (!folder || !*folder) folder = "/var/tmp";
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/heaplapse-XXXXXX", folder);
-    int fd = mkostemp(path, O_CLOEXEC);
-    if (fd >= 0) unlink(path);
+    int fd = temporary_file();
     /* Taking the space now makes a full disk an error here, and not a signal later. */
     int problem = fd < 0 ? errno : posix_fallocate(fd, 0, (off_t)bytes);
     header *start = problem ? MAP_FAILED : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
@@ -52,7 +48,7 @@ static header *map_file(size_t bytes, hl_error *error) {
         error_set(error, HL_NO_MEMORY,
                   "the heap's graph does not fit in memory, nor in %.200s: %s; set TMPDIR to a folder with "
                   "more room",
-                  folder, strerror(problem ? problem : errno));
+                  temporary_folder(), strerror(problem ? problem : errno));
     } else {
         *start = (header){bytes, true};
     }

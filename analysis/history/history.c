@@ -2,6 +2,8 @@
 
 #include "analysis/dominators/dominators.h"
 
+#include <stdio.h>
+
 typedef struct seeker {
     const source *recording;
     hl_id id;
@@ -25,6 +27,13 @@ static hl_flow on_object(void *context, const hl_object *event) {
     return HL_CONTINUE;
 }
 
+static hl_flow on_thread(void *context, const hl_thread *event) {
+    seeker *state = context;
+    if (event->object == state->id)
+        snprintf(state->found->thread, sizeof state->found->thread, "%s", event->name);
+    return HL_CONTINUE;
+}
+
 static hl_flow on_allocation(void *context, const hl_allocation *event) {
     const seeker *state = context;
     if (event->object == state->id)
@@ -40,6 +49,7 @@ bool life_find(life *found, const source *recording, hl_id id, hl_error *error) 
                             .dump_begin = on_dump_begin,
                             .new_obj = on_object,
                             .surv_obj = on_object,
+                            .thread = on_thread,
                             .allocation = on_allocation};
     return source_play(recording, 1, source_dump_count(recording), &listener, 1, error);
 }

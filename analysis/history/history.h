@@ -36,6 +36,7 @@ typedef struct life {
     uint32_t first_dump;
     uint32_t last_dump;
     const hl_frame *site; /* null unless it was sampled */
+    char thread[256];     /* the start of its last name, if it is one */
 } life;
 
 /* Reads every dump once. */

@@ -5,8 +5,10 @@
 
 #include <pthread.h>
 
-/* A dump is indexed, filled and counted. A second thread fills each while its neighbours have their turns. */
+/* A dump is indexed, filled and counted. Three threads do that for three dumps at a time. */
 typedef struct fetch {
+    survey *result;
+    size_t point;
     graph heap;
     uint32_t first_new_node;
     hl_error error;
@@ -25,16 +27,18 @@ static uint32_t first_node_after(const graph *heap, hl_id id) {
     return low;
 }
 
-static bool index_dump(survey *result, size_t point, fetch *job, hl_error *error) {
-    uint32_t dump = result->dumps[point];
-    uint32_t first_skipped = point > 0 ? result->dumps[point - 1] + 1 : dump;
+static void *index_dump(void *argument) {
+    fetch *job = argument;
+    survey *result = job->result;
+    uint32_t dump = result->dumps[job->point];
+    uint32_t first_skipped = job->point > 0 ? result->dumps[job->point - 1] + 1 : dump;
     hl_id highest_so_far = result->births.highest_id;
     hl_listener registrar = births_listener(&result->births);
-    bool ok = (first_skipped == dump ||
-               source_play(result->recording, first_skipped, dump - 1, &registrar, 1, error)) &&
-              graph_index(&job->heap, result->recording, dump, &registrar, error);
-    if (ok) job->first_new_node = first_node_after(&job->heap, highest_so_far);
-    return ok;
+    if ((first_skipped == dump ||
+         source_play(result->recording, first_skipped, dump - 1, &registrar, 1, &job->error)) &&
+        graph_index(&job->heap, result->recording, dump, &registrar, &job->error))
+        job->first_new_node = first_node_after(&job->heap, highest_so_far);
+    return NULL;
 }
 
 static void *fill_dump(void *argument) {
@@ -44,7 +48,8 @@ static void *fill_dump(void *argument) {
 }
 
 /* Takes over the graph. */
-static bool count_dump(survey *result, size_t point, fetch *job, hl_error *error) {
+static bool count_dump(survey *result, fetch *job, hl_error *error) {
+    size_t point = job->point;
     routed_dump *dump = &result->last;
     dump->heap = job->heap;
     job->heap = (graph){0};
@@ -87,16 +92,25 @@ static void forget_dump(survey *result) {
     result->is_stale = NULL;
 }
 
-static bool take_turn(survey *result, size_t point, fetch *jobs, hl_error *error) {
-    pthread_t thread;
-    bool is_parallel = pthread_create(&thread, NULL, fill_dump, &jobs[point]) == 0;
-    bool ok = point == 0 || count_dump(result, point - 1, &jobs[point - 1], error);
-    forget_dump(result);
-    ok = ok && (point + 1 == result->points || index_dump(result, point + 1, &jobs[point + 1], error));
-    if (is_parallel) pthread_join(thread, NULL);
-    if (ok && !is_parallel) fill_dump(&jobs[point]);
-    if (ok && jobs[point].error.status != HL_OK) *error = jobs[point].error;
-    return ok && error->status == HL_OK;
+/* Indexes one dump, fills the one before, and counts the one before that, as far as there are such. */
+static bool take_turn(survey *result, size_t turn, fetch *jobs, hl_error *error) {
+    void *(*const stages[])(void *) = {index_dump, fill_dump};
+    pthread_t threads[COUNT_OF(stages)];
+    bool is_started[COUNT_OF(stages)] = {0};
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        if (turn - i >= result->points) continue;
+        is_started[i] = pthread_create(&threads[i], NULL, stages[i], &jobs[turn - i]) == 0;
+        if (!is_started[i]) stages[i](&jobs[turn - i]);
+    }
+    bool ok = turn < COUNT_OF(stages) || count_dump(result, &jobs[turn - COUNT_OF(stages)], error);
+    if (turn <= result->points) forget_dump(result);
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        if (is_started[i]) pthread_join(threads[i], NULL);
+        if (!ok || turn - i >= result->points || jobs[turn - i].error.status == HL_OK) continue;
+        *error = jobs[turn - i].error;
+        ok = false;
+    }
+    return ok;
 }
 
 bool survey_take(survey *result, const source *recording, uint32_t first, uint32_t last, hl_error *error) {
@@ -109,9 +123,10 @@ bool survey_take(survey *result, const source *recording, uint32_t first, uint32
     if (!result->facts) return false;
 
     fetch jobs[MOST_POINTS] = {0};
-    bool ok = index_dump(result, 0, &jobs[0], error);
-    for (size_t point = 0; ok && point < result->points; point++) ok = take_turn(result, point, jobs, error);
-    ok = ok && count_dump(result, result->points - 1, &jobs[result->points - 1], error);
+    for (size_t point = 0; point < result->points; point++)
+        jobs[point] = (fetch){.result = result, .point = point};
+    bool ok = true;
+    for (size_t turn = 0; ok && turn < result->points + 2; turn++) ok = take_turn(result, turn, jobs, error);
     for (size_t point = 0; point < result->points; point++) graph_free(&jobs[point].heap);
     if (ok) note_generations(result);
     return ok;

@@ -108,3 +108,11 @@ const char *user_name(uid_t uid) {
     snprintf(number, sizeof number, "%u", uid);
     return user ? user->pw_name : number;
 }
+
+bool target_shares_network(const target *process) {
+    char path[64];
+    snprintf(path, sizeof path, "%s/ns/net", process->proc);
+    struct stat theirs;
+    struct stat ours;
+    return stat(path, &theirs) == 0 && stat("/proc/self/ns/net", &ours) == 0 && theirs.st_ino == ours.st_ino;
+}

@@ -43,4 +43,6 @@ fd_path path_of_fd(int fd);
 /* The name, or the number. Valid until the next call. */
 const char *user_name(uid_t uid);
 
+bool target_shares_network(const target *process);
+
 #endif

@@ -137,7 +137,7 @@ static void report(const invocation *call, const target *process, const char *fi
 
 static int run(const invocation *call) {
     target process;
-    int status = open_operand_process(call, &process);
+    int status = open_process(call, call->operands[0], &process);
     if (status != EXIT_DONE) return status;
     hl_error error = {0};
     buffer file = {0};

@@ -1,11 +1,9 @@
 #include "base/net_address.h"
 #include "cli/output.h"
+#include "cli/playable.h"
 #include "cli/reading.h"
-#include "cli/unpacked_file.h"
 #include "gcspy/replay.h"
-#include "gcspy/trace.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,21 +11,6 @@
 static void on_message(void *context, const char *message) {
     (void)context;
     say("%s", message);
-}
-
-static bool is_trace(const char *path) {
-    char start[JAVA_STREAM_START_BYTES];
-    FILE *file = open_unpacked(fopen(path, "rbe"));
-    bool matches = file && fread(start, sizeof start, 1, file) == 1 &&
-                   memcmp(start, JAVA_STREAM_START, sizeof start) == 0;
-    if (file) fclose(file);
-    return matches;
-}
-
-static FILE *open_trace(const char *path, hl_error *error) {
-    FILE *file = open_unpacked(fopen(path, "rbe"));
-    if (!file) error_set(error, HL_IO_ERROR, "cannot open the file: %s", strerror(errno));
-    return file;
 }
 
 static int play_trace(replay *player, const char *path) {
@@ -51,36 +34,6 @@ static int play_recording(replay *player, const char *path) {
     if (input.status == HL_STOPPED) input.status = HL_OK; /* the client has left */
     hl_gcspy_driver_free(driver);
     return reading_finish(&input);
-}
-
-static bool stop_at_boot(void *context, gcspy_model *model) {
-    (void)context, (void)model;
-    return false;
-}
-
-static int check_trace(const char *path) {
-    hl_error error = {0};
-    update_reader reader = {.on_boot = stop_at_boot};
-    FILE *file = open_trace(path, &error);
-    bool ok = file && trace_read(file, &reader, &error);
-    model_free(&reader.model);
-    if (file) fclose(file);
-    if (!ok) say("%s: %s", path, error.message);
-    return ok ? EXIT_DONE : EXIT_FAILED;
-}
-
-static hl_flow stop_at_recording(void *context, const hl_recording *event) {
-    (void)context, (void)event;
-    return HL_STOP;
-}
-
-static int check_recording(const char *path) {
-    reading input = {.path = path};
-    reading_run(&input, (hl_listener){.struct_size = sizeof(hl_listener), .recording = stop_at_recording});
-    bool has_begun = input.status == HL_STOPPED;
-    if (has_begun) input.status = HL_OK;
-    reading_finish(&input);
-    return has_begun ? EXIT_DONE : EXIT_FAILED;
 }
 
 static int serve(const invocation *call, replay *player, bool plays_trace) {
@@ -111,8 +64,7 @@ static int run(const invocation *call) {
         return usage_error(call, "each client gets the file from its start, so it cannot be a pipe");
     }
     bool plays_trace = is_trace(path);
-    int status = plays_trace ? check_trace(path) : check_recording(path);
-    if (status != EXIT_DONE) return status;
+    if (!(plays_trace ? check_trace(path) : check_recording(path))) return EXIT_FAILED;
 
     hl_error error;
     hl_gcspy_config config = {.struct_size = sizeof config,
@@ -124,7 +76,7 @@ static int run(const invocation *call) {
                               .log = on_message};
     player.server = hl_gcspy_create(&config, &error);
     if (!player.server) return say_failure(&error);
-    status = serve(call, &player, plays_trace);
+    int status = serve(call, &player, plays_trace);
     hl_gcspy_free(player.server);
     return status;
 }

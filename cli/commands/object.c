@@ -16,6 +16,8 @@ static void put_ties(const analysis *session, json_t *array, const tie_list *tie
         json_t *entry = append_object(array);
         put_number(entry, "id", ties->items[i].other);
         put_text(entry, "class", ties->items[i].other_type->name);
+        const hl_class *mirrored = source_mirrored(&session->recording, ties->items[i].other);
+        if (mirrored) put_text(entry, "stands_for", mirrored->name);
         put_text(entry, "through", hop_text(&ties->items[i].step, HOP_EXACT));
         put_text(entry, "strength", hl_strength_name(ties->items[i].strength));
     }
@@ -32,7 +34,9 @@ static void print_ties(const analysis *session, const char *lead, const tie_list
     for (size_t i = 0; i < shown; i++) {
         const tie *each = &ties->items[i];
         bool is_strong = each->strength == HL_STRONG;
-        print_line("  %s %s #%" PRIu64 " by %s%s%s", lead, each->other_type->name, each->other,
+        const hl_class *mirrored = source_mirrored(&session->recording, each->other);
+        print_line("  %s %s%s #%" PRIu64 " by %s%s%s", lead, mirrored ? "class " : "",
+                   (mirrored ? mirrored : each->other_type)->name, each->other,
                    hop_text(&each->step, HOP_EXACT), is_strong ? "" : ", ",
                    is_strong ? "" : hl_strength_name(each->strength));
     }
@@ -66,6 +70,7 @@ static void print_heading(hl_id id, const life *found, uint32_t dump_count) {
     end_progress();
     print_line("%s%s #%" PRIu64 ", %s", found->mirrored ? "class " : "",
                found->mirrored ? found->mirrored->name : found->type->name, id, size_text(found->size).text);
+    if (*found->thread) print_line("The thread %s", found->thread);
     print_line("Born by dump %u; %s dump %u", found->first_dump,
                found->last_dump < dump_count ? "dead by" : "alive in",
                found->last_dump + (found->last_dump < dump_count));
@@ -78,6 +83,8 @@ static json_t *begin_document(const analysis *session, hl_id id, const life *fou
     json_t *document = analysis_document(session);
     put_number(document, "id", id);
     put_text(document, "class", found->type->name);
+    if (found->mirrored) put_text(document, "stands_for", found->mirrored->name);
+    if (*found->thread) put_text(document, "thread", found->thread);
     put_number(document, "bytes", found->size);
     put_number(document, "born", found->first_dump);
     put_number(document, "last_seen", found->last_dump);

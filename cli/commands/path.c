@@ -19,6 +19,7 @@ static void put_object_path(json_t *entry, const object_path *path) {
         put_text(row, "through", hop_text(&each->step, HOP_EXACT));
         put_number(row, "id", each->id);
         put_text(row, "class", each->step.target->name);
+        if (each->step.mirrored) put_text(row, "stands_for", each->step.mirrored->name);
         put_number(row, "repeats", each->repeats);
         put_number(row, "period", each->period);
     }

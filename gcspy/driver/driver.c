@@ -3,12 +3,11 @@
 #include "base/quantity.h"
 #include "gcspy/driver/birth_tiles.h"
 #include "gcspy/driver/class_tiles.h"
+#include "gcspy/driver/events.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-enum { EVENT_DUMP, EVENT_GC_START, EVENT_GC_END };
 
 struct hl_gcspy_driver {
     hl_listener listener;

@@ -1,0 +1,57 @@
+#include "cli/output.h"
+#include "cli/view/routes.h"
+
+#include <string.h>
+
+/* Those that only read the file. The first two decode no object. */
+static const char *const analyses[] = {"info",      "histogram",  "timeline", "leaks", "diff",
+                                       "lifetimes", "dominators", "path",     "object"};
+static const char *const flags[] = {"dump", "from", "to", "alive-at", "by", "class", "under", "top", "sort"};
+
+static void put_word(buffer *words, const char *word) {
+    buffer_put(words, word, strlen(word) + 1);
+}
+
+static job_order order_for(const viewer *self, const request *asked, size_t analysis) {
+    const char *by = request_value(asked, "by");
+    bool reads_totals =
+        analysis < 2 || (strcmp(analyses[analysis], "timeline") == 0 && (!by || strcmp(by, "class") == 0));
+    job_order order = {.version = request_value(asked, "as_of") ? request_value(asked, "as_of") : "",
+                       .is_heavy = !reads_totals};
+    put_word(&order.words, analyses[analysis]);
+    put_word(&order.words, "--json");
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (!request_value(asked, flags[i])) continue;
+        buffer_put_string(&order.words, "--");
+        buffer_put_string(&order.words, flags[i]);
+        buffer_put_byte(&order.words, '=');
+        put_word(&order.words, request_value(asked, flags[i]));
+    }
+    put_word(&order.words, "--");
+    put_word(&order.words, path_of_held(self->file.fd).text);
+    if (request_value(asked, "id")) put_word(&order.words, request_value(asked, "id"));
+    require_memory(!order.words.failed);
+    return order;
+}
+
+reply answer_analysis(viewer *self, const request *asked, const char *name) {
+    size_t analysis = 0;
+    while (analysis < COUNT_OF(analyses) && strcmp(analyses[analysis], name) != 0) analysis++;
+    if (analysis == COUNT_OF(analyses)) return reply_error(MHD_HTTP_NOT_FOUND, "there is no such analysis");
+    if (self->file.kind != RECORDING)
+        return reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, "analyses need a recording");
+    job_order order = order_for(self, asked, analysis);
+    job_news news = jobs_ask(&self->board, &order);
+    buffer_free(&order.words);
+    if (news.stage == JOB_SUCCEEDED) return reply_with(MHD_HTTP_OK, "application/json", news.text);
+    if (news.stage == JOB_FAILED) {
+        reply answer = reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, buffer_string(&news.text));
+        buffer_free(&news.text);
+        return answer;
+    }
+    json_t *progress = json_object();
+    put_flag(progress, "is_waiting", news.stage == JOB_WAITING);
+    put_number(progress, "dump", news.dump);
+    put_number(progress, "dump_count", news.dump_count);
+    return reply_json(MHD_HTTP_ACCEPTED, progress);
+}

@@ -1,0 +1,46 @@
+/* An HTTP server that answers only for a secret first segment of the path, and only to its own pages. */
+#ifndef CLI_VIEW_HTTP_H
+#define CLI_VIEW_HTTP_H
+
+#include "base/error.h"
+#include "base/net_address.h"
+#include "cli/view/page.h"
+
+#include <microhttpd.h>
+
+typedef struct request {
+    struct MHD_Connection *connection;
+    const char *path; /* after the secret and its slash */
+    bool is_post;
+    buffer body;
+} request;
+
+typedef struct reply {
+    unsigned status;
+    struct MHD_Response *response;
+} reply;
+
+/* Set the first group and zero the rest. */
+typedef struct http_server {
+    void *context;
+    reply (*answer)(void *context, const request *asked); /* on any thread */
+
+    struct MHD_Daemon *daemon;
+    net_address named;
+    secret token;
+    char url[400];
+} http_server;
+
+/* The address is [HOST:]PORT. */
+bool http_start(http_server *server, const char *address, hl_error *error);
+void http_stop(http_server *server);
+
+/* Null if it is absent. */
+const char *request_value(const request *asked, const char *key);
+
+/* The first two free what they are given. The third is {"error": message}. */
+reply reply_with(unsigned status, const char *type, buffer body);
+reply reply_json(unsigned status, json_t *document);
+reply reply_error(unsigned status, const char *message);
+
+#endif

@@ -1,0 +1,117 @@
+#include "cli/view/report_data.h"
+
+#include "cli/analysing.h"
+#include "cli/view/routes.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* A report is for attaching to a ticket. Of a long tape it has events spread evenly among those with new
+ * tiles. */
+enum { MOST_SCENES = 60, MOST_EVENTS = 20000 };
+
+static bool show_progress_of(void *context, uint32_t dump, uint32_t dump_count) {
+    (void)context;
+    if (dump != 0 && isatty(STDERR_FILENO)) show_progress(dump, dump_count);
+    return true;
+}
+
+/* The key is the route that the page would ask. The flag may be null. */
+static json_t *put_analysis(json_t *analyses, const subject *file, const char *key, const char *name,
+                            const char *flag_word, hl_error *error) {
+    held_path path = path_of_held(file->fd);
+    subcommand_result result = {0};
+    subcommand_run(&result, (const char *[]){name, "--json", path.text, flag_word, NULL}, show_progress_of,
+                   NULL);
+    json_t *document = result.has_succeeded
+                           ? json_loadb((const char *)result.output.bytes, result.output.size, 0, NULL)
+                           : NULL;
+    if (!document) error_set(error, HL_DAMAGED, "%s", buffer_string(&result.complaint));
+    if (document) json_object_del(document, "file");
+    if (document) require_memory(json_object_set_new(analyses, key, document) == 0);
+    subcommand_result_free(&result);
+    return document;
+}
+
+static bool put_analyses(json_t *analyses, const subject *file, hl_error *error) {
+    const json_t *info = put_analysis(analyses, file, "info", "info", NULL, error);
+    if (!info || json_array_size(json_object_get(info, "dumps")) == 0) return info != NULL;
+    return put_analysis(analyses, file, "histogram", "histogram", NULL, error) &&
+           put_analysis(analyses, file, "timeline?by=class", "timeline", "--by=class", error) &&
+           put_analysis(analyses, file, "timeline?by=birth", "timeline", "--by=birth", error) &&
+           put_analysis(analyses, file, "leaks", "leaks", NULL, error);
+}
+
+static void put_base64(json_t *object, const char *key, const buffer *bytes) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    buffer text = {0};
+    for (size_t at = 0; at < bytes->size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++) group = group << 8 | (at + i < bytes->size ? bytes->bytes[at + i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            buffer_put_byte(&text,
+                            (uint8_t)(at + i <= bytes->size ? digits[group >> (18 - 6 * i) & 63] : '='));
+    }
+    put_text(object, key, buffer_string(&text));
+    buffer_free(&text);
+}
+
+static const int32_t *pictures_at(const tape *reel, size_t event) {
+    return reel->rows.items + event * reel->row_width + ROW_HEAD;
+}
+
+static bool begins_scene(const tape *reel, size_t event) {
+    return event == 0 || memcmp(pictures_at(reel, event), pictures_at(reel, event - 1),
+                                reel->space_count * sizeof(int32_t)) != 0;
+}
+
+static void put_event_with_pictures(json_t *data, tape *reel, size_t event) {
+    json_t *row = tape_rows(reel, event, 1);
+    require_memory(json_array_extend(json_object_get(data, "events"), row) == 0);
+    json_decref(row);
+    json_t *pictures = json_object_get(data, "pictures");
+    for (size_t space = 0; space < reel->space_count; space++) {
+        char key[16];
+        snprintf(key, sizeof key, "%d", pictures_at(reel, event)[space]);
+        buffer picture = {0};
+        if (!json_object_get(pictures, key) &&
+            tape_picture(reel, (uint64_t)pictures_at(reel, event)[space], &picture))
+            put_base64(pictures, key, &picture);
+        buffer_free(&picture);
+    }
+}
+
+static void put_tape(json_t *data, tape *reel) {
+    put_array(data, "events");
+    put_object(data, "pictures");
+    size_t count = reel->heading ? reel->rows.count / reel->row_width : 0;
+    size_t scenes = 0;
+    for (size_t event = 0; event < count; event++) scenes += begins_scene(reel, event);
+    bool takes_all = scenes <= MOST_SCENES && count <= MOST_EVENTS;
+    for (size_t event = 0, scene = 0, taken = 0; event < count; event++) {
+        bool is_due = begins_scene(reel, event) && scene++ * (MOST_SCENES - 1) >= taken * (scenes - 1);
+        taken += is_due;
+        if (takes_all || is_due) put_event_with_pictures(data, reel, event);
+    }
+    put_number(data, "events_left_out", count - json_array_size(json_object_get(data, "events")));
+}
+
+json_t *report_data(const subject *file, hl_error *error) {
+    tile_feed feed;
+    feed_open(&feed, file, false);
+    feed_play_file(&feed);
+    json_t *data = json_object();
+    json_t *analyses = put_object(data, "analyses");
+    bool ok = file->kind != RECORDING || put_analyses(analyses, file, error);
+    if (ok) feed_wait(&feed);
+    ok = ok && (feed.phase != FEED_FAILED || fail(error, HL_DAMAGED, "%s", feed.message));
+    if (ok) {
+        put_tape(data, &feed.reel);
+        require_memory(json_object_set_new(data, "state", viewer_state(file, &feed)) == 0);
+    }
+    end_progress();
+    feed_close(&feed);
+    if (ok) return data;
+    json_decref(data);
+    return NULL;
+}

@@ -1,0 +1,55 @@
+#include "cli/view/routes.h"
+
+#include "base/text.h"
+#include "cli/output.h"
+#include "cli/view/settings.h"
+
+#include <stdio.h>
+#include <string.h>
+
+json_t *viewer_state(const subject *file, tile_feed *feed) {
+    json_t *state = json_object();
+    subject_describe(file, put_object(state, "file"));
+    feed_describe(feed, put_object(state, "tiles"));
+    return state;
+}
+
+static reply answer_settings(const request *asked) {
+    if (!asked->is_post) return reply_json(MHD_HTTP_OK, settings_load());
+    json_t *settings = json_loadb((const char *)asked->body.bytes, asked->body.size, 0, NULL);
+    hl_error error = {0};
+    bool ok = json_is_object(settings) ? settings_save(settings, &error)
+                                       : fail(&error, HL_INVALID, "the settings must be a JSON object");
+    json_decref(settings);
+    return ok ? reply_json(MHD_HTTP_OK, json_object())
+              : reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, error.message);
+}
+
+static reply answer_dump(const viewer *self) {
+    char pid[16];
+    snprintf(pid, sizeof pid, "%d", self->file.pid);
+    subcommand_result result = {0};
+    subcommand_run(&result, (const char *[]){"dump", pid, NULL}, NULL, NULL);
+    reply answer = result.has_succeeded
+                       ? reply_json(MHD_HTTP_OK, json_object())
+                       : reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, buffer_string(&result.complaint));
+    subcommand_result_free(&result);
+    return answer;
+}
+
+reply viewer_answer(void *context, const request *asked) {
+    viewer *self = context;
+    const char *path = asked->path;
+    if (strcmp(path, "api/settings") == 0) return answer_settings(asked);
+    if (text_starts_with(path, "api/tiles/")) return answer_tiles(self, asked, path + strlen("api/tiles/"));
+    if (asked->is_post) {
+        if (strcmp(path, "api/dump") == 0 && self->file.pid != 0) return answer_dump(self);
+    } else {
+        if (!*path) return reply_with(MHD_HTTP_OK, "text/html; charset=utf-8", page_create(NULL));
+        if (strcmp(path, "api/state") == 0)
+            return reply_json(MHD_HTTP_OK, viewer_state(&self->file, &self->feed));
+        if (text_starts_with(path, "api/analysis/"))
+            return answer_analysis(self, asked, path + strlen("api/analysis/"));
+    }
+    return reply_error(MHD_HTTP_NOT_FOUND, "there is no such route");
+}

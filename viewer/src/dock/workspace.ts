@@ -1,0 +1,118 @@
+// A docking area, with a layout that is remembered.
+import { createDockview, themeLight, type AddPanelPositionOptions, type DockviewApi } from "dockview";
+import type { Params } from "../api/backend";
+import { showInUrl } from "../state/route";
+import { backend } from "../state/session";
+import { changeSettings, settings } from "../state/settings";
+import { GroupButtons, Panel } from "./panel";
+import { findView, titleOf, viewsOf, type View, type WorkspaceName } from "./registry";
+
+const SIDE_WIDTH = 380;
+const BOTTOM_HEIGHT = 250;
+
+export class Workspace {
+  private readonly dock: DockviewApi;
+  private readonly panels = new Map<string, Panel>();
+
+  constructor(
+    host: HTMLElement,
+    private readonly name: WorkspaceName,
+    private readonly layoutKey: string,
+  ) {
+    this.dock = createDockview(host, {
+      theme: { ...themeLight, className: `${themeLight.className} docking`, colorScheme: undefined },
+      floatingGroupBounds: "boundedWithinViewport",
+      createRightHeaderActionComponent: (group) => new GroupButtons(group),
+      createComponent: ({ id, name: kind }) => {
+        const view = this.offered().find((each) => each.id === kind);
+        if (!view) throw new Error(`no view is called ${kind}`);
+        const panel = new Panel(view, () => this.showActiveInUrl());
+        this.panels.set(id, panel);
+        return panel;
+      },
+    });
+    this.dock.layout(host.clientWidth, host.clientHeight);
+    if (!this.restore()) this.reset();
+    this.dock.onDidActivePanelChange(() => this.showActiveInUrl());
+    this.dock.onDidLayoutChange(() =>
+      changeSettings({ layouts: { ...settings.peek().layouts, [layoutKey]: this.dock.toJSON() } }),
+    );
+  }
+
+  offered(): View[] {
+    return viewsOf(this.name).filter((view) => !(view.needsServer && backend.isReport));
+  }
+
+  private restore(): boolean {
+    const layout = settings.peek().layouts?.[this.layoutKey];
+    if (!layout) return false;
+    try {
+      this.dock.fromJSON(layout);
+    } catch {
+      return false;
+    }
+    for (const panel of this.dock.panels) if (this.panels.get(panel.id)?.view.isDetail) panel.api.close();
+    return this.dock.panels.length > 0;
+  }
+
+  reset(): void {
+    this.dock.clear();
+    for (const view of this.offered().filter((each) => !each.isDetail)) {
+      for (const params of view.variants?.() ?? [{}]) this.add(view, params, true);
+    }
+    this.groupAt("side")?.api.setSize({ width: SIDE_WIDTH });
+    this.groupAt("bottom")?.api.setSize({ height: BOTTOM_HEIGHT });
+    this.dock.panels[0]?.api.setActive();
+  }
+
+  private groupAt(place: View["place"]) {
+    return this.dock.panels.findLast(
+      (panel) => panel.api.location.type === "grid" && this.panels.get(panel.id)?.view.place === place,
+    )?.group;
+  }
+
+  private positionFor(view: View): AddPanelPositionOptions | undefined {
+    const neighbours = this.groupAt(view.place);
+    if (neighbours) return { referenceGroup: neighbours, direction: view.variants ? "right" : "within" };
+    const side = this.groupAt("side");
+    if (view.place === "side-bottom" && side) return { referenceGroup: side, direction: "below" };
+    if (this.dock.panels.length === 0) return undefined;
+    return { direction: view.place === "main" ? "left" : view.place === "bottom" ? "below" : "right" };
+  }
+
+  private add(view: View, params: Params, staysBehind: boolean): void {
+    let id = view.id;
+    for (let number = 2; this.dock.getPanel(id); number++) id = `${view.id}-${number}`;
+    const position = this.positionFor(view);
+    const inactive = staysBehind && position?.direction === "within";
+    this.dock.addPanel({
+      id,
+      component: view.id,
+      title: titleOf(view, params),
+      params: view.variants && params,
+      position,
+      inactive,
+    });
+    this.panels.get(id)?.show(params);
+  }
+
+  /** Brings it to the front, with these parameters if any are given. */
+  open(viewId: string, params?: Params): void {
+    const view = findView(viewId);
+    if (!view || !this.offered().includes(view)) return;
+    const existing = view.variants ? undefined : this.dock.getPanel(view.id);
+    if (!existing) this.add(view, params ?? {}, false);
+    if (existing && params) this.panels.get(view.id)?.show(params);
+    existing?.api.setActive();
+    this.showActiveInUrl();
+  }
+
+  private showActiveInUrl(): void {
+    const panel = this.panels.get(this.dock.activePanel?.id ?? "");
+    if (panel && this.name === "heap") showInUrl(panel.view.id, panel.params.peek());
+  }
+
+  dispose(): void {
+    this.dock.dispose();
+  }
+}

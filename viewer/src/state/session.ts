@@ -1,0 +1,65 @@
+// The state of the server and of the recording, kept up to date.
+import { computed, signal } from "@preact/signals";
+import type { Info } from "../api/analyses";
+import { messageOf, type State } from "../api/backend";
+import { reportFrom } from "../api/report";
+import { server } from "../api/server";
+
+const POLL_MS = 300;
+
+const embedded = document.getElementById("report")?.textContent;
+export const backend = embedded ? reportFrom(embedded) : server;
+
+export const state = signal<State | undefined>(undefined);
+export const info = signal<Info | undefined>(undefined);
+export const infoProblem = signal("");
+export const isServerLost = signal(false);
+/** Of the user's last command. */
+export const complaint = signal("");
+
+export const dumps = computed(() => info.value?.dumps ?? []);
+export const dumpCount = computed(() => dumps.value.length);
+
+let stateText = "";
+let infoVersion = "";
+let isReadingInfo = false;
+
+async function refreshInfo({ file }: State): Promise<void> {
+  const version = `${file.file_bytes}-${file.is_growing}`;
+  if (file.kind !== "recording" || version === infoVersion || isReadingInfo) return;
+  isReadingInfo = true;
+  try {
+    const fresh = (await backend.analysis("info", { as_of: version }, () => {}, new AbortController().signal)) as Info;
+    if (JSON.stringify(fresh) !== JSON.stringify(info.value)) info.value = fresh;
+    infoProblem.value = "";
+  } catch (error) {
+    infoProblem.value = messageOf(error);
+  }
+  infoVersion = version;
+  isReadingInfo = false;
+}
+
+async function refresh(): Promise<void> {
+  try {
+    const fresh = await backend.state();
+    const text = JSON.stringify(fresh);
+    if (text !== stateText) state.value = fresh;
+    stateText = text;
+    isServerLost.value = false;
+    void refreshInfo(fresh);
+  } catch {
+    isServerLost.value = true;
+    infoVersion = "";
+  }
+}
+
+export async function followSession(): Promise<void> {
+  await refresh();
+  if (!backend.isReport) setTimeout(() => void followSession(), isServerLost.value ? 5 * POLL_MS : POLL_MS);
+}
+
+export async function command(path: string, body?: unknown): Promise<void> {
+  complaint.value = "";
+  await backend.command(path, body).catch((error) => (complaint.value = messageOf(error)));
+  await refresh();
+}

@@ -1,0 +1,43 @@
+import { useEffect } from "preact/hooks";
+import { Dock } from "../dock/dock";
+import { backend, command } from "../state/session";
+import { Notice, sentence } from "../ui/notice";
+import { Connection } from "./connection";
+import { source, spaceNames } from "./tape";
+import { Timeline } from "./timeline";
+
+function Trouble() {
+  const tiles = source.value;
+  if (!tiles?.is_server)
+    return tiles?.phase === "failed" ? (
+      <Notice tone="bad" title="The tiles stop here">
+        {sentence(tiles.message)}
+      </Notice>
+    ) : null;
+  if (tiles.phase !== "failed") return null;
+  return (
+    <Notice tone="bad" title={`The connection to ${tiles.address} is lost`}>
+      {sentence(tiles.message)}{" "}
+      {tiles.event_count > 0 && "The events so far are still here; save the trace to keep them. "}Connect again once the
+      program runs.
+    </Notice>
+  );
+}
+
+export function TilesPage() {
+  const phase = source.value?.phase;
+  // A file's tiles take a pass over all of it, so that waits until they are wanted.
+  useEffect(() => void (phase === "idle" && command("tiles/replay")), [phase]);
+  return (
+    <>
+      {!backend.isReport && <Connection />}
+      <Trouble />
+      <Timeline />
+      {spaceNames.value.length > 0 ? (
+        <Dock name="tiles" layoutKey={`tiles: ${spaceNames.value.join()}`} />
+      ) : (
+        phase !== "failed" && <p class="hint">Waiting for the spaces…</p>
+      )}
+    </>
+  );
+}

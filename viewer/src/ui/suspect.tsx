@@ -1,0 +1,99 @@
+import type { Suspect } from "../api/analyses";
+import { count, counted, signedSize, size } from "../format";
+import { info } from "../state/session";
+import { Chart } from "./chart";
+import { CopyButton, Figure } from "./controls";
+import { ClassLink, FoldedPath, Name, ObjectLink, Stack } from "./names";
+import { RED } from "./palette";
+
+const FRAMES_SHOWN = 6;
+
+function asText(suspect: Suspect): string {
+  return [
+    suspect.folded_path,
+    `${count(suspect.instances)} of ${suspect.class}, held by ${suspect.holder}`,
+    `${signedSize(suspect.bytes_per_hour)} an hour; retains ${size(suspect.retained_bytes)}`,
+    ...suspect.allocation_stack.map((frame) => `  at ${frame}`),
+  ].join("\n");
+}
+
+function Origin({ frames }: { frames: string[] }) {
+  const isSampled = (info.value?.properties.alloc ?? "off") !== "off";
+  if (frames.length === 0) {
+    return (
+      <p class="faint">
+        {isSampled
+          ? "None of its objects was sampled. A smaller --alloc takes more samples."
+          : "Record with --alloc 512k to see where these are made."}
+      </p>
+    );
+  }
+  return (
+    <>
+      <Stack frames={frames.slice(0, FRAMES_SHOWN)} />
+      {frames.length > FRAMES_SHOWN && (
+        <details>
+          <summary>{counted(frames.length - FRAMES_SHOWN, "more frame")}</summary>
+          <Stack frames={frames.slice(FRAMES_SHOWN)} />
+        </details>
+      )}
+    </>
+  );
+}
+
+export function SuspectCard({ suspect, rank }: { suspect: Suspect; rank: number }) {
+  const { history } = suspect;
+  return (
+    <article class="card suspect">
+      <header>
+        <span class="rank">{rank}</span>
+        <h3>
+          <ClassLink name={suspect.class} />
+        </h3>
+        <span class="faint">held by</span>
+        <Name name={suspect.holder} />
+        <span class="spacer" />
+        <span>
+          Example <ObjectLink id={suspect.example_id} />
+        </span>
+        <CopyButton text={() => asText(suspect)} />
+      </header>
+      <div>
+        <dl class="figures">
+          <Figure label="Retains">{size(suspect.retained_bytes)}</Figure>
+          <Figure label="Instances">{count(suspect.instances)}</Figure>
+          <Figure label="Each dump">{signedSize(suspect.bytes_per_dump)}</Figure>
+          <Figure label="Each hour">{signedSize(suspect.bytes_per_hour)}</Figure>
+          <Figure label="Born in">{counted(suspect.generations, "dump")}</Figure>
+        </dl>
+        <h4>Path from a root</h4>
+        <FoldedPath path={suspect.folded_path} />
+        <details>
+          <summary>Every step</summary>
+          <ol class="stack">
+            {suspect.path.map((step) => (
+              <li>
+                <Name name={step} />
+              </li>
+            ))}
+          </ol>
+        </details>
+        {suspect.other_holders.map((holder) => (
+          <p>
+            Also held through <Name name={holder} />
+          </p>
+        ))}
+        <h4>Where it is made</h4>
+        <Origin frames={suspect.allocation_stack} />
+      </div>
+      <Chart
+        kind="lines"
+        height={190}
+        format={size}
+        hidesLegend
+        at={history.map(({ dump }) => dump)}
+        series={[{ label: "Bytes", color: RED, values: history.map(({ bytes }) => bytes) }]}
+      />
+    </article>
+  );
+}
