@@ -1,11 +1,10 @@
 import java.io.File;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Measures the direct engine beside HPROF, and its cost to collections beside a twin JVM that is not recorded. */
 final class DirectBench {
-    private static final int TURNS = 9;
+    private static final int TURNS = 15;
 
     private final String heaplapse = System.getProperty("heaplapse");
     private final Figures figures;
@@ -32,20 +31,16 @@ final class DirectBench {
         figures.add("RATIO " + which + " stall / jcmd", stall / hprofStall);
     }
 
-    private static double median(double[] values) {
-        Arrays.sort(values);
-        return values[values.length / 2];
-    }
-
+    /** By the mean, since the JVM gives its total in whole ms and a young collection takes about two. */
     private void compareInTurns(Workload recorded, Workload twin, String command, int turns) throws Exception {
-        double[] ours = new double[turns];
-        double[] theirs = new double[turns];
+        double ours = 0;
+        double theirs = 0;
         for (int turn = 0; turn < turns; turn++) {
-            ours[turn] = recorded.ask(command);
-            theirs[turn] = twin.ask(command);
+            ours += recorded.ask(command);
+            theirs += twin.ask(command);
         }
-        double without = figures.add(command + " collection in the twin, ms", median(theirs));
-        figures.add("RATIO " + command + " collection / the twin's", median(ours) / without);
+        figures.add(command + " collection in the twin, ms", theirs / turns);
+        figures.add("RATIO " + command + " collection / the twin's", ours / theirs);
     }
 
     private void measureHprof() throws Exception {

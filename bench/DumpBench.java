@@ -121,7 +121,7 @@ public final class DumpBench {
             if (parts.contains("direct")) new DirectBench(bench.figures, bench.workload).measure();
             if (parts.contains("gcspy")) bench.measureGcspy();
             AnalysisBench analyses = new AnalysisBench(bench.figures, bench.workload);
-            if (parts.matches(".*(analysis|visualvm).*")) analyses.measureAnalyses(parts.contains("visualvm"));
+            if (parts.matches(".*(analysis|visualvm|viewer).*")) analyses.measureAnalyses(parts.contains("visualvm"));
             if (parts.contains("scale")) analyses.measureScale();
             if (parts.contains("alloc")) analyses.measureSampling();
         }

@@ -126,7 +126,7 @@ static void report(const invocation *call, const target *process, const char *fi
             print_line(
                 "The first dump comes in %s. Each pauses the program for about %s per million objects.",
                 duration_text(call->options.interval_ns).text,
-                call->options.engine == ENGINE_DIRECT ? "10 ms" : "a second");
+                call->options.engine == ENGINE_DIRECT ? "20 ms" : "a second");
         }
         print_line("Take a dump now with heaplapse dump %d, and end with heaplapse stop %d.", process->pid,
                    process->pid);

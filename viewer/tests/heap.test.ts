@@ -27,9 +27,10 @@ browserTest("the first screen names the leak, and everything clicks through", as
   await shows(overview.getByRole("alert"), /^Leaking .* an hour$/);
   await shows(overview.getByRole("alert"), "Markup.LEAKED");
   await shows(overview, grouped(stage.json<Info>("info", "a.lapse").dumps[4]?.objects ?? 0));
+  await overview.getByText(/more frames?$/).click();
   await shows(overview.locator(".suspect"), "Markup.leak(Markup.java:");
   await eventually(async () => assert.equal(await overview.locator("canvas").count(), 5));
-  await shows(overview.locator(".key").first(), `Dump 5 · ${MARKUP}`);
+  await shows(overview.locator(".key").first(), `In dump 5 · ${MARKUP}`);
 
   await overview.locator(".suspect h3 a").click();
   const type = panel(page, "class");
@@ -58,7 +59,7 @@ browserTest("the first screen names the leak, and everything clicks through", as
 
   await tab(page, "Overview").click();
   await overview
-    .locator(".u-over")
+    .locator(".layers .u-over")
     .first()
     .click({ position: { x: 2, y: 50 } });
   await eventually(async () => assert.equal(await panel(page, "classes").getByLabel("Dump").inputValue(), "1"));
@@ -113,9 +114,8 @@ browserTest("classes sort and search, dumps compare, and dominators descend", as
     .locator(".icicle")
     .getByRole("button", { name: /^class Markup/ })
     .click();
-  await eventually(async () =>
-    assert.match((await firstRow(dominators))[0] ?? "", /^java.util.ArrayList|^java.lang.Object\[\]/),
-  );
+  await eventually(async () => assert.match((await firstRow(dominators))[0] ?? "", /^class Markup/));
+  await shows(dominators.locator("tbody"), "java.util.ArrayList");
   await shows(dominators, "Whole heap");
   const twisty = dominators.locator(".twisty:enabled").first();
   const wasOpen = await twisty.getAttribute("aria-expanded");

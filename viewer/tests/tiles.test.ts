@@ -35,7 +35,9 @@ async function openBlocks(page: Page, stage: Stage, events: number) {
   await shows(page, "No event has come yet");
   for (let event = 0; event < events; event++) server.tell("");
   await shows(page, `of ${events}`);
-  return { server, viewer, space: panel(page, "space").first() };
+  const space = panel(page, "space").first();
+  await space.getByLabel("Tile size").selectOption(String(SIZE));
+  return { server, viewer, space };
 }
 
 browserTest("values, enumerations and controls are drawn in every style", async (page, stage) => {

@@ -31,7 +31,7 @@ export class Panel implements IContentRenderer {
 
   init({ api, params }: GroupPanelPartInitParameters): void {
     this.setTitle = (title) => api.setTitle(title);
-    if (this.view.variants) this.params.value = params;
+    this.params.value = params;
     this.isVisible.value = api.isVisible;
     api.onDidVisibilityChange(({ isVisible }) => (this.isVisible.value = isVisible));
     const setParams = (change: Params) => {

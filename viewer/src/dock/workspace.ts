@@ -51,7 +51,12 @@ export class Workspace {
     } catch {
       return false;
     }
-    for (const panel of this.dock.panels) if (this.panels.get(panel.id)?.view.isDetail) panel.api.close();
+    for (const { id, api } of this.dock.panels) {
+      const panel = this.panels.get(id);
+      if (panel?.view.isDetail) api.close();
+      // What was chosen in it may not fit this recording.
+      else if (!panel?.view.variants) panel?.show({});
+    }
     return this.dock.panels.length > 0;
   }
 
@@ -89,11 +94,10 @@ export class Workspace {
       id,
       component: view.id,
       title: titleOf(view, params),
-      params: view.variants && params,
+      params,
       position,
       inactive,
     });
-    this.panels.get(id)?.show(params);
   }
 
   /** Brings it to the front, with these parameters if any are given. */

@@ -23,12 +23,13 @@ export function valueText(picture: Picture, stream: Stream, tile: number): strin
   const hasPercent =
     stream.presentation === Presentation.Percent ||
     (stream.presentation === Presentation.PercentVar && scale && shownStreams(picture).includes(scale));
-  const text = `${stream.prefix}${count(value)}${stream.suffix}`.trim();
+  // A prefix that ends with a colon only names the stream again.
+  const text = `${stream.prefix.replace(/^.*:\s*$/, "")}${count(value)}${stream.suffix}`.trim();
   return hasPercent ? `${text} (${percent(fractionsOf(picture, stream)(tile), 1)})` : text;
 }
 
 export const tileName = (picture: Picture, tile: number) =>
-  `${picture.tile_title}${tile} ${picture.tile_names[tile]?.trim() ?? ""}`.trim();
+  [`${picture.tile_title}${tile}`, picture.tile_names[tile]?.trim()].filter(Boolean).join(" · ");
 
 /** Why it has no values, or "" if it has. */
 export function vacancy(picture: Picture, tile: number): string {

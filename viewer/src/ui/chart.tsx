@@ -117,8 +117,8 @@ export function Chart(props: ChartProps) {
       {!hidesLegend && dump && (
         <ul class="key">
           <li class="faint">
-            Dump {dump.dump}
-            {dump.label && ` · ${dump.label}`}
+            In dump {dump.dump}
+            {dump.label && ` · ${dump.label}`}:
           </li>
           {series.map(({ label, color, values }) => (
             <li>

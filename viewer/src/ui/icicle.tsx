@@ -10,7 +10,8 @@ export interface Branch {
   children: Branch[];
 }
 
-const LEVELS = 6;
+const LEVELS = 8;
+const LEVEL_HEIGHT = 26;
 const NARROWEST = 0.002;
 
 /** The objects come largest first, so each comes after its dominator. */
@@ -24,15 +25,17 @@ export function branchesOf(objects: Retainer[]): Branch[] {
 export function Icicle({ tops, whole, onPick }: { tops: Branch[]; whole: number; onPick: (object: Retainer) => void }) {
   const boxes: VNode[] = [];
   const colors = new Map<string, string>();
+  let depth = 0;
   const place = (branches: Branch[], start: number, level: number) => {
     for (const { object, children } of level < LEVELS ? branches : []) {
       const share = object.retained_bytes / whole;
       if (share < NARROWEST) return;
       if (!colors.has(object.class)) colors.set(object.class, categoryColor(colors.size));
+      depth = Math.max(depth, level + 1);
       const style = {
         left: `${100 * start}%`,
         width: `${100 * share}%`,
-        top: `${(100 * level) / LEVELS}%`,
+        top: `${level * LEVEL_HEIGHT}px`,
         background: colors.get(object.class),
       };
       boxes.push(
@@ -50,5 +53,9 @@ export function Icicle({ tops, whole, onPick }: { tops: Branch[]; whole: number;
     }
   };
   place(tops, 0, 0);
-  return <div class="icicle">{boxes}</div>;
+  return (
+    <div class="icicle" style={{ height: `${depth * LEVEL_HEIGHT}px` }}>
+      {boxes}
+    </div>
+  );
 }

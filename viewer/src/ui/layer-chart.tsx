@@ -9,10 +9,10 @@ import { Await } from "./notice";
 import { categoryColor, NEUTRAL, rampColor } from "./palette";
 
 function byBirth({ born_from = 1, born_to = 1, bytes }: Layer, index: number, all: Layer[]): Series {
-  if (born_from === 1) return { label: "Before dump 1", color: NEUTRAL, values: bytes };
+  if (born_from === 1) return { label: "Born before dump 1", color: NEUTRAL, values: bytes };
   const label = (
     <Link to="diff" params={{ from: String(born_from - 1), to: String(born_to), "alive-at": "last" }}>
-      {born_from === born_to ? `Dump ${born_from}` : `Dumps ${born_from}–${born_to}`}
+      {born_from === born_to ? `by dump ${born_from}` : `by dumps ${born_from}–${born_to}`}
     </Link>
   );
   return { label, color: rampColor((index - 1) / Math.max(1, all.length - 2)), values: bytes };

@@ -30,6 +30,18 @@ export function ClassLink({ name, dump }: { name: string; dump?: string }) {
   );
 }
 
+/** To the class that has the field, if it names one. */
+export function HolderLink({ holder, dump }: { holder: string; dump?: string }) {
+  const owner = /^(\S+)\.[^.\s]+$/.exec(holder)?.[1];
+  return owner ? (
+    <Link to="class" params={{ name: owner, dump }}>
+      <Name name={holder} />
+    </Link>
+  ) : (
+    <Name name={holder} />
+  );
+}
+
 export function ObjectLink({ id, name, dump }: { id: number; name?: string; dump?: string }) {
   return (
     <Link to="object" params={{ id: String(id), dump }}>

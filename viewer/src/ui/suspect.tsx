@@ -3,7 +3,7 @@ import { count, counted, signedSize, size } from "../format";
 import { info } from "../state/session";
 import { Chart } from "./chart";
 import { CopyButton, Figure } from "./controls";
-import { ClassLink, FoldedPath, Name, ObjectLink, Stack } from "./names";
+import { ClassLink, FoldedPath, HolderLink, Name, ObjectLink, Stack } from "./names";
 import { RED } from "./palette";
 
 const FRAMES_SHOWN = 6;
@@ -51,7 +51,7 @@ export function SuspectCard({ suspect, rank }: { suspect: Suspect; rank: number 
           <ClassLink name={suspect.class} />
         </h3>
         <span class="faint">held by</span>
-        <Name name={suspect.holder} />
+        <HolderLink holder={suspect.holder} />
         <span class="spacer" />
         <span>
           Example <ObjectLink id={suspect.example_id} />
@@ -80,7 +80,7 @@ export function SuspectCard({ suspect, rank }: { suspect: Suspect; rank: number 
         </details>
         {suspect.other_holders.map((holder) => (
           <p>
-            Also held through <Name name={holder} />
+            Also held through <HolderLink holder={holder} />
           </p>
         ))}
         <h4>Where it is made</h4>

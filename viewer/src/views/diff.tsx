@@ -5,7 +5,7 @@ import { count, signedSize, size } from "../format";
 import { dumpCount } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
 import { Choice, DumpChoice, matches, Search } from "../ui/controls";
-import { ClassLink, Link, Name } from "../ui/names";
+import { ClassLink, HolderLink } from "../ui/names";
 import { Await, Notice } from "../ui/notice";
 import { figures, Table, type Column } from "../ui/table";
 
@@ -13,17 +13,6 @@ type Difference = Fates & { classes?: DiffRow[]; holders?: DiffRow[] };
 
 const nameOf = (row: DiffRow) => row.class ?? row.holder ?? "";
 const growthOf = (row: Fates) => row.born_bytes - row.died_bytes;
-
-function HolderLink({ holder, dump }: { holder: string; dump?: string }) {
-  const owner = /^(\S+)\.[^.\s]+$/.exec(holder)?.[1];
-  return owner ? (
-    <Link to="class" params={{ name: owner, dump }}>
-      <Name name={holder} />
-    </Link>
-  ) : (
-    <Name name={holder} />
-  );
-}
 
 function Comparison({ params, setParams }: ViewProps) {
   const { from, to, by, search, "alive-at": aliveAt } = params;

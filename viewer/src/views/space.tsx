@@ -12,7 +12,7 @@ import { TileField } from "../tiles/tile-field";
 import { Check, Choice, IconButton } from "../ui/controls";
 
 const SIZES = [2, 3, 4, 6, 8, 12, 16, 24, 32];
-const USUAL_SIZE = 12;
+const USUAL_SIZE = 8;
 
 function MoreOptions({ picture, params, setParams }: ViewProps & { picture: Picture }) {
   return (
