@@ -1,6 +1,7 @@
 #include "cli/analysing.h"
 
 #include "analysis/graph/bulk.h"
+#include "cli/spool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,21 +23,7 @@ void end_progress(void) {
     if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
 }
 
-/* An analysis reads its file several times, so a pipe is first copied to an unnamed one. */
-static int spool(int fd) {
-    FILE *copy = tmpfile();
-    char bytes[1 << 16];
-    ssize_t count = 0;
-    while (copy && (count = read(fd, bytes, sizeof bytes)) > 0 && fwrite(bytes, (size_t)count, 1, copy) == 1)
-        continue;
-    int spooled = copy && count == 0 && fflush(copy) == 0 ? fcntl(fileno(copy), F_DUPFD_CLOEXEC, 0) : -1;
-    int problem = errno;
-    if (copy) fclose(copy);
-    close(fd);
-    errno = problem;
-    return spooled;
-}
-
+/* An analysis reads its file several times. */
 static int open_input(const char *path) {
     int fd =
         strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);

@@ -7,6 +7,8 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
+enum { ANY_OPERANDS = 1 << 30 };
+
 typedef struct flag {
     const char *name;
     const char *form; /* of its value; null if it takes none */
@@ -44,7 +46,7 @@ typedef struct command {
 // clang-format off
 #define COMMANDS(X) \
     X(run) X(ps) X(attach) X(dump) X(status) X(stop) \
-    X(view) X(report) X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(path) X(object) \
+    X(view) X(report) X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(path) X(object) X(gclog) \
     X(info) X(histogram) X(cat) X(verify) X(gcspy_serve) X(gcspy_print) X(gcspy_record)
 // clang-format on
 #define DECLARE_COMMAND(name) extern const command name##_command;

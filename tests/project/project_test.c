@@ -14,16 +14,18 @@ Test(project, a_folder_includes_only_from_earlier_rows) {
                                     {"format", "base|format"},
                                     {"parser", "base|format|parser"},
                                     {"gcspy", "base|format|gcspy"},
+                                    {"gclog", "base|gclog"},
                                     {"agent", "base|format|gcspy|agent"},
-                                    {"analysis", "base|format|parser|analysis"},
-                                    {"cli", "base|format|parser|gcspy|analysis|cli"}};
+                                    {"analysis", "base|format|parser|gclog|analysis"},
+                                    {"cli", "base|format|parser|gcspy|gclog|analysis|cli"}};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         outcome strays = shell(IN_SOURCE "grep -r '#include \"' %s | grep -Ev '#include \"(%s)/'",
                                rules[i][0], rules[i][1]);
         cr_expect(!*strays.out && !*strays.err, "%s%s", strays.out, strays.err);
     }
     cr_expect_str_empty(
-        shell(IN_SOURCE "grep -rlE '<(jvmti|jni).h>' include base format parser gcspy analysis cli").out);
+        shell(IN_SOURCE "grep -rlE '<(jvmti|jni).h>' include base format parser gcspy gclog analysis cli")
+            .out);
 }
 
 Test(project, the_libraries_export_the_listed_symbols_only) {

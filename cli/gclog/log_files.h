@@ -1,0 +1,41 @@
+/* The files of one GC log: plain or compressed, and put in the order of time. */
+#ifndef CLI_GCLOG_LOG_FILES_H
+#define CLI_GCLOG_LOG_FILES_H
+
+#include "base/array.h"
+#include "gclog/event.h"
+
+#include <sys/stat.h>
+
+/* What the start of a file says. */
+typedef struct log_head {
+    gc_event first;
+    uint64_t event_count; /* as far as it was read */
+    uint64_t fingerprint; /* of its first events */
+    bool has_start;
+} log_head;
+
+typedef struct log_file {
+    const char *name;
+    int fd;
+    struct stat status;
+    log_head head;
+    double rank;
+} log_file;
+
+/* Zeroed to begin with. */
+typedef struct log_files {
+    ARRAY(log_file) all;
+    const char *current; /* the name of the one being read */
+    bool has_seen_start;
+} log_files;
+
+/* The paths end with a null, and "-" is standard input. These two say what is wrong and return false. */
+bool log_files_open(log_files *self, char *const *paths);
+bool log_files_read(log_files *self, gc_listener listener);
+void log_files_close(log_files *self);
+
+/* Whether it has an event, or the start of a JVM. */
+bool is_gc_log(const char *path);
+
+#endif
