@@ -32,7 +32,15 @@ static void prompt_cleanup(JavaVM *machine) {
     (*ti)->DisposeEnvironment(ti);
 }
 
+/* An ending thread frees its JVMTI state only while some environment exists (JavaThread::exit). Otherwise the
+ * state dangles, and the next agent to load makes the JVM write to the freed thread. */
+static void keep_an_empty_environment(JavaVM *machine) {
+    static void *kept; /* only one recording ends at a time */
+    if (!kept && (*machine)->GetEnv(machine, &kept, JVMTI_VERSION_1_2) != JNI_OK) kept = NULL;
+}
+
 uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given) {
+    keep_an_empty_environment(machine);
     int major = jvm_major_version(ti);
     uint64_t before = resident_memory();
     uint64_t started = monotonic_ns();

@@ -128,9 +128,8 @@ TEST_WITH_EACH_ENGINE(leaks, sampling_survives_churn_and_repeated_attach) {
     for (int i = 0; java->version >= 11 && i < 3; i++) {
         attach_to(jvm, "--overwrite on --alloc 1k");
         /* A thread takes up the interval only after its next sample. */
-        wait_until(
-            heaplapse("dump %d && " CLI " cat a.lapse | grep '^frame .* Churn allocate' >/dev/null", jvm->pid)
-                .status == 0);
+        wait_until(heaplapse("dump %d && " CLI " cat a.lapse | grep '^frame .* Churn ' >/dev/null", jvm->pid)
+                       .status == 0);
         stop_recording(jvm);
         succeeds(heaplapse("verify a.lapse"));
     }

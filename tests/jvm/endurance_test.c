@@ -111,3 +111,15 @@ TEST_ON_EACH_JDK(endurance, soak) {
 TEST_WITH_EACH_ENGINE(endurance, soak_with_jni_checks) {
     soak(java, "-Xcheck:jni");
 }
+
+TEST_ON_EACH_JDK(endurance, threads_that_end_between_recordings_leave_nothing_dangling) {
+    program *jvm = when_ready(program_start(
+        "env LD_PRELOAD='" BUILD_FOLDER "/tests/libpoisoned-free.so' %s Departing", java_command(java)));
+    attach_to(jvm, "--alloc 512k");
+    stop_recording(jvm);
+    cr_expect_str_eq(program_ask(jvm, "leave"), "gone");
+    attach_to(jvm, "--alloc 512k --overwrite on");
+    stop_recording(jvm);
+    expect_number(program_finish(jvm), 0);
+    expect_contains(program_log(jvm), "freed bytes written: 0\n");
+}
