@@ -129,6 +129,12 @@ void agenda_go_ahead(void) {
     pthread_mutex_unlock(&lock);
 }
 
+void agenda_restart_interval(void) {
+    pthread_mutex_lock(&lock);
+    schedule_next_dump();
+    pthread_mutex_unlock(&lock);
+}
+
 static void reply_with_status(int connection) {
     buffer reply = {0};
     if (agenda.endpoint) packet_put(&reply, "gcspy", hl_gcspy_address(agenda.endpoint));
@@ -232,7 +238,6 @@ void agenda_report(const task *done, const dump_result *result) {
     agenda.abandoned_in_a_row = finished ? 0 : agenda.abandoned_in_a_row + 1;
     agenda.last_pause_ns = result->pause_ns;
     if (finished) agenda.exceptions = result->exceptions;
-    schedule_next_dump();
     if (strcmp(done->order.trigger, "oom") == 0) agenda.oom_dump = DONE;
     if (strcmp(done->order.trigger, "exit") == 0) {
         agenda.exit_dump = DONE;

@@ -35,6 +35,9 @@ void agenda_nudge(void);
 void agenda_await_go_ahead(void);
 void agenda_go_ahead(void);
 
+/* After a dump, once any client has let the program go on. */
+void agenda_restart_interval(void);
+
 /* Says that the recorder's thread exists, so that there is someone to wait for. */
 void agenda_set_running(void);
 

@@ -2,6 +2,7 @@
 
 #include "agent/hotspot/vm_structs.h"
 #include "agent/log.h"
+#include "agent/start_time.h"
 #include "base/quantity.h"
 #include "base/text.h"
 
@@ -9,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_PROPERTIES = 16, MAX_PROPERTY_BYTES = 256 };
+enum { MAX_PROPERTIES = 24, MAX_PROPERTY_BYTES = 256 };
 
 typedef struct property_list {
     hl_property items[MAX_PROPERTIES];
@@ -113,6 +114,10 @@ bool jvm_facts_announce(const jvm *vm, const recording_options *options, uint64_
     add(&list, "compact_headers", flag_is_on(vm, "UseCompactObjectHeaders") ? "on" : "off");
     char host[MAX_PROPERTY_BYTES] = "";
     if (gethostname(host, sizeof host - 1) == 0) add(&list, "host", host);
+    char start[24];
+    uint64_t jvm_start = jvm_start_ms();
+    snprintf(start, sizeof start, "%llu", (unsigned long long)jvm_start);
+    if (jvm_start) add(&list, "jvm_start_ms", start);
     add(&list, "agent_version", HL_VERSION);
     add(&list, "interval",
         options->interval_ns == UNLIMITED ? "off" : duration_text(options->interval_ns).text);

@@ -91,6 +91,7 @@ static const char *do_tasks(recorder *self, dumper *dumps, hl_error *error) {
         if (sampler_is_backed_up()) sampler_collect(vm, &dumps->known.allocations.samples);
         if (next.order.trigger ? !take_dump(self, dumps, &next, error) : !is_heard) return error->message;
         endpoint_safe_point(&self->endpoint, vm);
+        if (next.order.trigger) agenda_restart_interval();
     }
 }
 

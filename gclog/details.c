@@ -10,7 +10,7 @@ static const char beginnings[] =
     "space|"
     "class space|Metaspace|region size|No shared spaces|Shenandoah|ZHeap|"
     /* Around a collection */
-    "[Times|Desired survivor|- age|AdaptiveSize|PSAdaptiveSize|UseAdaptiveSize|GC locker|GC log file|CMS: "
+    "[Times|Desired survivor|- age|AdaptiveSize|PSAdaptiveSize|UseAdaptiveSize|GC locker|CMS: "
     "|avg_survived|"
     "Free: |Pacer |Using |Adaptive CSet|Collectable Garbage|Cancelling |Failed to allocate|Safepoint "
     "\"|Uncommitted|"

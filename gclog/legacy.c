@@ -191,7 +191,7 @@ static bool read_header(legacy_reader *self, const char *line) {
         const char *at = strstr(line, "Total time for which");
         if (!at) at = strstr(line, "Application time:");
         if (at && self->depth == 0) runs_note_time(&self->out->clock, stamp_before(line, at));
-        return at != NULL;
+        return at || strstr(line, "GC log file ");
     }
     return true;
 }

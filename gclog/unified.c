@@ -26,7 +26,10 @@ static void read_trigger(unified_reader *self, const char *text) {
                                             {"Average GC time", "Allocation Rate"},
                                             {"Allocated since", "Allocation Threshold"},
                                             {"Time since", "Timer"},
-                                            {"Handle Allocation", "Allocation Failure"}};
+                                            {"Handle Allocation", "Allocation Failure"},
+                                            {"Expedite", "Old Collection Pending"},
+                                            {"Old has overgrown", "Old Growth"},
+                                            {"Resume preparing", "Old Collection Pending"}};
     gc_event named = gc_event_of(GC_CYCLE);
     take_name(&(const char *){text}, &named);
     const char *cause = strstr(text, "System.gc()") ? "System.gc()" : named.kind;

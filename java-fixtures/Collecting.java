@@ -3,7 +3,7 @@ import java.lang.management.ManagementFactory;
 
 /**
  * Allocates {@code args[0]} MiB beside a steady 12 MiB, of which it leaks {@code args[1]} thousandths, and asks for
- * {@code args[2]} collections. Then it prints the JVM's own counters: each collector's count, ms and name.
+ * {@code args[2]} collections and a last. Then it prints the JVM's own counters: each collector's count, ms and name.
  */
 public final class Collecting {
     private static final int BLOCK = 1024;
@@ -23,6 +23,7 @@ public final class Collecting {
             if (i % requestEvery == 0) System.gc();
             if (i % 512 == 0) Thread.sleep(1);
         }
+        System.gc(); // So that printing starts no collection.
         for (GarbageCollectorMXBean each : ManagementFactory.getGarbageCollectorMXBeans()) {
             System.out.println("counter " + each.getCollectionCount() + " " + each.getCollectionTime() + " " + each.getName());
         }

@@ -69,9 +69,11 @@ static int compare(analysis *session) {
                         .alive_at = choose_dump(session, flag_value(call, "alive-at"), 0),
                         .by_holder = by_holder,
                         .class_pattern = session->class_pattern};
-    if (query.from >= query.to || (query.alive_at && query.alive_at < query.to)) {
+    if (query.from >= query.to) {
+        error_set(&session->error, HL_INVALID, "diff needs two dumps, the earlier first");
+    } else if (query.alive_at && query.alive_at < query.to) {
         error_set(&session->error, HL_INVALID,
-                  "diff needs two dumps, the earlier first, and --alive-at no earlier than the second");
+                  "the dump to look for survivors in must be dump %u or a later one", query.to);
     }
     diff_report report = {0};
     if (session->error.status == HL_OK && diff_dumps(&report, &session->recording, &query, &session->error)) {

@@ -12,10 +12,8 @@
 
 static bool may_write(const char *path, const subject *file, bool overwrites) {
     struct stat existing;
-    struct stat input;
     if (stat(path, &existing) != 0 || !S_ISREG(existing.st_mode)) return true;
-    bool is_input =
-        fstat(file->fd, &input) == 0 && input.st_dev == existing.st_dev && input.st_ino == existing.st_ino;
+    bool is_input = subject_has_file(file, &existing);
     if (is_input) say("%s is the file to report on; choose another name", path);
     if (!is_input && !overwrites) say("%s exists; give --overwrite to replace it", path);
     return overwrites && !is_input;
@@ -35,16 +33,17 @@ static bool store(const char *path, const buffer *page) {
 static int run(const invocation *call) {
     const char *path = flag_value(call, "output");
     if (!path) return usage_error(call, "report needs -o FILE.html");
-    subject file;
-    if (!subject_open(&file, call->operands[0])) return EXIT_FAILED;
+    subject file = {0};
+    bool is_ready =
+        subject_open(&file, call->operands) && may_write(path, &file, flag_value(call, "overwrite"));
     hl_error error = {0};
-    json_t *data = may_write(path, &file, flag_value(call, "overwrite")) ? report_data(&file, &error) : NULL;
+    json_t *data = is_ready ? report_data(&file, &error) : NULL;
     subject_close(&file);
-    if (error.status != HL_OK) say("%s: %s", call->operands[0], error.message);
+    if (error.status != HL_OK) say_failure(&error);
     if (!data) return EXIT_FAILED;
     if (json_is_true(
             json_object_get(json_object_get(json_object_get(data, "analyses"), "info"), "truncated")))
-        say("warning: %s ends early; the report has its whole dumps", call->operands[0]);
+        say("warning: %s ends early; the report has its whole dumps", file.name);
     buffer page = page_create(data);
     json_decref(data);
     bool ok = store(path, &page);
@@ -52,13 +51,15 @@ static int run(const invocation *call) {
     return ok ? EXIT_DONE : EXIT_FAILED;
 }
 
-const command report_command = {.name = "report",
-                                .operands = "FILE -o OUT.html",
-                                .operand_count = 1,
-                                .summary =
-                                    "Write the viewer's overview, suspects and tiles as one offline page",
-                                .examples = "  heaplapse report app.lapse -o leak.html\n",
-                                .flags = (const flag[]){{"output", "FILE", "The page; also -o"},
-                                                        {"overwrite", NULL, "Replace the file if it exists"},
-                                                        {0}},
-                                .run = run};
+const command report_command = {
+    .name = "report",
+    .operands = "FILE... -o OUT.html",
+    .operand_count = 1,
+    .optional_operands = ANY_OPERANDS,
+    .summary = "Write the viewer's overview, suspects, GC log and tiles as one offline page",
+    .examples = "  heaplapse report app.lapse -o leak.html\n"
+                "  heaplapse report app.lapse gc.log* -o leak.html\n",
+    .flags = (const flag[]){{"output", "FILE", "The page; also -o"},
+                            {"overwrite", NULL, "Replace the file if it exists"},
+                            {0}},
+    .run = run};

@@ -15,7 +15,7 @@ static int find_recording(const invocation *call, subject *file, char *endpoint,
     int connection = agent_connect_patiently(&process, &error);
     if (connection >= 0 && agent_ask(connection, "status", NULL, &state, &error)) {
         target_put_path(&path, &process, packet_get(&state, "file"));
-        status = subject_open(file, buffer_string(&path)) ? EXIT_DONE : EXIT_FAILED;
+        status = subject_open_dumps(file, buffer_string(&path)) ? EXIT_DONE : EXIT_FAILED;
         file->pid = process.pid;
         /* In another network namespace, the address would mean something else. */
         if (packet_get(&state, "gcspy") && target_shares_network(&process))
@@ -52,10 +52,10 @@ static int serve(const invocation *call, viewer *self, const char *port, const c
 }
 
 static int run(const invocation *call) {
-    const char *path = call->operands[0];
+    bool follows_jvm = flag_value(call, "pid");
     const char *port = flag_value(call, "port") ? flag_value(call, "port") : "0";
     const char *server = flag_value(call, "gcspy");
-    if ((path != NULL) + (flag_value(call, "pid") != NULL) + (server != NULL) != 1)
+    if (follows_jvm ? server != NULL : !server && !call->operands[0])
         return usage_error(call, "view needs one of FILE, --pid and --gcspy");
     if (!net_address_parse(&(net_address){0}, port))
         return usage_error(call, "option '--port' takes [HOST:]PORT, not '%s'", port);
@@ -66,10 +66,12 @@ static int run(const invocation *call) {
     viewer self = {0};
     char endpoint[sizeof self.feed.address] = "";
     if (server) snprintf(endpoint, sizeof endpoint, "%s", server);
-    int status = EXIT_DONE;
-    if (path && !subject_open(&self.file, path)) return EXIT_FAILED;
-    if (!path && !server) status = find_recording(call, &self.file, endpoint, sizeof endpoint);
-    if (status != EXIT_DONE) return status;
+    int status = follows_jvm ? find_recording(call, &self.file, endpoint, sizeof endpoint) : EXIT_DONE;
+    if (status == EXIT_DONE && !subject_open(&self.file, call->operands)) status = EXIT_FAILED;
+    if (status != EXIT_DONE) {
+        subject_close(&self.file);
+        return status;
+    }
     if (flag_value(call, "pause") && !*endpoint)
         say("warning: only a GCspy endpoint can pause a program; attach with --gcspy 0");
     feed_open(&self.feed, &self.file, true);
@@ -83,10 +85,11 @@ static int run(const invocation *call) {
 
 const command view_command = {
     .name = "view",
-    .operands = "[FILE]",
-    .optional_operands = 1,
-    .summary = "Explore a recording, a live JVM, a GCspy server or a trace in the browser",
+    .operands = "[FILE...]",
+    .optional_operands = ANY_OPERANDS,
+    .summary = "Explore a recording, a GC log, a live JVM, a GCspy server or a trace in the browser",
     .examples = "  heaplapse view app.lapse\n"
+                "  heaplapse view app.lapse gc.log*\n"
                 "  heaplapse view --pid 4242\n"
                 "  heaplapse view --gcspy localhost:3000 --pause\n",
     .flags =

@@ -1,35 +1,28 @@
 #include "cli/output.h"
+#include "cli/view/question.h"
 #include "cli/view/routes.h"
 
 #include <string.h>
 
-/* Those that only read the file. The first two decode no object. */
-static const char *const analyses[] = {"info",      "histogram",  "timeline", "leaks", "diff",
-                                       "lifetimes", "dominators", "path",     "object"};
+/* Those that only read the file. The first three decode no object. */
+static const char *const analyses[] = {"info", "histogram", "gclog",      "timeline", "leaks",
+                                       "diff", "lifetimes", "dominators", "path",     "object"};
 static const char *const flags[] = {"dump", "from", "to", "alive-at", "by", "class", "under", "top", "sort"};
-
-static void put_word(buffer *words, const char *word) {
-    buffer_put(words, word, strlen(word) + 1);
-}
 
 static job_order order_for(const viewer *self, const request *asked, size_t analysis) {
     const char *by = request_value(asked, "by");
     bool reads_totals =
-        analysis < 2 || (strcmp(analyses[analysis], "timeline") == 0 && (!by || strcmp(by, "class") == 0));
+        analysis < 3 || (strcmp(analyses[analysis], "timeline") == 0 && (!by || strcmp(by, "class") == 0));
     job_order order = {.version = request_value(asked, "as_of") ? request_value(asked, "as_of") : "",
                        .is_heavy = !reads_totals};
-    put_word(&order.words, analyses[analysis]);
-    put_word(&order.words, "--json");
+    question_begin(&order.words, analyses[analysis]);
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        if (!request_value(asked, flags[i])) continue;
-        buffer_put_string(&order.words, "--");
-        buffer_put_string(&order.words, flags[i]);
-        buffer_put_byte(&order.words, '=');
-        put_word(&order.words, request_value(asked, flags[i]));
+        if (request_value(asked, flags[i]))
+            question_put_flag(&order.words, flags[i], request_value(asked, flags[i]));
     }
-    put_word(&order.words, "--");
-    put_word(&order.words, path_of_held(self->file.fd).text);
-    if (request_value(asked, "id")) put_word(&order.words, request_value(asked, "id"));
+    question_put_files(&order.words, analyses[analysis], &self->file);
+    if (request_value(asked, "id") && !reads_gc_log(analyses[analysis]))
+        question_put_word(&order.words, request_value(asked, "id"));
     require_memory(!order.words.failed);
     return order;
 }
@@ -38,7 +31,9 @@ reply answer_analysis(viewer *self, const request *asked, const char *name) {
     size_t analysis = 0;
     while (analysis < COUNT_OF(analyses) && strcmp(analyses[analysis], name) != 0) analysis++;
     if (analysis == COUNT_OF(analyses)) return reply_error(MHD_HTTP_NOT_FOUND, "there is no such analysis");
-    if (self->file.kind != RECORDING)
+    if (reads_gc_log(name) && self->file.logs.all.count == 0)
+        return reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, "no GC log was given");
+    if (!reads_gc_log(name) && self->file.kind != RECORDING)
         return reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, "analyses need a recording");
     job_order order = order_for(self, asked, analysis);
     job_news news = jobs_ask(&self->board, &order);

@@ -63,13 +63,9 @@ static bool watch(void *context, uint32_t dump, uint32_t dump_count) {
 }
 
 static void run_child(job *self) {
-    ARRAY(const char *) arguments = {0};
-    const char *start = (const char *)self->key.bytes;
-    for (const char *word = strchr(start, 0) + 1; word < start + self->key.size; word = strchr(word, 0) + 1)
-        require_memory(array_push(&arguments, word));
-    require_memory(array_push(&arguments, NULL));
-    subcommand_run(&self->result, arguments.items, watch, self);
-    array_free(&arguments);
+    size_t version_size = strlen((const char *)self->key.bytes) + 1;
+    buffer words = {.bytes = self->key.bytes + version_size, .size = self->key.size - version_size};
+    subcommand_run_words(&self->result, &words, watch, self);
 }
 
 static void *work(void *argument) {

@@ -1,6 +1,7 @@
 #include "cli/view/report_data.h"
 
 #include "cli/analysing.h"
+#include "cli/view/question.h"
 #include "cli/view/routes.h"
 
 #include <string.h>
@@ -16,17 +17,22 @@ static bool show_progress_of(void *context, uint32_t dump, uint32_t dump_count) 
     return true;
 }
 
-/* The key is the route that the page would ask. The flag may be null. */
+/* The key is the route that the page would ask. `by` may be null. */
 static json_t *put_analysis(json_t *analyses, const subject *file, const char *key, const char *name,
-                            const char *flag_word, hl_error *error) {
-    held_path path = path_of_held(file->fd);
+                            const char *by, hl_error *error) {
+    buffer words = {0};
+    question_begin(&words, name);
+    if (by) question_put_flag(&words, "by", by);
+    question_put_files(&words, name, file);
     subcommand_result result = {0};
-    subcommand_run(&result, (const char *[]){name, "--json", path.text, flag_word, NULL}, show_progress_of,
-                   NULL);
+    subcommand_run_words(&result, &words, show_progress_of, NULL);
+    buffer_free(&words);
     json_t *document = result.has_succeeded
                            ? json_loadb((const char *)result.output.bytes, result.output.size, 0, NULL)
                            : NULL;
-    if (!document) error_set(error, HL_DAMAGED, "%s", buffer_string(&result.complaint));
+    if (!document)
+        error_set(error, HL_DAMAGED, "%s: %s", reads_gc_log(name) ? file->logs.all.items[0].name : file->name,
+                  buffer_string(&result.complaint));
     if (document) json_object_del(document, "file");
     if (document) require_memory(json_object_set_new(analyses, key, document) == 0);
     subcommand_result_free(&result);
@@ -37,8 +43,8 @@ static bool put_analyses(json_t *analyses, const subject *file, hl_error *error)
     const json_t *info = put_analysis(analyses, file, "info", "info", NULL, error);
     if (!info || json_array_size(json_object_get(info, "dumps")) == 0) return info != NULL;
     return put_analysis(analyses, file, "histogram", "histogram", NULL, error) &&
-           put_analysis(analyses, file, "timeline?by=class", "timeline", "--by=class", error) &&
-           put_analysis(analyses, file, "timeline?by=birth", "timeline", "--by=birth", error) &&
+           put_analysis(analyses, file, "timeline?by=class", "timeline", "class", error) &&
+           put_analysis(analyses, file, "timeline?by=birth", "timeline", "birth", error) &&
            put_analysis(analyses, file, "leaks", "leaks", NULL, error);
 }
 
@@ -99,12 +105,13 @@ static void put_tape(json_t *data, tape *reel) {
 json_t *report_data(const subject *file, hl_error *error) {
     tile_feed feed;
     feed_open(&feed, file, false);
-    feed_play_file(&feed);
+    if (file->kind != NO_FILE) feed_play_file(&feed);
     json_t *data = json_object();
     json_t *analyses = put_object(data, "analyses");
     bool ok = file->kind != RECORDING || put_analyses(analyses, file, error);
+    ok = ok && (file->logs.all.count == 0 || put_analysis(analyses, file, "gclog", "gclog", NULL, error));
     if (ok) feed_wait(&feed);
-    ok = ok && (feed.phase != FEED_FAILED || fail(error, HL_DAMAGED, "%s", feed.message));
+    ok = ok && (feed.phase != FEED_FAILED || fail(error, HL_DAMAGED, "%s: %s", file->name, feed.message));
     if (ok) {
         put_tape(data, &feed.reel);
         require_memory(json_object_set_new(data, "state", viewer_state(file, &feed)) == 0);

@@ -9,7 +9,7 @@
 
 json_t *viewer_state(const subject *file, tile_feed *feed) {
     json_t *state = json_object();
-    subject_describe(file, put_object(state, "file"));
+    subject_describe(file, state);
     feed_describe(feed, put_object(state, "tiles"));
     return state;
 }

@@ -81,8 +81,12 @@ static void take_line(child *running, subcommand_result *result) {
         running->dump_count = (uint32_t)strtoul(rest, NULL, 10);
     } else if (text_starts_with(line, own_name)) {
         line += strlen(own_name);
-        if (text_starts_with(line, "/proc/") && strstr(line, ": ")) line = strstr(line, ": ") + 2;
         result->complaint.size = 0;
+        if (text_starts_with(line, "/proc/")) {
+            line += strcspn(line, ": ");
+            if (!text_starts_with(line, ": ")) buffer_put_string(&result->complaint, "the file");
+            if (text_starts_with(line, ": ")) line += 2;
+        }
         buffer_put_string(&result->complaint, line);
     }
     running->line.size = 0;
@@ -124,6 +128,18 @@ void subcommand_run(subcommand_result *result, const char *const *arguments, sub
                                                   : "the analysis was killed, perhaps for lack of memory");
     }
     buffer_free(&running.line);
+}
+
+void subcommand_run_words(subcommand_result *result, const buffer *words, subcommand_watcher *watch,
+                          void *context) {
+    require_memory(!words->failed);
+    ARRAY(const char *) arguments = {0};
+    const char *text = (const char *)words->bytes;
+    for (size_t at = 0; at < words->size; at += strlen(text + at) + 1)
+        require_memory(array_push(&arguments, text + at));
+    require_memory(array_push(&arguments, NULL));
+    subcommand_run(result, arguments.items, watch, context);
+    array_free(&arguments);
 }
 
 void subcommand_result_free(subcommand_result *result) {

@@ -18,6 +18,9 @@ typedef bool subcommand_watcher(void *context, uint32_t dump, uint32_t dump_coun
 /* The arguments begin with the command's name, and end with a null. The watcher may be null. */
 void subcommand_run(subcommand_result *result, const char *const *arguments, subcommand_watcher *watch,
                     void *context);
+/* The same, with words that each end with NUL. */
+void subcommand_run_words(subcommand_result *result, const buffer *words, subcommand_watcher *watch,
+                          void *context);
 void subcommand_result_free(subcommand_result *result);
 
 /* A name under which a child can open a file that we hold, even once it is renamed or its container is gone.

@@ -1,8 +1,9 @@
-/* The file that the viewer shows. */
+/* The files that the viewer shows: a recording or a trace, a GC log, or both. Zeroed to begin with. */
 #ifndef CLI_VIEW_SUBJECT_H
 #define CLI_VIEW_SUBJECT_H
 
 #include "base/error.h"
+#include "cli/gclog/log_files.h"
 
 #include <jansson.h>
 
@@ -13,15 +14,20 @@ typedef struct subject {
     int fd;
     char name[256]; /* without its folder */
     int pid;        /* of the JVM that is followed, or 0 */
+    log_files logs;
 } subject;
 
-/* It says what is wrong and returns false. */
-bool subject_open(subject *self, const char *path);
+/* Each file is known by its contents. The paths end with a null. Both say what is wrong and return false. */
+bool subject_open(subject *self, char *const *paths);
+bool subject_open_dumps(subject *self, const char *path);
 void subject_close(subject *self);
+
+bool subject_has_file(const subject *self, const struct stat *file);
 
 /* Whether an agent is still writing it. */
 bool subject_is_growing(const subject *self);
 
-void subject_describe(const subject *self, json_t *object);
+/* As `file` and `log`. */
+void subject_describe(const subject *self, json_t *state);
 
 #endif

@@ -89,8 +89,19 @@ static bool on_pause(void *context) {
     return true;
 }
 
+/* No message says that a server has ended a hold by itself. */
+static bool on_live_event(void *context, gcspy_model *model, const gcspy_event *event) {
+    tile_feed *feed = context;
+    pthread_mutex_lock(&feed->lock);
+    if (feed->phase == FEED_PAUSED && feed->steps_awaited == 0) feed->phase = FEED_RUNNING;
+    if (feed->steps_awaited > 0) feed->steps_awaited--;
+    pthread_mutex_unlock(&feed->lock);
+    return tape_reader(context).on_event(context, model, event);
+}
+
 static void follow_server(tile_feed *feed, hl_error *error) {
     update_reader reader = tape_reader(&feed->reel);
+    reader.on_event = on_live_event;
     reader.on_pause = on_pause;
     gcspy_follow(feed->connection, &reader, feed->stop_fd, feed->pauses_at_start, error);
     model_free(&reader.model);
@@ -126,7 +137,7 @@ static void start_thread(tile_feed *feed, const char *address) {
     tape_clear(&feed->reel);
     feed->run++;
     feed->is_server = address != NULL;
-    feed->filter_count = 0;
+    feed->filter_count = feed->steps_awaited = 0;
     if (address) snprintf(feed->address, sizeof feed->address, "%s", address);
     if (address) feed->requests_fd = fcntl(feed->connection, F_DUPFD_CLOEXEC, 0);
     feed->has_thread = quiet_thread_start(&feed->thread, "tiles", run_feed, feed, &error);
@@ -181,6 +192,7 @@ bool feed_request(tile_feed *feed, wire_command request) {
     wire_put_bare_command(&message, request);
     pthread_mutex_lock(&feed->lock);
     bool ok = send_request(feed, &message);
+    if (ok) feed->steps_awaited = request == COMMAND_PLAY_ONE ? feed->steps_awaited + 1 : 0;
     if (ok && request != COMMAND_PLAY_ONE)
         feed->phase = request == COMMAND_RESTART ? FEED_RUNNING : FEED_PAUSING;
     pthread_mutex_unlock(&feed->lock);

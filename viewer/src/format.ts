@@ -21,6 +21,10 @@ export function duration(ms: number): string {
   return ms < 7_200_000 ? `${(ms / 60_000).toFixed(0)} min` : `${(ms / 3_600_000).toFixed(1)} h`;
 }
 
+/** To three digits, as the pauses of a concurrent collector need. */
+export const fineDuration = (ms: number) =>
+  ms < 1000 ? `${Number(ms.toPrecision(3))} ms` : `${Number((ms / 1000).toPrecision(3))} s`;
+
 /** The package with its last dot, and the rest. */
 export function splitName(name: string): [string, string] {
   const end = /^(?:[a-z_]\w*\.)*/.exec(name)?.[0].length ?? 0;

@@ -1,41 +1,16 @@
 import { Dock } from "./dock/dock";
-import { counted } from "./format";
-import { backend, dumpCount, info, infoProblem, state } from "./state/session";
-import { Notice, sentence } from "./ui/notice";
+import { RecordingNotice } from "./recording-notice";
+import { backend, dumpCount, hasLog, info, infoProblem, state } from "./state/session";
 
 export function HeapPage() {
-  const file = state.value?.file;
-  if (!info.value) {
-    return infoProblem.value ? (
-      <Notice tone="bad" title="This recording cannot be read">
-        {sentence(infoProblem.value)} heaplapse verify says more.
-      </Notice>
-    ) : null;
-  }
-  const isCutShort = info.value.truncated && !file?.is_growing;
-  const { interval = "off" } = info.value.properties;
-  if (dumpCount.value === 0) {
-    return file?.is_growing ? (
-      <Notice title="Waiting for the first dump">
-        {interval === "off" ? "This recording takes dumps only on request" : `A dump comes every ${interval}`}. Take one
-        now with heaplapse dump {info.value.pid}.
-      </Notice>
-    ) : (
-      <Notice tone="warning" title="This recording has no whole dump">
-        {isCutShort ? "The file ends early." : "It ended before its first."} Record for longer, with a shorter interval,
-        or with --on-exit on.
-      </Notice>
-    );
-  }
+  if (state.value?.file.kind === "recording" && !info.value && !infoProblem.value) return null;
+  const subjects = [dumpCount.value > 0 && "heap", hasLog.value && "log"].filter(Boolean);
   return (
     <>
-      {isCutShort && (
-        <Notice tone="warning" title="The file ends early">
-          The JVM may have been killed, or the file was copied while it was written. Its{" "}
-          {counted(dumpCount.value, "whole dump")} {dumpCount.value === 1 ? "is" : "are"} shown.
-        </Notice>
+      <RecordingNotice />
+      {subjects.length > 0 && (
+        <Dock name="heap" layoutKey={[...subjects, ...(backend.isReport ? ["report"] : [])].join()} />
       )}
-      <Dock name="heap" layoutKey={backend.isReport ? "report" : "heap"} />
     </>
   );
 }

@@ -11,7 +11,7 @@ import { useState } from "preact/hooks";
 import { PanelMenu } from "./dock/dock";
 import { HeapPage } from "./heap-page";
 import { hrefTo, route } from "./state/route";
-import { backend, command, complaint, followSession, info, isServerLost, state } from "./state/session";
+import { backend, command, complaint, followSession, hasLog, info, isServerLost, state } from "./state/session";
 import { changeSettings, loadSettings, theme } from "./state/settings";
 import { TilesPage } from "./tiles/tiles-page";
 import { IconButton } from "./ui/controls";
@@ -22,6 +22,7 @@ function Subject() {
   const { main, host, jvm_version, collector } = info.value?.properties ?? {};
   const details = [
     file?.name,
+    state.value?.log?.name,
     info.value && `pid ${info.value.pid}${host ? ` on ${host}` : ""}`,
     jvm_version && `JDK ${jvm_version.replace(/[+-].*/, "")}`,
     collector,
@@ -35,12 +36,17 @@ function Subject() {
 
 function DumpButton() {
   const [isBusy, setBusy] = useState(false);
+  const isHeld = state.value?.tiles.phase === "paused";
   const dump = () => {
     setBusy(true);
     void command("dump").then(() => setBusy(false));
   };
   return (
-    <button disabled={isBusy} title="It pauses the program" onClick={dump}>
+    <button
+      disabled={isBusy || isHeld}
+      title={isHeld ? "Step or resume the program first" : "It pauses the program"}
+      onClick={dump}
+    >
       {isBusy ? "Dumping…" : "Dump now"}
     </button>
   );
@@ -48,8 +54,9 @@ function DumpButton() {
 
 function App() {
   const file = state.value?.file;
-  const hasHeap = file?.kind === "recording";
-  const showsTiles = !hasHeap || route.value.view === "tiles";
+  const hasHeap = file?.kind === "recording" || hasLog.value;
+  const hasTiles = file?.kind !== "none" || Boolean(state.value?.tiles.is_server);
+  const showsTiles = !hasHeap || (hasTiles && route.value.view === "tiles");
   return (
     <>
       <header class="top">
@@ -61,7 +68,7 @@ function App() {
           </svg>
           heaplapse
         </span>
-        {hasHeap && (
+        {hasHeap && hasTiles && (
           <nav>
             <a href={hrefTo("overview")} aria-current={!showsTiles}>
               Heap over time
@@ -76,7 +83,13 @@ function App() {
         {backend.isReport && <span class="badge">Report</span>}
         {file &&
           file.pid > 0 &&
-          (file.is_growing ? <DumpButton /> : <span class="badge">The recording has ended</span>)}
+          (file.is_growing ? (
+            <DumpButton />
+          ) : (
+            <span class="badge" title="For a new recording of this JVM, run heaplapse view again">
+              The recording has ended
+            </span>
+          ))}
         <PanelMenu />
         <IconButton
           icon="theme"
@@ -105,7 +118,10 @@ async function start(): Promise<void> {
   effect(() => void (document.documentElement.dataset.theme = theme.value));
   effect(
     () =>
-      void (document.title = [info.value?.properties.main ?? state.value?.file.name, "heaplapse"]
+      void (document.title = [
+        info.value?.properties.main ?? (state.value?.file.name || state.value?.log?.name),
+        "heaplapse",
+      ]
         .filter(Boolean)
         .join(" · ")),
   );

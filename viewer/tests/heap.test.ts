@@ -58,6 +58,11 @@ browserTest("the first screen names the leak, and everything clicks through", as
   await shows(object.locator("h1"), "ArrayList");
 
   await tab(page, "Overview").click();
+  const plot = overview.locator(".layers .u-over").first();
+  await eventually(async () => {
+    await plot.dragTo(plot, { sourcePosition: { x: 100, y: 50 }, targetPosition: { x: 300, y: 50 }, steps: 3 });
+    await overview.getByRole("button", { name: "Zoom out" }).click({ timeout: 2000 });
+  });
   await overview
     .locator(".layers .u-over")
     .first()
@@ -88,6 +93,20 @@ browserTest("classes sort and search, dumps compare, and dominators descend", as
   );
   await page.reload();
   await eventually(async () => assert.equal((await firstRow(classes))[3], "2,000"));
+
+  await classes.getByLabel("Search").fill("");
+  const scroll = () => classes.locator(".rows").evaluate((rows) => rows.scrollTop);
+  await eventually(() =>
+    classes
+      .locator(".rows")
+      .evaluate((rows) => rows.scrollTo(0, 2000))
+      .then(async () => assert.equal(await scroll(), 2000)),
+  );
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await tab(page, "Overview").click();
+  await shows(panel(page, "overview"), "too few");
+  await page.goBack();
+  await eventually(async () => assert.equal(await scroll(), 2000));
 
   await tab(page, "Diff").click();
   const diff = panel(page, "diff");

@@ -74,3 +74,14 @@ browserTest("the program really pauses, steps and resumes, and its events are fi
   assert.equal(await viewer.server.end(), 0);
   await expectRunning();
 });
+
+browserTest("a hold that runs out shows as running, and typing outlasts new events", async (page, stage) => {
+  const jvm = await stage.jvm("gcspy=0,gcspy-max-hold=1s,interval=200ms", "Ticking");
+  await page.goto(`${(await stage.viewer("--pid", jvm.pid, "--pause")).url}#/tiles`);
+  await shows(page, /is running$/);
+  const eventCount = async () => Number(await page.getByLabel("Timeline").getAttribute("max"));
+  await page.getByLabel("Event number").fill("777");
+  const before = await eventCount();
+  await eventually(async () => assert.ok((await eventCount()) > before + 1));
+  assert.equal(await page.getByLabel("Event number").inputValue(), "777");
+});

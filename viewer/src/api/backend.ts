@@ -31,6 +31,7 @@ export interface TileSource {
 
 export interface State {
   file: { kind: "none" | "recording" | "trace"; name: string; pid: number; is_growing: boolean; file_bytes: number };
+  log?: { name: string; files: number; file_bytes: number };
   tiles: TileSource;
 }
 

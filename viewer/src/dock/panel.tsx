@@ -10,6 +10,7 @@ import type {
 import { render } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { messageOf, type Params } from "../api/backend";
+import { Visibility } from "../state/use-analysis";
 import { IconButton } from "../ui/controls";
 import { Notice } from "../ui/notice";
 import { titleOf, type View } from "./registry";
@@ -17,8 +18,10 @@ import { titleOf, type View } from "./registry";
 export class Panel implements IContentRenderer {
   readonly element = document.createElement("section");
   readonly params = signal<Params>({});
-  /** A tab that is hidden starts no analysis and draws nothing. */
   private readonly isVisible = signal(false);
+  private hasBeenSeen = false;
+  /** A hidden tab leaves the document, and the browser forgets these. */
+  private readonly scrolled = new Map<Element, number>();
   private setTitle: (title: string) => void = () => {};
 
   constructor(
@@ -27,13 +30,21 @@ export class Panel implements IContentRenderer {
   ) {
     this.element.className = "panel";
     this.element.dataset.view = view.id;
+    this.element.addEventListener(
+      "scroll",
+      ({ target }) => target instanceof Element && this.scrolled.set(target, target.scrollTop),
+      true,
+    );
   }
 
   init({ api, params }: GroupPanelPartInitParameters): void {
     this.setTitle = (title) => api.setTitle(title);
     this.params.value = params;
     this.isVisible.value = api.isVisible;
-    api.onDidVisibilityChange(({ isVisible }) => (this.isVisible.value = isVisible));
+    api.onDidVisibilityChange(({ isVisible }) => {
+      this.isVisible.value = isVisible;
+      if (isVisible) queueMicrotask(() => this.scrollBack());
+    });
     const setParams = (change: Params) => {
       this.show({ ...this.params.peek(), ...change });
       if (this.view.variants) api.updateParameters(change);
@@ -47,12 +58,26 @@ export class Panel implements IContentRenderer {
             {messageOf(error)}
           </Notice>
         );
-      return this.isVisible.value ? <this.view.Component params={this.params.value} setParams={setParams} /> : null;
+      // Behind another tab, a view of the heap keeps what was opened in it. Tiles would be drawn for nothing.
+      this.hasBeenSeen = this.isVisible.value || (this.hasBeenSeen && this.view.workspace === "heap");
+      return this.hasBeenSeen ? (
+        <Visibility.Provider value={this.isVisible}>
+          <this.view.Component params={this.params.value} setParams={setParams} />
+        </Visibility.Provider>
+      ) : null;
     };
     render(<Content />, this.element);
   }
 
+  private scrollBack(): void {
+    for (const [scroller, top] of this.scrolled) {
+      if (this.element.contains(scroller)) scroller.scrollTop = top;
+      else this.scrolled.delete(scroller);
+    }
+  }
+
   show(params: Params): void {
+    if (this.view.isDetail && JSON.stringify(params) !== JSON.stringify(this.params.peek())) this.scrolled.clear();
     this.params.value = params;
     this.setTitle(titleOf(this.view, params));
   }

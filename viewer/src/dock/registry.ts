@@ -21,6 +21,8 @@ export interface View {
   /** It shows one thing that a link names, and is not remembered. */
   isDetail?: boolean;
   needsServer?: boolean;
+  /** It shows the GC log, and needs no dump. */
+  readsLog?: boolean;
   /** For a view that may be open several times: the parameters of each that the menu offers. */
   variants?: () => Params[];
 }

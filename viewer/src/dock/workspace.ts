@@ -2,13 +2,19 @@
 import { createDockview, themeLight, type AddPanelPositionOptions, type DockviewApi } from "dockview";
 import type { Params } from "../api/backend";
 import { showInUrl } from "../state/route";
-import { backend } from "../state/session";
+import { backend, dumpCount, hasLog } from "../state/session";
 import { changeSettings, settings } from "../state/settings";
 import { GroupButtons, Panel } from "./panel";
 import { findView, titleOf, viewsOf, type View, type WorkspaceName } from "./registry";
 
 const SIDE_WIDTH = 380;
 const BOTTOM_HEIGHT = 250;
+
+const emptyHint = () =>
+  Object.assign(document.createElement("p"), {
+    className: "hint",
+    textContent: "Every panel is closed. Open one from Panels, above.",
+  });
 
 export class Workspace {
   private readonly dock: DockviewApi;
@@ -22,6 +28,7 @@ export class Workspace {
     this.dock = createDockview(host, {
       theme: { ...themeLight, className: `${themeLight.className} docking`, colorScheme: undefined },
       floatingGroupBounds: "boundedWithinViewport",
+      createWatermarkComponent: () => ({ element: emptyHint(), init: () => {} }),
       createRightHeaderActionComponent: (group) => new GroupButtons(group),
       createComponent: ({ id, name: kind }) => {
         const view = this.offered().find((each) => each.id === kind);
@@ -34,13 +41,12 @@ export class Workspace {
     this.dock.layout(host.clientWidth, host.clientHeight);
     if (!this.restore()) this.reset();
     this.dock.onDidActivePanelChange(() => this.showActiveInUrl());
-    this.dock.onDidLayoutChange(() =>
-      changeSettings({ layouts: { ...settings.peek().layouts, [layoutKey]: this.dock.toJSON() } }),
-    );
+    this.dock.onDidLayoutChange(() => changeSettings({ layouts: { [layoutKey]: this.dock.toJSON() } }));
   }
 
   offered(): View[] {
-    return viewsOf(this.name).filter((view) => !(view.needsServer && backend.isReport));
+    const hasSubject = (view: View) => (view.readsLog ? hasLog.peek() : this.name !== "heap" || dumpCount.peek() > 0);
+    return viewsOf(this.name).filter((view) => hasSubject(view) && !(view.needsServer && backend.isReport));
   }
 
   private restore(): boolean {

@@ -23,12 +23,13 @@ export function goTo(view: string, params?: Params): void {
   location.hash = hrefTo(view, params);
 }
 
-/** For what the page shows already: it adds nothing to the history. */
+/** For what the page shows already. Only another view adds to the history. */
 export function showInUrl(view: string, params: Params): void {
   const href = hrefTo(view, params);
   if (href === location.hash) return;
   try {
-    history.replaceState(null, "", href);
+    const before = parse().view;
+    history[before && before !== view ? "pushState" : "replaceState"](null, "", href);
   } catch {
     // A browser refuses when this comes too often.
   }

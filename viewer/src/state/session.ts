@@ -6,6 +6,7 @@ import { reportFrom } from "../api/report";
 import { server } from "../api/server";
 
 const POLL_MS = 300;
+const LOG_AGAIN_MS = 3000;
 
 const embedded = document.getElementById("report")?.textContent;
 export const backend = embedded ? reportFrom(embedded) : server;
@@ -20,6 +21,11 @@ export const complaint = signal("");
 export const dumps = computed(() => info.value?.dumps ?? []);
 export const dumpCount = computed(() => dumps.value.length);
 
+export const hasLog = computed(() => Boolean(state.value?.log));
+/** The log's size, which is let change only now and then: each change reads it all again. */
+export const logVersion = signal(0);
+
+let logNotedAt = -Infinity;
 let stateText = "";
 let infoVersion = "";
 let isReadingInfo = false;
@@ -43,6 +49,10 @@ async function refresh(): Promise<void> {
   try {
     const fresh = await backend.state();
     const text = JSON.stringify(fresh);
+    if (performance.now() - logNotedAt > LOG_AGAIN_MS) {
+      logVersion.value = fresh.log?.file_bytes ?? 0;
+      logNotedAt = performance.now();
+    }
     if (text !== stateText) state.value = fresh;
     stateText = text;
     isServerLost.value = false;

@@ -19,15 +19,31 @@ export const settings = signal<Settings>({});
 export const theme = computed(() => settings.value.theme ?? systemTheme.value);
 export const customColors = computed(() => settings.value.colors);
 
+let unsaved: Settings = {};
 let saving: number | undefined;
+let lastSave = Promise.resolve();
 
 export async function loadSettings(): Promise<void> {
   settings.value = (await backend.loadSettings().catch(() => ({}))) as Settings;
 }
 
+const merged = (old: Settings, change: Settings): Settings => ({
+  ...old,
+  ...change,
+  layouts: { ...old.layouts, ...change.layouts },
+});
+
+/** Another page may have saved its own changes since. */
+async function save(): Promise<void> {
+  const change = unsaved;
+  unsaved = {};
+  await backend.saveSettings(merged((await backend.loadSettings()) as Settings, change));
+}
+
 /** Where they cannot be saved, they still hold until the page is closed. */
 export function changeSettings(change: Settings): void {
-  settings.value = { ...settings.peek(), ...change };
+  settings.value = merged(settings.peek(), change);
+  unsaved = merged(unsaved, change);
   clearTimeout(saving);
-  saving = window.setTimeout(() => void backend.saveSettings(settings.peek()).catch(() => {}), SAVE_AFTER_MS);
+  saving = window.setTimeout(() => (lastSave = lastSave.then(save).catch(() => {})), SAVE_AFTER_MS);
 }

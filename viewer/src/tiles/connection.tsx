@@ -79,6 +79,10 @@ export function Connection() {
       {file.pid > 0 && !tiles.address && (
         <span class="faint">To pause and step the program, attach with --gcspy 0.</span>
       )}
+      {tiles.phase === "paused" && tiles.event_count === 0 && <span class="faint">Step shows its next event.</span>}
+      {tiles.is_server && !isConnected.value && tiles.event_count > 0 && (
+        <span class="faint">Connecting again drops these events; save the trace first.</span>
+      )}
       <span class="spacer" />
       {isConnected.value ? <LiveControls {...tiles} /> : <ConnectForm known={tiles.address} />}
       {tiles.is_server && file.kind !== "none" && (

@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { Dock } from "../dock/dock";
+import { RecordingNotice } from "../recording-notice";
 import { backend, command } from "../state/session";
 import { Notice, sentence } from "../ui/notice";
 import { Connection } from "./connection";
@@ -32,6 +33,7 @@ export function TilesPage() {
     <>
       {!backend.isReport && <Connection />}
       <Trouble />
+      {!source.value?.is_server && phase !== "failed" && <RecordingNotice />}
       <Timeline />
       {spaceNames.value.length > 0 ? (
         <Dock name="tiles" layoutKey={`tiles: ${spaceNames.value.join()}`} />

@@ -2,7 +2,7 @@ import { useEffect } from "preact/hooks";
 import { count, duration } from "../format";
 import { route, showInUrl } from "../state/route";
 import { backend } from "../state/session";
-import { Check, IconButton } from "../ui/controls";
+import { Check, IconButton, NumberField } from "../ui/controls";
 import { isPlaying, startPlaying, step, stopPlaying } from "./playback";
 import { currentEvent, events, goToEvent, isFollowing, position, source } from "./tape";
 
@@ -60,13 +60,12 @@ export function Timeline() {
       />
       <label class="field">
         Event
-        <input
-          type="number"
-          aria-label="Event number"
-          min={1}
-          max={total}
+        <NumberField
+          label="Event number"
+          least={1}
+          most={Math.max(1, total)}
           value={position.value + 1}
-          onChange={(change) => jump((change.currentTarget.valueAsNumber || 1) - 1)}
+          onChange={(number) => jump(number - 1)}
         />
         of {count(total)}
       </label>
@@ -74,7 +73,7 @@ export function Timeline() {
         {event && (
           <>
             <strong>{source.value?.event_names?.[event.kind]}</strong>{" "}
-            <span class="faint">after {duration(event.elapsedMs)}</span>
+            <span class="faint">{duration(event.elapsedMs)} after the last</span>
           </>
         )}
       </span>

@@ -2,9 +2,10 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
-import { clockTime, size } from "../format";
+import { clockTime } from "../format";
 import { dumps } from "../state/session";
 import { theme } from "../state/settings";
+import { axesFor } from "./plot-style";
 import { useSize } from "./use-size";
 
 export interface Series {
@@ -24,7 +25,6 @@ interface ChartProps {
   hidesLegend?: boolean;
 }
 
-const BINARY_STEPS = Array.from({ length: 52 }, (_, power) => 2 ** power);
 const MOST_DOTS = 40;
 
 function stacked(series: Series[]): Series[] {
@@ -40,13 +40,6 @@ function optionsFor(
   { format, kind }: ChartProps,
 ): Omit<uPlot.Options, "width" | "height"> {
   const style = getComputedStyle(host);
-  const line = { stroke: style.getPropertyValue("--line"), width: 1 };
-  const axis = {
-    stroke: style.getPropertyValue("--faint"),
-    font: `11px ${style.fontFamily}`,
-    grid: line,
-    ticks: { show: false },
-  };
   const times = (_: uPlot, seconds: number[]) =>
     seconds.map((each) =>
       !Number.isInteger(each)
@@ -60,16 +53,7 @@ function optionsFor(
     legend: { show: false },
     cursor: { y: false, points: { show: kind === "lines" }, drag: { x: true, dist: 8 } },
     scales: { y: { range: (_, __, most) => [0, Math.max(1, most * 1.05)] } },
-    axes: [
-      { ...axis, size: 26, space: 76, grid: { show: false }, values: times },
-      {
-        ...axis,
-        size: 66,
-        space: 32,
-        incrs: format === size ? BINARY_STEPS : undefined,
-        values: (_, values) => values.map((value) => format(value).replace(".0 ", " ")),
-      },
-    ],
+    axes: axesFor(host, { values: times }, format),
     series: [
       {},
       ...drawn.map(({ color, values }) =>
@@ -91,6 +75,7 @@ export function Chart(props: ChartProps) {
   const host = useRef<HTMLDivElement>(null);
   const { width } = useSize(host);
   const [hovered, setHovered] = useState<number | null>(null);
+  const [zoomOut, setZoomOut] = useState<() => void>();
   const all = dumps.value;
   const at = (props.at ?? series[0]?.values.map((_, i) => i + 1) ?? []).filter((dump) => dump <= all.length);
 
@@ -99,7 +84,12 @@ export function Chart(props: ChartProps) {
     const drawn = kind === "stacked" ? stacked(series) : series;
     let latest = 0;
     const seconds = at.map((dump) => (latest = Math.max(latest + 0.001, (all[dump - 1]?.time_ms ?? 0) / 1000)));
-    const hooks = { setCursor: [(plot: uPlot) => setHovered(plot.cursor.idx ?? null)] };
+    const [min = 0, max = 0] = [seconds[0], seconds.at(-1)];
+    const noteZoom = (plot: uPlot) => {
+      const isZoomed = (plot.scales.x?.min ?? min) > min || (plot.scales.x?.max ?? max) < max;
+      setZoomOut(() => (isZoomed ? () => plot.setScale("x", { min, max }) : undefined));
+    };
+    const hooks = { setCursor: [(plot: uPlot) => setHovered(plot.cursor.idx ?? null)], setScale: [noteZoom] };
     const plot = new uPlot(
       { ...optionsFor(host.current, drawn, props), width, height, hooks },
       [seconds, ...drawn.map(({ values }) => values.slice(0, at.length))],
@@ -114,6 +104,11 @@ export function Chart(props: ChartProps) {
   return (
     <div class={onPick ? "chart pickable" : "chart"}>
       <div ref={host} style={{ height: `${height}px` }} />
+      {zoomOut && (
+        <button class="zoom-out" onClick={zoomOut}>
+          Zoom out
+        </button>
+      )}
       {!hidesLegend && dump && (
         <ul class="key">
           <li class="faint">

@@ -100,6 +100,35 @@ export function Check({
   );
 }
 
+interface NumberFieldProps {
+  label: string;
+  value: number;
+  least: number;
+  most: number;
+  onChange: (value: number) => void;
+}
+
+/** What is being typed stays, though a live value changes beneath it. */
+export function NumberField({ label, value, least, most, onChange }: NumberFieldProps) {
+  const [draft, setDraft] = useState<string>();
+  const finish = (typed: number) => {
+    setDraft(undefined);
+    onChange(Math.min(most, Math.max(least, Math.round(typed) || least)));
+  };
+  return (
+    <input
+      type="number"
+      aria-label={label}
+      min={least}
+      max={most}
+      value={draft ?? value}
+      onInput={(event) => setDraft(event.currentTarget.value)}
+      onChange={(event) => finish(event.currentTarget.valueAsNumber)}
+      onBlur={() => setDraft(undefined)}
+    />
+  );
+}
+
 export function Search({ value = "", onChange }: { value?: string; onChange: (value: string) => void }) {
   return (
     <input

@@ -38,15 +38,19 @@ export function LayerChart({ by, onlyClass }: { by: "birth" | "class"; onlyClass
   return (
     <div class="layers">
       <Await pending={timeline} what={by === "birth" ? "Dating the objects" : "Adding up the classes"}>
-        {({ layers }) => (
-          <Chart
-            kind="stacked"
-            height={200}
-            format={size}
-            onPick={onPick}
-            series={layers.map(by === "birth" ? byBirth : byClass)}
-          />
-        )}
+        {({ layers }) =>
+          layers.every(({ bytes }) => bytes.every((each) => each === 0)) ? (
+            <p class="faint">No dump has any.</p>
+          ) : (
+            <Chart
+              kind="stacked"
+              height={200}
+              format={size}
+              onPick={onPick}
+              series={layers.map(by === "birth" ? byBirth : byClass)}
+            />
+          )
+        }
       </Await>
     </div>
   );

@@ -24,6 +24,7 @@ interface TableProps<Row> {
 }
 
 const ROW_HEIGHT = 27;
+const NAME_WIDTH = 300;
 const SPARE_ROWS = 8;
 
 export function figures<Row>(
@@ -75,7 +76,10 @@ export function Table<Row>({
   const shown = ordered.slice(first, first + Math.ceil(height / ROW_HEIGHT) + 2 * SPARE_ROWS);
   return (
     <div class="rows" ref={scroller} onScroll={(event) => setTop(event.currentTarget.scrollTop)}>
-      <table aria-rowcount={rows.length}>
+      <table
+        aria-rowcount={rows.length}
+        style={{ minWidth: `${columns.reduce((sum, { width = NAME_WIDTH }) => sum + width, 0)}px` }}
+      >
         <thead>
           <tr>
             {columns.map((column) => (

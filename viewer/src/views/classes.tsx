@@ -28,13 +28,13 @@ function columnsFor(whole: number, dump?: string): Column<ClassRow>[] {
         </>
       ),
     },
-    figures("Objects", (row) => row.objects, count),
-    figures("New", (row) => row.new, count),
-    figures("Survived", (row) => row.survived, count),
-    figures("Died", (row) => row.died, count),
+    figures("Objects", (row) => row.objects, count, 92),
+    figures("New", (row) => row.new, count, 92),
+    figures("Survived", (row) => row.survived, count, 92),
+    figures("Died", (row) => row.died, count, 92),
     {
       title: "Loader",
-      width: 260,
+      width: 190,
       key: (row) => row.loader_id,
       cell: (row) =>
         row.loader_class ? (

@@ -2,36 +2,10 @@ import { registerView } from "../dock/registry";
 import { count, duration } from "../format";
 import { changeFilter, filters, resetFilters } from "../tiles/playback";
 import { currentEvent, events, isConnected, position, source } from "../tiles/tape";
+import { NumberField } from "../ui/controls";
 
 const MOST_DELAY_MS = 10_000;
 const MOST_PERIOD = 1000;
-
-function NumberField({
-  label,
-  value,
-  least,
-  most,
-  onChange,
-}: {
-  label: string;
-  value: number;
-  least: number;
-  most: number;
-  onChange: (value: number) => void;
-}) {
-  return (
-    <input
-      type="number"
-      aria-label={label}
-      min={least}
-      max={most}
-      value={value}
-      onChange={({ currentTarget: field }) =>
-        onChange((field.valueAsNumber = Math.min(most, Math.max(least, Math.round(field.valueAsNumber) || least))))
-      }
-    />
-  );
-}
 
 function Events() {
   const now = currentEvent.value;

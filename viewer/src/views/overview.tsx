@@ -53,9 +53,10 @@ function Verdict({ leaks }: { leaks: Pending<Leaks> }) {
               Nothing grew steadily over dumps {from} to {to}.
             </Notice>
           );
-        const others = suspects.length > 1 ? `, and ${counted(suspects.length - 1, "more suspect")}` : "";
+        const places = suspects.length > 1 ? ` in ${counted(suspects.length, "place")}, most of all here` : "";
+        const rate = suspects.reduce((sum, each) => sum + each.bytes_per_hour, 0);
         return (
-          <Notice tone="bad" title={`Leaking ${size(first.bytes_per_hour)} an hour${others}`}>
+          <Notice tone="bad" title={`Leaking ${size(rate)} an hour${places}`}>
             <FoldedPath path={first.folded_path} />
           </Notice>
         );

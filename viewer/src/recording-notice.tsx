@@ -1,0 +1,36 @@
+import { counted } from "./format";
+import { dumpCount, info, infoProblem, state } from "./state/session";
+import { Notice, sentence } from "./ui/notice";
+
+/** Says so if the recording is damaged, cut short or without a dump. */
+export function RecordingNotice() {
+  const file = state.value?.file;
+  if (!info.value) {
+    return infoProblem.value ? (
+      <Notice tone="bad" title="This recording cannot be read">
+        {sentence(infoProblem.value)} heaplapse verify says more.
+      </Notice>
+    ) : null;
+  }
+  const isCutShort = info.value.truncated && !file?.is_growing;
+  const { interval = "off" } = info.value.properties;
+  if (dumpCount.value === 0) {
+    return file?.is_growing ? (
+      <Notice title="Waiting for the first dump">
+        {interval === "off" ? "This recording takes dumps only on request" : `A dump comes every ${interval}`}. Take one
+        with {file.pid > 0 && "Dump now, above, or "}heaplapse dump {info.value.pid}.
+      </Notice>
+    ) : (
+      <Notice tone="warning" title="This recording has no whole dump">
+        {isCutShort ? "The file ends early." : "It ended before its first."} Record for longer, with a shorter interval,
+        or with --on-exit on.
+      </Notice>
+    );
+  }
+  return isCutShort ? (
+    <Notice tone="warning" title="The file ends early">
+      The JVM may have been killed, or the file was copied while it was written. Its{" "}
+      {counted(dumpCount.value, "whole dump")} {dumpCount.value === 1 ? "is" : "are"} shown.
+    </Notice>
+  ) : null;
+}
