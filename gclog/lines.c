@@ -35,6 +35,16 @@ static size_t drop_colours(char *line, size_t length) {
     return kept;
 }
 
+/* As a log has them once it has been through a web page. */
+static size_t replace_hard_spaces(char *line, size_t length) {
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (i + 1 < length && begins(line + i, "\xc2\xa0")) line[++i] = ' ';
+        line[kept++] = line[i];
+    }
+    return kept;
+}
+
 static void end_line(line_cutter *self) {
     char *line = self->line;
     size_t length = self->length;
@@ -43,6 +53,7 @@ static void end_line(line_cutter *self) {
     const char *wrapped = *line == '{' ? strstr(line, "\"log\":\"") : NULL;
     if (wrapped) length = unwrap_json(line, wrapped + strlen("\"log\":\""));
     if (memchr(line, '\033', length)) length = drop_colours(line, length);
+    if (memchr(line, 0xa0, length)) length = replace_hard_spaces(line, length);
     while (length > 0 && (uint8_t)line[length - 1] <= ' ') length--;
     line[length] = 0;
     self->number++;

@@ -29,6 +29,7 @@ static void note_result(capacity *self, const gc_event *event, bool is_concurren
     if (is_concurrent) measure(self, HEAP_AFTER_CONCURRENT, event->after);
     if (event->is_full) measure(self, HEAP_AFTER_FULL, event->after);
     if (is_whole) self->floors.ends_full = event->is_full && event->after >= NEARLY_FULL * event->committed;
+    self->floors.committed = fmax(self->floors.committed, event->committed);
     if (self->reading_count++ == 0) self->has_times = !isnan(event->at);
     floor_trend_add(&self->floors,
                     self->has_times ? event->at + gc_event_seconds(event) : (double)self->reading_count,

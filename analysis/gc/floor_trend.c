@@ -6,6 +6,8 @@
 enum { LEAST_FLOORS = 4, LEAST_GROWTH_BYTES = 3 << 20 };
 #define LEAST_GROWTH_SHARE 0.05
 #define LEAST_RISING_PAIRS 0.8
+#define LEAST_SHARE_OF_HEAP 0.1
+#define LEAST_LATE_RISE 1.1
 #define FIRST_WIDTH 1e-3
 
 static void lower(heap_floor *floor, heap_floor reading) {
@@ -88,6 +90,22 @@ static bool keeps_rising(trend *result, bool ends_full) {
     return ends_full || (share >= LEAST_RISING_PAIRS && recent_slope >= result->slope / 3);
 }
 
+/* A concurrent collector leaves less garbage behind as the heap fills, which can flatten a leak's floor. */
+static bool rose_late(const trend *result, double committed) {
+    size_t third = result->floor_count / 3;
+    if (third < 3) return false;
+    double middle = INFINITY;
+    double late[TREND_WINDOWS / 3];
+    for (size_t i = 0; i < third; i++) {
+        middle = fmin(middle, result->floors[third + i].bytes);
+        late[i] = result->floors[result->floor_count - 1 - i].bytes;
+    }
+    qsort(late, third, sizeof *late, by_value);
+    double level = late[third / 2];
+    return level >= LEAST_LATE_RISE * middle &&
+           level - result->floors[1].bytes >= fmax(LEAST_GROWTH_BYTES, LEAST_SHARE_OF_HEAP * committed);
+}
+
 trend floor_trend_judge(const floor_trend *self) {
     trend result = floors_of(self, self->whole);
     bool is_proven = result.floor_count >= LEAST_FLOORS &&
@@ -95,8 +113,12 @@ trend floor_trend_judge(const floor_trend *self) {
     if (!is_proven) result = floors_of(self, self->any);
     if (result.floor_count < LEAST_FLOORS) return result;
     result.verdict = TREND_STEADY;
-    if (keeps_rising(&result, self->ends_full))
+    if (keeps_rising(&result, self->ends_full)) {
         result.verdict = is_proven || self->ends_full ? TREND_RISING : TREND_UNPROVEN;
+    } else if (is_proven && rose_late(&result, self->committed)) {
+        result.verdict = TREND_UNPROVEN;
+        result.has_slowed = true;
+    }
     return result;
 }
 

@@ -23,15 +23,17 @@ typedef struct floor_trend {
     heap_floor whole[FLOOR_SLOTS]; /* the same, of collections that took in the old generation */
     double first;
     double last;
-    double width;   /* of a slot; 0 until the first reading */
-    bool ends_full; /* the latest full collection left the heap nearly full */
+    double width;     /* of a slot; 0 until the first reading */
+    double committed; /* the most */
+    bool ends_full;   /* the latest full collection left the heap nearly full */
 } floor_trend;
 
 typedef struct trend {
     trend_verdict verdict;
     heap_floor floors[TREND_WINDOWS];
     size_t floor_count;
-    double slope; /* bytes for each unit of time */
+    bool has_slowed; /* why it is unproven; else, the old generation was seldom collected */
+    double slope;    /* bytes for each unit of time */
 } trend;
 
 void floor_trend_add(floor_trend *self, double at, double bytes, bool is_whole);

@@ -41,7 +41,13 @@ const char *trend_text(const gc_figures *figures) {
         snprintf(pace, sizeof pace, ", or %s an hour", bytes_text(judged->slope * 3600).text);
     if (figures->runs > 1) snprintf(run, sizeof run, " in run %u", figures->heap.judged_run);
     if (judged->verdict == TREND_STEADY) {
-        snprintf(text, sizeof text, "The heap after collection is steady%s: %s at first and %s in the end.",
+        bool has_risen = judged->floors[judged->floor_count - 1].bytes > 1.5 * judged->floors[0].bytes;
+        snprintf(text, sizeof text, "The heap after collection %s%s: %s at first and %s in the end.",
+                 has_risen ? "has levelled off" : "is steady", run, first.text, last.text);
+    } else if (judged->has_slowed) {
+        snprintf(text, sizeof text,
+                 "The heap after collection rose through much of the log%s, from %s to %s, though not "
+                 "steadily. That may be a leak or a long warm-up.",
                  run, first.text, last.text);
     } else {
         snprintf(text, sizeof text, "The heap after collection keeps rising%s, from %s to %s%s. %s", run,

@@ -99,11 +99,20 @@ Test(gclog_properties, noise_and_a_warm_up_are_no_leak) {
             double progress = (double)i / (double)count;
             double noisy = 1e8 + (double)random_below(&seed, 10000000);
             floor_trend_add(&trends[0], (double)i, noisy, true);
-            floor_trend_add(&trends[1], (double)i, noisy + 1e9 * fmin(progress, 0.4), true);
+            floor_trend_add(&trends[1], (double)i, noisy + 1e9 * fmin(progress, 0.3), true);
             floor_trend_add(&trends[2], (double)i, noisy + 1e8 * progress, true);
         }
         expect_number(floor_trend_judge(&trends[0]).verdict, TREND_STEADY);
         expect_number(floor_trend_judge(&trends[1]).verdict, TREND_STEADY);
         expect_number(floor_trend_judge(&trends[2]).verdict, TREND_RISING);
     }
+}
+
+/* Read off a JVM that leaked steadily under Shenandoah, in MiB. */
+Test(gclog_properties, a_leak_that_garbage_flattens_is_not_called_steady) {
+    static const double floors[] = {18, 22, 59, 73, 74, 60, 52, 73, 75, 81, 85, 75};
+    floor_trend leaking = {.committed = 200 << 20};
+    for (size_t i = 0; i < COUNT_OF(floors); i++)
+        floor_trend_add(&leaking, (double)i, floors[i] * (1 << 20), true);
+    expect_number(floor_trend_judge(&leaking).verdict, TREND_UNPROVEN);
 }

@@ -21,6 +21,7 @@ Test(gclog_forms, each_gives_the_figures_of_the_clean_file) {
         "sed 's/$/\\r/' | iconv -t UTF-16",
         "iconv -t UTF-16BE",
         "gzip",
+        "sed 's/ /\\xc2\\xa0/g'",
         "(head -c 5000 /dev/zero; cat)",
         "sed -E 's/([0-9])\\.([0-9]+( ?secs|ms|s]|:|M|K))/\\1,\\2/g'",
         "sed 's/^/shop-1  | /'",

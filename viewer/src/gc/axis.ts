@@ -12,7 +12,20 @@ export interface PlacedDump extends Dump {
 export interface Axis {
   whole: Range;
   dumps: PlacedDump[];
+  /** How far its zero is past a whole hour of the clock. */
+  phase: number;
   label: (at: number, width: number) => string;
+}
+
+const STEPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800];
+const HOUR = 3600;
+
+/** At round times of the clock, and no more than `most`. */
+export function ticksIn([from, to]: Range, { phase }: Axis, most: number): number[] {
+  const least = (to - from) / Math.max(1, most);
+  const step = STEPS.find((each) => each >= least) ?? HOUR * Math.ceil(least / HOUR);
+  const first = Math.ceil((from + phase) / step) * step - phase;
+  return Array.from({ length: Math.floor((to - first) / step) + 1 }, (_, index) => first + index * step);
 }
 
 const SAME_START_MS = 2000;
@@ -24,7 +37,7 @@ function labelFor(log: GcLog, origin: number | undefined): Axis["label"] {
   return (at, width) => {
     const time = new Date(Math.round(origin + at * 1000));
     if (width > 86_400) return `${time.toLocaleDateString()} ${clockTime(+time).slice(0, 5)}`;
-    return clockTime(+time) + (width < 20 ? `.${String(time.getMilliseconds()).padStart(3, "0")}` : "");
+    return clockTime(+time) + (width < 12 ? `.${String(time.getMilliseconds()).padStart(3, "0")}` : "");
   };
 }
 
@@ -41,5 +54,5 @@ export function axisOf(log: GcLog, recording?: Info): Axis {
     .filter(({ at }) => isSameJvm || (at >= from && at <= to));
   const first = Math.min(from, dumps[0]?.at ?? from);
   const last = Math.max(to, first + 0.001, ...dumps.slice(-1).map(({ at, pause_ms }) => at + pause_ms / 1000));
-  return { whole: [first, last], dumps, label: labelFor(log, origin) };
+  return { whole: [first, last], dumps, phase: ((origin ?? 0) / 1000) % HOUR, label: labelFor(log, origin) };
 }

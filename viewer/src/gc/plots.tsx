@@ -9,7 +9,7 @@ import { Link } from "../ui/names";
 import { BLUE, categoryColor, NEUTRAL, PURPLE, RED } from "../ui/palette";
 import { axesFor } from "../ui/plot-style";
 import { useSize } from "../ui/use-size";
-import type { Axis, Range } from "./axis";
+import { ticksIn, type Axis, type Range } from "./axis";
 import { drawDumps, drawHeap, drawSpans } from "./marks";
 
 interface PlotsProps {
@@ -61,7 +61,7 @@ function Strip({ points, axis, range, onZoom, name, height, most, format, draw, 
         legend: { show: false },
         cursor: { y: false, points: { show: false }, drag: { x: true, dist: 8, setScale: false } },
         scales: { x: { time: false, range }, y: { range: [0, most * 1.06 || 1] } },
-        axes: axesFor(host.current, { values: labels, space: 120 }, format),
+        axes: axesFor(host.current, { values: labels, splits: () => ticksIn(range, axis, Math.min(11, width / 130)) }, format),
         series: [{}, { paths: () => null, points: { show: false } }],
         hooks: { draw: [drawClipped], setSelect: [zoom], setCursor: [hover] },
       },

@@ -12,7 +12,7 @@ import { Await, Notice } from "../ui/notice";
 
 const VERDICTS = {
   unknown: { tone: "plain", title: "No trend to show" },
-  steady: { tone: "good", title: "The heap is steady" },
+  steady: { tone: "good", title: "The heap has settled" },
   rising_unproven: { tone: "warning", title: "The heap may be growing" },
   rising: { tone: "bad", title: "The heap keeps growing" },
 } as const;
