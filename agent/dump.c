@@ -2,6 +2,7 @@
 
 #include "agent/direct/direct_engine.h"
 #include "agent/full_scan.h"
+#include "agent/hotspot/unfinished_thread.h"
 #include "agent/tags/tag_engine.h"
 #include "base/quantity.h"
 #include "base/spare_memory.h"
@@ -24,7 +25,9 @@ dumper *dumper_create(const jvm *vm, const recording_options *options, const dir
     known->classes = (class_table){.vm = vm, .ids = &known->ids};
     self->engine = options->engine == ENGINE_DIRECT ? direct_engine_create(known, permit, error)
                                                     : tag_engine_create(known, error);
-    if (self->engine && heap_gauge_open(&self->gauge, vm, error)) return self;
+    if (self->engine && unfinished_threads_learn(&known->classes, error) &&
+        heap_gauge_open(&self->gauge, vm, error))
+        return self;
     dumper_free(self);
     return NULL;
 }
@@ -32,6 +35,7 @@ dumper *dumper_create(const jvm *vm, const recording_options *options, const dir
 void dumper_free(dumper *self) {
     if (!self) return;
     if (self->engine) self->engine->release(self->engine);
+    unfinished_threads_forget();
     allocations_free(&self->known.allocations, self->known.vm);
     classes_free(&self->known.classes);
     array_free(&self->known.ids.mirrors);

@@ -1,5 +1,7 @@
 #include "agent/walk.h"
 
+#include "agent/hotspot/unfinished_thread.h"
+
 /* Named in jvmti.h only from JDK 19. */
 #define ERROR_UNSUPPORTED_OPERATION ((jvmtiError)73)
 
@@ -35,20 +37,26 @@ static uint32_t natural(jint number) {
     return number < 0 ? 0 : (uint32_t)number;
 }
 
+static walk_verdict conclude(walk_verdict verdict, const walk_object *object, jlong *tag) {
+    *tag = (jlong)object->tag;
+    return verdict == WALK_ENTER &&
+                   reports_unfinished_thread((jlong)object->class_tag, (jlong)object->size, tag)
+               ? WALK_PASS
+               : verdict;
+}
+
 static walk_verdict visit_root(const walk_visitor *visitor, const walk_root *root, jlong class_tag,
                                jlong size, jlong *tag) {
     walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag};
     walk_verdict verdict = visitor->root(visitor->context, root, &object);
-    *tag = (jlong)object.tag;
-    return verdict;
+    return conclude(verdict, &object, tag);
 }
 
 static walk_verdict visit_reference(const walk_visitor *visitor, const walk_reference *reference,
                                     jlong class_tag, jlong size, jlong *tag) {
     walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag};
     walk_verdict verdict = visitor->reference(visitor->context, reference, &object);
-    *tag = (jlong)object.tag;
-    return verdict;
+    return conclude(verdict, &object, tag);
 }
 
 static const jvmtiIterationControl iterate_answers[] = {[WALK_ENTER] = JVMTI_ITERATION_CONTINUE,

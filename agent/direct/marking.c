@@ -1,6 +1,7 @@
 #include "agent/direct/marking.h"
 
 #include "agent/direct/record.h"
+#include "agent/hotspot/unfinished_thread.h"
 #include "agent/pages.h"
 
 enum {
@@ -114,7 +115,8 @@ static void on_class_name(void *context, uint32_t index, address name) {
 }
 
 static void visit_special(marker *self, const shape *form, address object) {
-    if (form->kind == SHAPE_VIRTUAL_THREAD) require(self, array_push(&self->found->virtual_threads, object));
+    if (form->kind == SHAPE_VIRTUAL_THREAD && !is_unfinished_thread(object))
+        require(self, array_push(&self->found->virtual_threads, object));
     if (form->kind != SHAPE_MIRROR) return;
     self->mirror = object;
     link_visitor visitor = {self, on_class_link, on_class_name};

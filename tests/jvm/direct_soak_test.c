@@ -132,7 +132,8 @@ static void soak(const jdk *java, const char *length_variable, const char *optio
     program *jvm = start_jvm(
         java,
         "-XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading -XX:+UnlockDiagnosticVMOptions "
-        "-XX:+VerifyBeforeGC -XX:+VerifyAfterGC -XX:+VerifyDuringGC -XX:+ExplicitGCInvokesConcurrent "
+        "-XX:+VerifyBeforeGC -XX:+VerifyAfterGC -XX:+VerifyDuringGC -XX:-G1UseAdaptiveIHOP "
+        "-XX:InitiatingHeapOccupancyPercent=0 "
         "-Xmx128m Turmoil");
     succeeds(shell("mkfifo a.lapse"));
     int pipe_end = open("a.lapse", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -157,6 +158,7 @@ static void soak(const jdk *java, const char *length_variable, const char *optio
               program_log(jvm));
     cr_expect(state.has_stopped && state.checked > 0 && state.wrong == 0, "%lu wrong", state.wrong);
     cr_expect_str_eq(program_ask(jvm, "faults"), "0");
+    cr_expect(!seconds || strcmp(program_ask(jvm, "unloaded"), "0") != 0);
     cr_log_info("JDK %d %s: %lu dumps, %lu survivors checked, %s classes unloaded, %lu KiB resident",
                 java->version, java->flags, state.dumps, state.checked, program_ask(jvm, "unloaded"),
                 process_status(jvm->pid, "VmRSS:"));

@@ -213,3 +213,16 @@ TEST_WITH_EACH_ENGINE(graph, holds_no_secret) {
     cr_expect(strstr(plain, "OnlyInClassValue") && !strstr(plain, "hunter2"));
     cr_expect_str_eq(succeeds(shell("stat -c %%a a.lapse")), "600\n");
 }
+
+TEST_WITH_EACH_ENGINE(graph, a_virtual_thread_that_is_being_constructed_is_not_entered) {
+    if (java->version < 21) cr_skip_test("JDK %d has no virtual threads", java->version);
+    static const char *const flags[] = {"", "-XX:-UseCompressedOops", "-XX:+UseZGC"};
+    for (size_t i = 0; i < (java->is_direct ? 2 : 3); i++) {
+        program *jvm = start_recorded_jvm(java, "overwrite=on", text_of("%s Unfinished", flags[i]));
+        dump_of(jvm);
+        expect_responsive(jvm);
+        program_finish(jvm);
+        expect_contains(succeeds(shell(CLI " cat a.lapse | grep '^new_obj.*VirtualThread$'")),
+                        " java.lang.VirtualThread\n");
+    }
+}

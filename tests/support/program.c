@@ -90,7 +90,8 @@ int program_finish(program *running) {
 }
 
 const char *program_log(const program *running) {
-    return file_text(running->log_path);
+    return text_of("%s%.4000s", file_text(running->log_path),
+                   file_text(text_of("hs_err_pid%d.log", running->pid)));
 }
 
 /* A stray signal would have printed a thread dump first. */

@@ -28,7 +28,7 @@ const char *program_ask(program *running, const char *line);
 /* Closes its input and waits. Returns its status as a shell would. */
 int program_finish(program *running);
 
-/* Its standard error so far. */
+/* Its standard error so far, and the start of any crash report. */
 const char *program_log(const program *running);
 
 void expect_responsive(program *fixture);
