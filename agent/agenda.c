@@ -36,6 +36,7 @@ static struct agenda {
     char warning[600];
     bool is_running;
     bool is_nudged;
+    bool is_ready;
     bool has_go_ahead;
     bool is_dumping;
     bool knows_recorder;
@@ -111,6 +112,19 @@ void agenda_suggest_direct(void) {
 void agenda_nudge(void) {
     pthread_mutex_lock(&lock);
     agenda.is_nudged = true;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_await_ready(void) {
+    pthread_mutex_lock(&lock);
+    while (agenda.is_running && !agenda.is_ready) pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_set_ready(void) {
+    pthread_mutex_lock(&lock);
+    agenda.is_ready = true;
     pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&lock);
 }

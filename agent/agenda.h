@@ -31,6 +31,10 @@ void agenda_suggest_direct(void);
 /* Wakes the recorder for collections, samples or a GCspy client. From any thread, at any time. */
 void agenda_nudge(void);
 
+/* The thread that starts a recording waits in the first until the recorder has changed the traced classes. */
+void agenda_await_ready(void);
+void agenda_set_ready(void);
+
 /* With gcspy-wait, the JVM's main thread calls the first at its start, and the recorder the second. */
 void agenda_await_go_ahead(void);
 void agenda_go_ahead(void);

@@ -24,6 +24,13 @@ uint64_t classes_tag_object(class_table *table, jobject object, hl_error *error)
     return JVMTI_CHECKED(table->vm, error, SetTag, object, (jlong)fresh) ? fresh : 0;
 }
 
+void classes_tag_as(class_table *table, jobject object, hl_id id) {
+    jlong tag = 0;
+    JVMTI(table->vm, GetTag, object, &tag);
+    if (tag == 0 && (!table->pinned || pins_add(table->pinned, table->vm, object, id)))
+        JVMTI(table->vm, SetTag, object, (jlong)id);
+}
+
 /* A copy of its own size, or null. It frees the buffer. */
 static char *take_text(buffer *text) {
     const char *string = buffer_string(text);

@@ -60,6 +60,9 @@ void classes_free(class_table *table);
 /* Gives the object an id if it has none. 0 on failure. */
 uint64_t classes_tag_object(class_table *table, jobject object, hl_error *error);
 
+/* For an id that was given out earlier. An object that has a tag keeps it. */
+void classes_tag_as(class_table *table, jobject object, hl_id id);
+
 /* Names each new class, and learns the fields of those that have been prepared since. */
 bool classes_list(class_table *table, class_listing *listing, hl_error *error);
 void classes_release_listing(const class_table *table, class_listing *listing);

@@ -1,5 +1,6 @@
 #include "agent/dump.h"
 
+#include "agent/calls/tracer.h"
 #include "agent/direct/direct_engine.h"
 #include "agent/full_scan.h"
 #include "agent/hotspot/unfinished_thread.h"
@@ -64,6 +65,7 @@ static bool check_limits(knowledge *known, hl_error *error) {
 static bool take(dumper *self, attempt *current, const dump_order *order) {
     knowledge *known = &self->known;
     engine *way = self->engine;
+    tracer_cut();
     current->heap = heap_gauge_read(&self->gauge, known->vm);
     current->spare_bytes = spare_native_bytes(known->options, &current->heap);
     hl_dump begin = {self->finished_dumps + 1, unix_ms(), order->label,
@@ -77,7 +79,7 @@ static bool take(dumper *self, attempt *current, const dump_order *order) {
     bool ok = way->trace(way, current);
     jvm_leave_frame(known->vm);
     bool scans = known->options->scan == SCAN_FULL;
-    if (!ok || (scans && !full_scan(known, way, current))) return false;
+    if (!ok || (scans && !full_scan(known, way, current)) || !tracer_deliver()) return false;
 
     hl_dump_end end = {.number = begin.number,
                        .pause_ns = current->meter.total_ns,

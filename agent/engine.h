@@ -54,6 +54,8 @@ typedef struct engine {
     /* Delivers the objects and all that names them. It may leave local references in the current frame. */
     bool (*trace)(struct engine *self, attempt *current);
     recognition (*recognise)(struct engine *self, const jlong *tag);
+    /* Optional. On any thread, between pauses: the id of an object that has a hash and no tag, or 0. */
+    hl_id (*peek)(const struct engine *self, const jvm *vm, jobject object);
     /* After it the listeners are idle. False if the recording cannot go on. */
     bool (*conclude)(struct engine *self, attempt *current, bool is_finished);
     void (*release)(struct engine *self);

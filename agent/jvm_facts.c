@@ -86,7 +86,7 @@ void jvm_facts_warn(const jvm *vm, const recording_options *options) {
 
 static void add(property_list *list, const char *key, const char *value) {
     char shortened[MAX_PROPERTY_BYTES];
-    snprintf(shortened, sizeof shortened, "%s", value);
+    snprintf(shortened, sizeof shortened, "%.*s", MAX_PROPERTY_BYTES - 1, value);
     buffer *text = &list->values[list->count];
     text_put_valid(text, shortened);
     list->items[list->count++] = (hl_property){key, buffer_string(text)};
@@ -122,6 +122,7 @@ bool jvm_facts_announce(const jvm *vm, const recording_options *options, uint64_
     add(&list, "interval",
         options->interval_ns == UNLIMITED ? "off" : duration_text(options->interval_ns).text);
     add(&list, "alloc", options->alloc == UNLIMITED ? "off" : size_text(options->alloc).text);
+    add(&list, "calls", *options->calls ? options->calls : "off");
     add(&list, "addresses", options->addresses ? "on" : "off");
     add(&list, "gc", options->gc ? "on" : "off");
     add(&list, "scan", options->scan == SCAN_FULL ? "full" : "reachable");

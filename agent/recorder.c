@@ -1,6 +1,7 @@
 #include "agent/recorder.h"
 
 #include "agent/agenda.h"
+#include "agent/calls/tracer.h"
 #include "agent/control_server.h"
 #include "agent/endpoint.h"
 #include "agent/gc_events.h"
@@ -95,6 +96,16 @@ static const char *do_tasks(recorder *self, dumper *dumps, hl_error *error) {
     }
 }
 
+static void start_tracing(const recorder *self, dumper *dumps) {
+    hl_error error = {0};
+    int traced = *self->options.calls ? tracer_start(&dumps->known, dumps->engine, &error) : 1;
+    char message[sizeof error.message + 64];
+    snprintf(message, sizeof message, "%s; recording without calls", error.message);
+    if (traced < 0) agenda_warn(message);
+    if (traced == 0 && self->is_attach)
+        agenda_warn("no class that is loaded so far matches the option 'calls'");
+}
+
 static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
     recorder *self = argument;
     const jvm vm = {ti, jni};
@@ -102,9 +113,12 @@ static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
     const char *reason = error.message;
     if (jvm_enter_frame(&vm, &error)) {
         dumper *dumps = dumper_create(&vm, &self->options, &self->permit, &self->listeners, &error);
+        if (dumps) start_tracing(self, dumps);
+        agenda_set_ready();
         if (dumps) reason = do_tasks(self, dumps, &error);
+        tracer_stop(atomic_load(&jvm_is_exiting));
         if (dumps && dumps->known.ids.attempt == 0 && self->options.interval_ns != UNLIMITED &&
-            atomic_load(&jvm_is_exiting)) {
+            !*self->options.calls && atomic_load(&jvm_is_exiting)) {
             log_line("the JVM ended before its first dump; choose a shorter interval, or set on-exit to on");
         }
         if (dumps) self->tags_given = dumps->engine->tags_given;
@@ -113,6 +127,7 @@ static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
         dumper_free(dumps);
         jvm_leave_frame(&vm);
     }
+    agenda_set_ready();
     hub_recording_end(&self->listeners, &(hl_recording_end){unix_ms(), reason});
     prefer_writers_error(self, &error);
     if (error.status != HL_OK) log_line("stopped recording to %s: %s", self->file.path, error.message);
@@ -178,6 +193,7 @@ static int start_threads(recorder *self, const jvm *vm, jthread thread, hl_error
 static int begin(recorder *self, JNIEnv *jni, hl_error *error) {
     const jvm vm = {self->ti, jni};
     jvm_facts_warn(&vm, &self->options);
+    bool traces = *self->options.calls;
     if (!jvm_enter_frame(&vm, error)) return START_NO_RESOURCES;
     jthread thread = create_thread(&vm);
     if (!thread) error_set(error, HL_NO_MEMORY, "the Java heap has no room for the recorder's thread");
@@ -185,6 +201,7 @@ static int begin(recorder *self, JNIEnv *jni, hl_error *error) {
     if (code == START_OK) code = start_threads(self, &vm, thread, error);
     if (code != START_OK) sampler_stop(&vm, &(sample_list){0});
     jvm_leave_frame(&vm);
+    if (code == START_OK && traces) agenda_await_ready();
     return code;
 }
 

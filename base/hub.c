@@ -21,6 +21,14 @@ bool hub_wants_graph(const hub *to) {
     return false;
 }
 
+bool hub_wants_calls(const hub *to) {
+    for (size_t i = 0; i < to->listeners.count; i++) {
+        const hl_listener *each = &to->listeners.items[i];
+        if (each->class_calls || each->call || each->destruction || each->active_call) return true;
+    }
+    return false;
+}
+
 void hub_free(hub *to) {
     array_free(&to->listeners);
 }

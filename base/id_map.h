@@ -27,6 +27,13 @@ static inline uint64_t pair_key(uint64_t first, uint64_t second) {
     return (hash_mix(hash_mix(first)) + second) << 1 | 1;
 }
 
+/* The same for a number and a text. */
+static inline uint64_t text_key(uint64_t key, const char *text) {
+    do key = hash_mix(hash_mix(key) + (uint8_t)*text + 1);
+    while (*text++);
+    return key | 1;
+}
+
 /* The slot that has the key, or the empty one where it belongs. The map must have slots. */
 static inline id_map_slot *id_map_probe(const id_map *map, uint64_t key) {
     size_t mask = map->capacity - 1;

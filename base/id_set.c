@@ -14,7 +14,7 @@ id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create) {
     }
     set->recent_key = key;
     set->recent_position = position - 1;
-    return &set->pages.items[position - 1];
+    return set->pages.items + (position - 1);
 }
 
 void id_set_add_all(id_set *set, const id_set *more) {

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/net_address.h"
+#include "base/pattern.h"
 #include "base/quantity.h"
 #include "base/text.h"
 
@@ -28,6 +29,10 @@ const option_spec option_specs[] = {
      "full adds a pass that counts what the walk did not reach"},
     {"alloc", OPTION_SIZE, "SIZE", "off", "off", AT(alloc),
      "Sample an allocation stack about every so many bytes, such as 512k"},
+    {"calls", OPTION_PATTERNS, "PATTERNS", "off", "off", AT(calls),
+     "Count the calls of these classes, such as 'com.shop.*;!*Dto'"},
+    {"max-call-detail", OPTION_COUNT, "N", NULL, "500000", AT(max_call_detail),
+     "Tell apart this many instances, and frames between dumps"},
     {"on-oom", OPTION_CHOICE, "off|on", NULL, "off", AT(on_oom), "Dump at the first OutOfMemoryError"},
     {"on-exit", OPTION_CHOICE, "off|on", NULL, "off", AT(on_exit), "Dump when the JVM exits"},
     {"max-pause", OPTION_DURATION, "TIME", "off", "off", AT(max_pause_ns),
@@ -79,8 +84,33 @@ static const char *expectation(const option_spec *spec) {
     }
 }
 
+/* They add to those that were given before. */
+static bool add_patterns(char *member, const option_spec *spec, const char *value, hl_error *error) {
+    size_t length = strlen(member);
+    if (strcmp(value, spec->unlimited) == 0) {
+        *member = 0;
+        return true;
+    }
+    if (!value[strspn(value, PATTERN_SEPARATORS)] || strpbrk(value, "/[]?\\'\"|^") ||
+        length + strlen(value) + 1 >= PATH_MAX)
+        return fail(error, HL_INVALID,
+                    "option '%s' takes names of classes with dots and *, such as com.shop.*, not '%.100s'",
+                    spec->key, value);
+    snprintf(member + length, PATH_MAX - length, "%s%s", length ? ";" : "", value);
+    return true;
+}
+
+static bool only_excludes(const char *patterns) {
+    for (const char *at = patterns; *(at += strspn(at, PATTERN_SEPARATORS));
+         at += strcspn(at, PATTERN_SEPARATORS)) {
+        if (*at != '!' && *at != '-') return false;
+    }
+    return *patterns;
+}
+
 bool options_set(recording_options *options, const option_spec *spec, const char *value, hl_error *error) {
     char *member = (char *)options + spec->offset;
+    if (spec->kind == OPTION_PATTERNS) return add_patterns(member, spec, value, error);
     if (spec->kind == OPTION_ADDRESS) {
         net_address address;
         bool is_off = strcmp(value, spec->unlimited) == 0;
@@ -130,13 +160,17 @@ static bool set_pair(recording_options *options, char *key, bool is_whole_text, 
 
     nearest_word nearest = {.typed = key};
     for (size_t i = 0; i < option_spec_count; i++) nearest_word_offer(&nearest, option_specs[i].key);
-    return fail(error, HL_INVALID, "unknown option '%.100s'; did you mean '%s'?%s", key, nearest.best,
-                value || is_whole_text ? "" : " For a comma inside a value, write \\,");
+    return fail(
+        error, HL_INVALID, "unknown option '%.100s'; did you mean '%s'?%s", key, nearest.best,
+        value || is_whole_text ? "" : " For a comma inside a value, write \\, and between patterns write ;");
 }
 
 bool options_check(const recording_options *options, hl_error *error) {
     if (options->addresses && options->engine != ENGINE_DIRECT)
         return fail(error, HL_INVALID, "option 'addresses' needs 'engine' to be direct");
+    if (only_excludes(options->calls))
+        return fail(error, HL_INVALID,
+                    "option 'calls' only excludes; add the classes to trace, such as com.shop.*");
     return !options->gcspy_wait || *options->gcspy ||
            fail(error, HL_INVALID, "option 'gcspy-wait' needs 'gcspy' to name a port");
 }

@@ -31,6 +31,8 @@ typedef struct recording_options {
     uint64_t max_memory; /* UNLIMITED: as much as the machine can spare */
     uint64_t walk;
     uint64_t alloc;
+    char calls[PATH_MAX]; /* empty for off */
+    uint64_t max_call_detail;
     char gcspy[PATH_MAX]; /* empty for off */
     uint64_t gcspy_wait;
     uint64_t gcspy_max_hold_ns;
@@ -40,6 +42,7 @@ typedef struct recording_options {
 typedef enum option_kind {
     OPTION_PATH,
     OPTION_ADDRESS,
+    OPTION_PATTERNS,
     OPTION_CHOICE,
     OPTION_DURATION,
     OPTION_COUNT,

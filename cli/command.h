@@ -46,7 +46,7 @@ typedef struct command {
 // clang-format off
 #define COMMANDS(X) \
     X(run) X(ps) X(attach) X(dump) X(status) X(stop) \
-    X(view) X(report) X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(path) X(object) X(gclog) \
+    X(view) X(report) X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(path) X(object) X(calls) X(gclog) \
     X(info) X(histogram) X(cat) X(verify) X(gcspy_serve) X(gcspy_print) X(gcspy_record)
 // clang-format on
 #define DECLARE_COMMAND(name) extern const command name##_command;

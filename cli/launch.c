@@ -39,6 +39,8 @@ void put_agent_options(buffer *out, const invocation *call, const char *file) {
     for (size_t i = 0; i < option_spec_count; i++) {
         const char *key = option_specs[i].key;
         const char *value = flag_value(call, key);
+        if (value && option_specs[i].kind == OPTION_PATTERNS && *call->options.calls)
+            value = call->options.calls;
         if (value && !(file && strcmp(key, "file") == 0)) options_put_pair(out, key, value);
     }
     if (file) {

@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <time.h>
 
-void require_memory(bool has_memory) {
-    if (has_memory) return;
+void exit_for_memory(void) {
     fputs("heaplapse: out of memory\n", stderr);
     exit(EXIT_FAILED);
 }

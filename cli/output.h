@@ -16,8 +16,11 @@ int say_failure(const hl_error *error);
 /* One line on standard output. */
 PRINTF_LIKE(1) void print_line(const char *format, ...);
 
-/* Exits if it is false. */
-void require_memory(bool has_memory);
+_Noreturn void exit_for_memory(void);
+
+static inline void require_memory(bool has_memory) {
+    if (!has_memory) exit_for_memory();
+}
 
 /* 2026-12-25 09:30:00, in local time. */
 short_text time_text(uint64_t unix_ms);

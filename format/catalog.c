@@ -21,4 +21,6 @@ void catalog_free(catalog *known) {
     array_free(&known->classes);
     array_free(&known->methods);
     array_free(&known->frames);
+    array_free(&known->call_classes);
+    array_free(&known->call_methods);
 }

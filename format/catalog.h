@@ -11,6 +11,8 @@ typedef struct catalog {
     ARRAY(hl_class *) classes; /* by number - 1 */
     ARRAY(hl_method *) methods;
     ARRAY(hl_frame *) frames;
+    ARRAY(hl_call_class *) call_classes;
+    ARRAY(hl_call_method *) call_methods;
     ARRAY(void *) allocations;
     size_t bytes;
 } catalog;
@@ -26,6 +28,10 @@ static inline const hl_class *catalog_class(const catalog *known, uint64_t numbe
 
 static inline const hl_method *catalog_method(const catalog *known, uint64_t number) {
     return number - 1 < known->methods.count ? known->methods.items[number - 1] : NULL;
+}
+
+static inline uint32_t call_class_number(const hl_call_class *type) {
+    return type ? type->number : 0;
 }
 
 static inline uint32_t class_number(const hl_class *type) {

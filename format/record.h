@@ -26,7 +26,13 @@
     X(heap_slice, hl_heap_slice, 14, SECTION_DUMP_RECORDS)           \
     X(frame_def, hl_frame, 15, SECTION_CATALOG)                      \
     X(allocation, hl_allocation, 16, SECTION_DUMP_RECORDS)           \
-    X(addresses, hl_addresses, 17, SECTION_DUMP_RECORDS)
+    X(addresses, hl_addresses, 17, SECTION_DUMP_RECORDS)             \
+    X(call_class_def, hl_call_class, 18, SECTION_CATALOG)            \
+    X(call_method_def, hl_call_method, 19, SECTION_CATALOG)          \
+    X(class_calls, hl_class_calls, 20, SECTION_CALLS)                \
+    X(call, hl_call, 21, SECTION_CALLS)                              \
+    X(destruction, hl_destruction, 22, SECTION_CALLS)                \
+    X(active_call, hl_active_call, 23, SECTION_CALLS)
 
 /* record_put_root(out, event) and so on append one record. */
 #define RECORD_PUTTER(name, type, tag, section) void record_put_##name(buffer *out, const type *event);

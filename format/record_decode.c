@@ -266,6 +266,75 @@ static const hl_allocation *take_allocation(reading *from, hl_allocation *event)
     return event;
 }
 
+static const hl_call_class *take_call_class(reading *from, bool is_optional) {
+    size_t count = from->known->call_classes.count;
+    uint64_t number = is_optional ? cursor_at_most(&from->in, count) : take_nonzero(from, count);
+    return number ? from->known->call_classes.items[number - 1] : NULL;
+}
+
+static const hl_call_class *take_call_class_def(reading *from, hl_call_class *event) {
+    event->number = cursor_u32(&from->in);
+    if (event->number != from->known->call_classes.count + 1) cursor_fail(&from->in);
+    event->name = take_lasting_text(from);
+    event->superclass = take_lasting_text(from);
+    hl_call_class *kept = keep(from, sizeof *kept);
+    if (kept) *kept = *event;
+    if (kept && !array_push(&from->known->call_classes, kept)) (void)fail_memory(from->error);
+    return kept;
+}
+
+static const hl_call_method *take_call_method_def(reading *from, hl_call_method *event) {
+    event->number = cursor_u32(&from->in);
+    if (event->number != from->known->call_methods.count + 1) cursor_fail(&from->in);
+    event->owner = take_call_class(from, false);
+    event->name = take_lasting_text(from);
+    event->descriptor = take_lasting_text(from);
+    event->skipped = take_lasting_text(from);
+    hl_call_method *kept = keep(from, sizeof *kept);
+    if (kept) *kept = *event;
+    if (kept && !array_push(&from->known->call_methods, kept)) (void)fail_memory(from->error);
+    return kept;
+}
+
+static const hl_class_calls *take_class_calls(reading *from, hl_class_calls *event) {
+    event->caller_type = take_call_class(from, true);
+    event->caller_owner = take_call_class(from, !event->caller_type);
+    event->type = take_call_class(from, false);
+    event->owner = take_call_class(from, false);
+    event->count = cursor_varint(&from->in);
+    return event;
+}
+
+static void take_side(reading *from, hl_call_side *side, bool is_optional) {
+    side->type = take_call_class(from, is_optional);
+    if (!side->type) return;
+    uint64_t method = take_nonzero(from, from->known->call_methods.count);
+    side->method = method ? from->known->call_methods.items[method - 1] : NULL;
+    side->object = (cursor_at_most(&from->in, HL_MAX_ID) - 1) & HL_MAX_ID;
+}
+
+static const hl_call *take_call(reading *from, hl_call *event) {
+    take_side(from, &event->caller, true);
+    take_side(from, &event->callee, false);
+    event->count = cursor_varint(&from->in);
+    event->constructs = cursor_varint(&from->in) & 1;
+    return event;
+}
+
+static const hl_destruction *take_destruction(reading *from, hl_destruction *event) {
+    event->object = take_nonzero(from, HL_MAX_ID);
+    event->type = take_call_class(from, false);
+    return event;
+}
+
+static const hl_active_call *take_active_call(reading *from, hl_active_call *event) {
+    event->thread = cursor_varint(&from->in);
+    event->depth = cursor_u32(&from->in);
+    take_side(from, &event->frame, false);
+    event->thread_name = take_text(from);
+    return event;
+}
+
 #define DEFINE_DECODER(name, type, tag, section)                                                    \
     static bool decode_##name(reading *from, const hub *listeners) {                                \
         type storage = {0};                                                                         \
@@ -283,18 +352,19 @@ static const struct {
     section_kind section;
 } decoders[] = {RECORDS(DECODER_ROW)};
 
+static bool holds_many(unsigned section) {
+    return section == SECTION_CATALOG || section == SECTION_DUMP_RECORDS || section == SECTION_CALLS;
+}
+
 /* Some records stand exactly once in their section: one of these is in the file's first. */
 static bool is_single(uint64_t tag) {
-    section_kind section = decoders[tag].section;
-    return decoders[tag].decode == decode_recording ||
-           (section != SECTION_CATALOG && section != SECTION_DUMP_RECORDS);
+    return decoders[tag].decode == decode_recording || !holds_many(decoders[tag].section);
 }
 
 bool records_decode(const section_header *header, cursor records, catalog *known, const hub *listeners,
                     hl_error *error) {
     reading from = {.dump = header->dump, .known = known, .error = error};
-    bool awaits_single =
-        header->sequence == 0 || (header->kind != SECTION_CATALOG && header->kind != SECTION_DUMP_RECORDS);
+    bool awaits_single = header->sequence == 0 || !holds_many(header->kind);
     bool ok = true;
     while (ok && cursor_left(&records) > 0) {
         uint64_t tag = cursor_varint(&records);

@@ -136,6 +136,45 @@ static void put_allocation(buffer *out, const hl_allocation *event) {
     PUT_NUMBERS(out, event->object, event->site->number);
 }
 
+static void put_call_class_def(buffer *out, const hl_call_class *event) {
+    PUT_NUMBERS(out, event->number);
+    put_text(out, event->name);
+    put_text(out, event->superclass);
+}
+
+static void put_call_method_def(buffer *out, const hl_call_method *event) {
+    PUT_NUMBERS(out, event->number, event->owner->number);
+    put_text(out, event->name);
+    put_text(out, event->descriptor);
+    put_text(out, event->skipped);
+}
+
+static void put_class_calls(buffer *out, const hl_class_calls *event) {
+    PUT_NUMBERS(out, call_class_number(event->caller_type), call_class_number(event->caller_owner),
+                event->type->number, event->owner->number, event->count);
+}
+
+static void put_side(buffer *out, const hl_call_side *side) {
+    PUT_NUMBERS(out, call_class_number(side->type));
+    if (side->type) PUT_NUMBERS(out, side->method->number, (side->object + 1) & HL_MAX_ID);
+}
+
+static void put_call(buffer *out, const hl_call *event) {
+    put_side(out, &event->caller);
+    put_side(out, &event->callee);
+    PUT_NUMBERS(out, event->count, event->constructs);
+}
+
+static void put_destruction(buffer *out, const hl_destruction *event) {
+    PUT_NUMBERS(out, event->object, event->type->number);
+}
+
+static void put_active_call(buffer *out, const hl_active_call *event) {
+    PUT_NUMBERS(out, event->thread, event->depth);
+    put_side(out, &event->frame);
+    put_text(out, event->thread_name);
+}
+
 #define DEFINE_PUTTER(name, type, tag, section)              \
     void record_put_##name(buffer *out, const type *event) { \
         buffer_put_varint(out, tag);                         \

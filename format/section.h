@@ -23,7 +23,8 @@ typedef enum section_kind {
     SECTION_DUMP_RECORDS = 4,
     SECTION_DUMP_END = 5,
     SECTION_DUMP_ABANDONED = 6,
-    SECTION_END = 7
+    SECTION_END = 7,
+    SECTION_CALLS = 8
 } section_kind;
 
 enum { SECTION_REQUIRED = 1 };

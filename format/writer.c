@@ -21,6 +21,8 @@ struct hl_writer {
     uint32_t finished_dumps;
     uint32_t method_count;
     uint32_t frame_count;
+    uint32_t call_class_count;
+    uint32_t call_method_count;
     ARRAY(bool) fields_known; /* by class number - 1 */
     census census;
     hl_dump_end totals;
@@ -28,6 +30,7 @@ struct hl_writer {
     buffer packed;
     buffer catalog;
     buffer records;
+    buffer calls;
     graph_encoder graph;
 };
 
@@ -47,7 +50,7 @@ static bool is_defined_or_null(const hl_writer *writer, const hl_class *type) {
 static bool write_section(hl_writer *writer, section_kind kind, const buffer *parts, size_t part_count) {
     bool belongs_to_dump = kind != SECTION_CATALOG && kind != SECTION_END;
     section_header header = {.kind = (uint16_t)kind,
-                             .flags = SECTION_REQUIRED,
+                             .flags = kind == SECTION_CALLS ? 0 : SECTION_REQUIRED,
                              .sequence = writer->sequence++,
                              .dump = belongs_to_dump ? writer->finished_dumps + 1 : 0};
     if (!section_put(&writer->packed, writer->zstd, header, parts, part_count, &writer->error)) return false;
@@ -79,6 +82,14 @@ static bool flush_graph(hl_writer *writer) {
 /* Records name objects and objects name classes, so each waits for what it depends on. */
 static bool flush_records(hl_writer *writer) {
     return flush_graph(writer) && flush_buffer(writer, SECTION_DUMP_RECORDS, &writer->records);
+}
+
+static bool flush_calls(hl_writer *writer) {
+    return flush_catalog(writer) && flush_buffer(writer, SECTION_CALLS, &writer->calls);
+}
+
+static hl_flow after_call_record(hl_writer *writer) {
+    return flow_of(writer->calls.size < RECORDS_PER_SECTION_BYTES || flush_calls(writer));
 }
 
 static hl_flow after_catalog_record(hl_writer *writer) {
@@ -135,7 +146,7 @@ static hl_flow on_dump_begin(void *context, const hl_dump *event) {
     writer->phase = IN_DUMP;
     writer->totals = (hl_dump_end){0};
     record_put_dump_begin(&writer->records, event);
-    return flow_of(flush_catalog(writer) && flush_buffer(writer, SECTION_DUMP_BEGIN, &writer->records));
+    return flow_of(flush_calls(writer) && flush_buffer(writer, SECTION_DUMP_BEGIN, &writer->records));
 }
 
 static inline hl_flow on_object(hl_writer *writer, const hl_object *event, bool is_new) {
@@ -230,6 +241,70 @@ static hl_flow on_allocation(void *context, const hl_allocation *event) {
     return after_dump_record(writer);
 }
 
+static bool has_call_class(const hl_writer *writer, const hl_call_class *type) {
+    return type && type->number - 1 < writer->call_class_count;
+}
+
+static bool has_side(const hl_writer *writer, const hl_call_side *side) {
+    return is_open(writer) && has_call_class(writer, side->type) && side->method &&
+           side->method->number - 1 < writer->call_method_count && side->object <= HL_MAX_ID;
+}
+
+static hl_flow on_call_class_def(void *context, const hl_call_class *event) {
+    hl_writer *writer = context;
+    if (!require(writer, is_open(writer) && event->number == ++writer->call_class_count, "call_class_def"))
+        return HL_STOP;
+    record_put_call_class_def(&writer->catalog, event);
+    return after_catalog_record(writer);
+}
+
+static hl_flow on_call_method_def(void *context, const hl_call_method *event) {
+    hl_writer *writer = context;
+    bool ok = is_open(writer) && event->number == ++writer->call_method_count &&
+              has_call_class(writer, event->owner);
+    if (!require(writer, ok, "call_method_def")) return HL_STOP;
+    record_put_call_method_def(&writer->catalog, event);
+    return after_catalog_record(writer);
+}
+
+static hl_flow on_class_calls(void *context, const hl_class_calls *event) {
+    hl_writer *writer = context;
+    bool ok = is_open(writer) && has_call_class(writer, event->type) &&
+              has_call_class(writer, event->owner) &&
+              ((!event->caller_type && !event->caller_owner) ||
+               (has_call_class(writer, event->caller_type) && has_call_class(writer, event->caller_owner)));
+    if (!require(writer, ok, "class_calls")) return HL_STOP;
+    record_put_class_calls(&writer->calls, event);
+    return after_call_record(writer);
+}
+
+static hl_flow on_call(void *context, const hl_call *event) {
+    hl_writer *writer = context;
+    if (!require(writer,
+                 has_side(writer, &event->callee) &&
+                     (!event->caller.type || has_side(writer, &event->caller)),
+                 "call"))
+        return HL_STOP;
+    record_put_call(&writer->calls, event);
+    return after_call_record(writer);
+}
+
+static hl_flow on_destruction(void *context, const hl_destruction *event) {
+    hl_writer *writer = context;
+    if (!require(writer, is_open(writer) && is_id(event->object) && has_call_class(writer, event->type),
+                 "destruction"))
+        return HL_STOP;
+    record_put_destruction(&writer->calls, event);
+    return after_call_record(writer);
+}
+
+static hl_flow on_active_call(void *context, const hl_active_call *event) {
+    hl_writer *writer = context;
+    if (!require(writer, has_side(writer, &event->frame), "active_call")) return HL_STOP;
+    record_put_active_call(&writer->calls, event);
+    return after_call_record(writer);
+}
+
 static hl_flow on_gc(hl_writer *writer, const hl_gc *event, bool is_begin) {
     if (!require(writer, writer->phase == BETWEEN_DUMPS, is_begin ? "gc_begin" : "gc_end")) return HL_STOP;
     (is_begin ? record_put_gc_begin : record_put_gc_end)(&writer->catalog, event);
@@ -257,7 +332,9 @@ static bool write_class_totals(hl_writer *writer) {
 
 static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
     hl_writer *writer = context;
-    if (!require(writer, writer->phase == IN_DUMP, "dump_end") || !write_class_totals(writer)) return HL_STOP;
+    if (!require(writer, writer->phase == IN_DUMP, "dump_end") || !flush_calls(writer) ||
+        !write_class_totals(writer))
+        return HL_STOP;
     writer->totals.pause_ns = event->pause_ns;
     writer->totals.pauses = event->pauses;
     writer->totals.scanned = event->scanned;
@@ -275,7 +352,7 @@ static hl_flow on_dump_abandoned(void *context, const hl_dump_abandoned *event) 
     graph_encoder_reset(&writer->graph);
     census_next_dump(&writer->census, false);
     writer->phase = BETWEEN_DUMPS;
-    writer->records.size = 0;
+    writer->records.size = writer->calls.size = 0;
     record_put_dump_abandoned(&writer->records, event);
     return flow_of(flush_catalog(writer) && flush_buffer(writer, SECTION_DUMP_ABANDONED, &writer->records));
 }
@@ -285,7 +362,7 @@ static hl_flow on_recording_end(void *context, const hl_recording_end *event) {
     if (!require(writer, writer->phase == BETWEEN_DUMPS, "recording_end")) return HL_STOP;
     writer->phase = ENDED;
     record_put_recording_end(&writer->records, event);
-    return flow_of(flush_catalog(writer) && flush_buffer(writer, SECTION_END, &writer->records));
+    return flow_of(flush_calls(writer) && flush_buffer(writer, SECTION_END, &writer->records));
 }
 
 hl_writer *hl_writer_create(hl_sink sink, void *context) {
@@ -313,7 +390,13 @@ hl_writer *hl_writer_create(hl_sink sink, void *context) {
                                      .heap_slice = on_heap_slice,
                                      .frame_def = on_frame_def,
                                      .allocation = on_allocation,
-                                     .addresses = on_addresses};
+                                     .addresses = on_addresses,
+                                     .call_class_def = on_call_class_def,
+                                     .call_method_def = on_call_method_def,
+                                     .class_calls = on_class_calls,
+                                     .call = on_call,
+                                     .destruction = on_destruction,
+                                     .active_call = on_active_call};
     writer->zstd = ZSTD_createCCtx();
     if (!writer->zstd) {
         free(writer);
@@ -331,6 +414,7 @@ void hl_writer_free(hl_writer *writer) {
     buffer_free(&writer->packed);
     buffer_free(&writer->catalog);
     buffer_free(&writer->records);
+    buffer_free(&writer->calls);
     graph_encoder_free(&writer->graph);
     free(writer);
 }

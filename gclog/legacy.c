@@ -135,11 +135,9 @@ static void close_without_duration(legacy_reader *self, const char *line, const 
     bool is_start = at - line >= 7 && begins(at - 7, ", start");
     self->has_start_lines |= is_start && top->role == BRACKET_EVENT;
     if (top->role == BRACKET_OTHER || is_start ||
-        (top->role == BRACKET_EVENT && top->event.type != GC_PAUSE)) {
+        (top->role == BRACKET_EVENT && top->event.type != GC_PAUSE) ||
+        (top->role == BRACKET_GENERATION && at > line && at[-1] == ')'))
         self->depth--;
-    } else if (top->role == BRACKET_GENERATION && at > line && at[-1] == ')') {
-        self->depth--;
-    }
 }
 
 static const char *read_figure(legacy_reader *self, const char *at) {

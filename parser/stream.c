@@ -72,6 +72,7 @@ static bool is_in_place(const hl_parser *parser, const section_header *header) {
     case SECTION_GRAPH:
     case SECTION_DUMP_RECORDS:
     case SECTION_DUMP_END: return parser->in_dump && names_next_dump;
+    case SECTION_CALLS:
     case SECTION_DUMP_ABANDONED: return names_next_dump;
     case SECTION_END: return !parser->in_dump && header->dump == 0;
     default: return true;
@@ -79,7 +80,7 @@ static bool is_in_place(const hl_parser *parser, const section_header *header) {
 }
 
 static bool is_known_kind(const section_header *header) {
-    return header->kind >= SECTION_CATALOG && header->kind <= SECTION_END;
+    return header->kind >= SECTION_CATALOG && header->kind <= SECTION_CALLS;
 }
 
 bool stream_take_header(hl_parser *parser, const uint8_t *bytes, section_header *header) {
@@ -104,6 +105,7 @@ bool stream_needs_contents(const hl_parser *parser, const section_header *header
 static bool is_wanted(const hl_parser *parser, const section_header *header) {
     if (!is_known_kind(header)) return false;
     if (parser->muted) return header->kind == SECTION_CATALOG || header->kind == SECTION_DUMP_ABANDONED;
+    if (header->kind == SECTION_CALLS) return hub_wants_calls(&parser->listeners);
     return header->kind != SECTION_GRAPH || hub_wants_graph(&parser->listeners);
 }
 

@@ -1,5 +1,6 @@
 #include "agent/direct/capture.h"
 
+#include "agent/calls/tracer.h"
 #include "agent/hotspot/last_root.h"
 #include "base/quantity.h"
 
@@ -245,9 +246,11 @@ capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_f
         run_out(shot);
         return CAPTURE_FAILED;
     }
+    tracer_hold_ids();
     pause_begin(&current->meter);
     walk_heap(shot->known->vm, use_follow, &(walk_visitor){shot, on_root, on_reference}, current->error);
     pause_end(&current->meter);
+    tracer_release_ids();
     if (shot->outcome == CAPTURE_FAILED && current->meter.reason == GOING_ON)
         fail_direct(current->error, DIRECT_UNKNOWN_LAYOUT);
     return shot->outcome;

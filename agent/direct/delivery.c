@@ -81,12 +81,13 @@ static bool deliver_batch(pointer_batch *batch) {
     const resolution *known = batch->known;
     const heap_map *map = &known->shot->marks.map;
     const hl_id *targets[POINTER_BATCH];
-    for (size_t i = 0; i < batch->count; i++) {
+    const size_t count = batch->count;
+    for (size_t i = 0; i < count; i++) {
         address target = batch->pointers[i].to;
         targets[i] = heap_map_has(map, target) ? &known->ids[heap_map_position(map, target)] : NULL;
         __builtin_prefetch(targets[i]);
     }
-    for (size_t i = 0; i < batch->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (!targets[i]) continue;
         batch->pointers[i].to = *targets[i];
         if (!hub_ptr(known->shot->known->listeners, &batch->pointers[i])) return false;

@@ -1,6 +1,8 @@
 #include "agent/direct/direct_engine.h"
 
+#include "agent/calls/tracer.h"
 #include "agent/direct/delivery.h"
+#include "agent/direct/peek.h"
 #include "agent/direct/reclaim.h"
 
 /* The first pause needs a spare for each class of the shared archive, and for each hash that collides. */
@@ -16,6 +18,7 @@ typedef struct direct_engine {
     pins pinned;
     crew team;
     attendance roll;
+    peephole headers;
     bool use_follow;
     size_t ticket_hint;
     uint64_t tolerated_claims;
@@ -55,6 +58,13 @@ static bool survey(direct_engine *self, hl_error *error) {
     return ok;
 }
 
+static bool reclaim_alone(const direct_engine *self, reclaimed what, attempt *current) {
+    tracer_hold_ids();
+    bool ok = reclaim(self->permit, self->known->vm, what, current);
+    tracer_release_ids();
+    return ok;
+}
+
 static capture_outcome pause_and_deliver(direct_engine *self, attempt *current) {
     const jvm *vm = self->known->vm;
     capture_outcome outcome = CAPTURE_FAILED;
@@ -83,7 +93,7 @@ static capture_outcome pause_and_deliver(direct_engine *self, attempt *current) 
  * It can wait, so one that passes max-pause costs no dump. */
 static bool free_dead_claims(direct_engine *self, attempt *current) {
     if (self->permit->book->claims.count < 2 * self->live_claims + self->tolerated_claims) return true;
-    if (reclaim(self->permit, self->known->vm, CLAIMS_ONLY, current)) return true;
+    if (reclaim_alone(self, CLAIMS_ONLY, current)) return true;
     if (current->meter.reason != GAVE_UP_MAX_PAUSE) return false;
     current->meter.reason = GOING_ON;
     self->tolerated_claims *= 2;
@@ -102,7 +112,7 @@ static bool trace_graph(engine *base, attempt *current) {
         if (has_reclaimed)
             return fail(current->error, HL_OVER_LIMIT,
                         "the direct engine tells at most 2^31 objects apart at one time");
-        if (!reclaim(self->permit, self->known->vm, CLAIMS_AND_TICKETS, current)) return false;
+        if (!reclaim_alone(self, CLAIMS_AND_TICKETS, current)) return false;
         has_reclaimed = true;
     }
     return fail(current->error, HL_NO_MEMORY, "objects that need tags were made faster than room for them");
@@ -120,6 +130,11 @@ static recognition recognise(engine *base, const jlong *tag) {
                          base->heap_start ? object : 0};
 }
 
+static hl_id peek(const engine *base, const jvm *vm, jobject object) {
+    const direct_engine *self = (const direct_engine *)base;
+    return peek_id(&self->headers, self->permit, &(jvm){self->known->vm->ti, vm->jni}, object);
+}
+
 static bool conclude(engine *base, attempt *current, bool is_finished) {
     direct_engine *self = (direct_engine *)base;
     base->tags_given = self->pinned.all.count;
@@ -131,6 +146,7 @@ static void release(engine *base) {
     direct_engine *self = (direct_engine *)base;
     self->known->classes.pinned = NULL;
     crew_close(&self->team);
+    peephole_close(&self->headers, self->known->vm);
     pins_free(&self->pinned, self->known->vm);
     attendance_free(&self->roll);
     free(self);
@@ -146,6 +162,7 @@ engine *direct_engine_create(knowledge *known, const direct_permit *permit, hl_e
                           .prepare = prepare,
                           .trace = trace_graph,
                           .recognise = recognise,
+                          .peek = peek,
                           .conclude = conclude,
                           .release = release};
     if (known->options->addresses) {
@@ -161,7 +178,9 @@ engine *direct_engine_create(knowledge *known, const direct_permit *permit, hl_e
     jint processors = 1;
     JVMTI(known->vm, GetAvailableProcessors, &processors);
     crew_open(&self->team, (size_t)processors);
-    if (classes_open(&known->classes, error)) return &self->base;
+    if (classes_open(&known->classes, error) &&
+        (!*known->options->calls || peephole_open(&self->headers, known->vm, error)))
+        return &self->base;
     release(&self->base);
     return NULL;
 }

@@ -48,6 +48,7 @@ typedef struct ticket_roll {
 ticket_roll ticket_roll_from(const ticket_runs *fresh, uint64_t skipped);
 
 static inline uint32_t ticket_take(ticket_roll *roll) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a stretch that wants a ticket has a roll
     if (roll->next - roll->run->first == roll->run->count) roll->next = (++roll->run)->first;
     return roll->next++;
 }

@@ -18,14 +18,17 @@ enum { LOCK_BITS = 3, STACK_LOCKED = 0, UNLOCKED = 1, HAS_MONITOR = 2 };
 /* A lock may move the header to a stack or to a monitor, whence it is copied back whole. No safepoint falls
  * within such a move, and collectors change a moved header in just this way, to age it
  * (runtime/synchronizer.cpp, runtime/objectMonitor.cpp, oops/markWord.cpp). */
-static inline uint64_t *header_of(const hotspot *spot, address object) {
+static inline address displaced_header(const hotspot *spot, uint64_t first_word) {
+    if (__builtin_expect((first_word & LOCK_BITS) == UNLOCKED, 1)) return 0;
+    if ((first_word & LOCK_BITS) == STACK_LOCKED && spot->stack_locks_displace) return first_word;
+    if ((first_word & LOCK_BITS) == HAS_MONITOR && spot->monitors_displace)
+        return first_word - HAS_MONITOR + spot->monitor_header;
+    return 0;
+}
 
-    uint64_t word = read_word(object);
-    if (__builtin_expect((word & LOCK_BITS) == UNLOCKED, 1)) return memory_at(object);
-    if ((word & LOCK_BITS) == STACK_LOCKED && spot->stack_locks_displace) return memory_at(word);
-    if ((word & LOCK_BITS) == HAS_MONITOR && spot->monitors_displace)
-        return memory_at(word - HAS_MONITOR + spot->monitor_header);
-    return memory_at(object);
+static inline uint64_t *header_of(const hotspot *spot, address object) {
+    address displaced = displaced_header(spot, read_word(object));
+    return memory_at(displaced ? displaced : object);
 }
 
 static inline uint32_t header_hash(const hotspot *spot, uint64_t header) {

@@ -1,5 +1,6 @@
 #include "agent/tags/tag_engine.h"
 
+#include "agent/calls/tracer.h"
 #include "agent/tags/hidden_edges.h"
 #include "agent/tags/tag_budget.h"
 #include "agent/tags/trace.h"
@@ -55,10 +56,12 @@ static bool survey(tag_engine *self, attempt *current, uint32_t walks_done) {
 
 static bool walk_once(tag_engine *self, attempt *current) {
     walk_visitor visitor = trace_visitor(&self->trace);
+    tracer_hold_ids();
     pause_begin(&current->meter);
     self->pipeline.deadline = current->meter.deadline;
     bool ok = walk_heap(self->known->vm, &self->use_follow, &visitor, current->error);
     pause_end(&current->meter);
+    tracer_release_ids();
     self->trace.only_wanted = true;
     return ok && current->meter.reason == GOING_ON;
 }

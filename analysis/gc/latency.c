@@ -10,10 +10,7 @@ double band_start_ns(size_t band) {
 }
 
 static uint64_t key_of(gc_type type, const char *kind, const char *cause) {
-    uint64_t hashes[2] = {type, 0};
-    for (; *kind; kind++) hashes[0] = hash_mix(hashes[0] << 8 ^ hashes[0] >> 56 ^ (uint8_t)*kind);
-    for (; *cause; cause++) hashes[1] = hash_mix(hashes[1] << 8 ^ hashes[1] >> 56 ^ (uint8_t)*cause);
-    return pair_key(hashes[0], hashes[1]);
+    return text_key(text_key(type, kind), cause);
 }
 
 static event_group *group_of(latency *self, const gc_event *event) {

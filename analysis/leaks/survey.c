@@ -128,7 +128,7 @@ bool survey_take(survey *result, const source *recording, uint32_t first, uint32
     bool ok = true;
     for (size_t turn = 0; ok && turn < result->points + 2; turn++) ok = take_turn(result, turn, jobs, error);
     for (size_t point = 0; point < result->points; point++) graph_free(&jobs[point].heap);
-    if (ok) note_generations(result);
+    if (ok && result->is_stale) note_generations(result);
     return ok;
 }
 

@@ -22,6 +22,14 @@ static hl_flow on_frame_def(void *context, const hl_frame *event) {
     return flow_of(array_push(&((source *)context)->frames, event));
 }
 
+static hl_flow on_call_class_def(void *context, const hl_call_class *event) {
+    return flow_of(array_push(&((source *)context)->call_classes, event));
+}
+
+static hl_flow on_call_method_def(void *context, const hl_call_method *event) {
+    return flow_of(array_push(&((source *)context)->call_methods, event));
+}
+
 static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
     (void)event;
     source *recording = context;
@@ -42,6 +50,8 @@ bool source_open(source *recording, int fd, hl_error *error) {
                               .class_def = on_class_def,
                               .method_def = on_method_def,
                               .frame_def = on_frame_def,
+                              .call_class_def = on_call_class_def,
+                              .call_method_def = on_call_method_def,
                               .dump_end = on_dump_end};
     if (!recording->catalog || hl_parser_add_listener(recording->catalog, &summarizer) != HL_OK ||
         hl_parser_add_listener(recording->catalog, &cataloguer) != HL_OK) {
@@ -58,6 +68,8 @@ void source_close(source *recording) {
     array_free(&recording->classes);
     array_free(&recording->methods);
     array_free(&recording->frames);
+    array_free(&recording->call_classes);
+    array_free(&recording->call_methods);
     array_free(&recording->classes_by_dump);
     id_map_free(&recording->class_of_mirror);
 }
@@ -82,6 +94,10 @@ static hl_flow stop_after_last(void *context, const hl_dump_end *event) {
 
 bool source_play(const source *recording, uint32_t first, uint32_t last, const hl_listener *listeners,
                  size_t count, hl_error *error) {
+    /* A file that is still growing may by now have more than the catalog knows. */
+    if (last == TO_THE_END && hl_parser_error(recording->catalog)->status != HL_OK)
+        last = source_dump_count(recording);
+    if (last == 0) return true;
     playing state = {recording, last, false};
     hl_listener usher = {.struct_size = sizeof usher,
                          .context = &state,
@@ -91,7 +107,8 @@ bool source_play(const source *recording, uint32_t first, uint32_t last, const h
     bool ok = parser && hl_parser_select(parser, first, last) == HL_OK;
     for (size_t i = 0; ok && i <= count; i++)
         ok = hl_parser_add_listener(parser, i < count ? &listeners[i] : &usher) == HL_OK;
-    if (ok) hl_parser_read_fd(parser, recording->fd, 0);
+    if (ok && hl_parser_read_fd(parser, recording->fd, 0) == HL_OK && last == TO_THE_END)
+        state.is_done = true;
     ok = ok ? state.is_done || adopt_error(parser, error) : fail_memory(error);
     hl_parser_free(parser);
     return ok;

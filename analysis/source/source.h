@@ -15,6 +15,8 @@ typedef struct source {
     ARRAY(const hl_class *) classes; /* each by number - 1 */
     ARRAY(const hl_method *) methods;
     ARRAY(const hl_frame *) frames;
+    ARRAY(const hl_call_class *) call_classes;
+    ARRAY(const hl_call_method *) call_methods;
     ARRAY(uint32_t) classes_by_dump; /* how many were defined when each dump ended */
     id_map class_of_mirror;          /* id -> class number */
 
@@ -25,6 +27,9 @@ typedef struct source {
 /* Takes over the descriptor of a regular file. One that ends early is no failure. Close it either way. */
 bool source_open(source *recording, int fd, hl_error *error);
 void source_close(source *recording);
+
+/* For the last dump: all of them, and the calls that were made afterwards. */
+#define TO_THE_END UINT32_MAX
 
 /* Plays dumps first..last. A listener that stops must have set the error; otherwise memory is taken to be
  * short. Events point into a catalog of their own, which ends with the call: keep numbers, not pointers. */

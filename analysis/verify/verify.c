@@ -21,6 +21,12 @@ static hl_flow totals_fault(verifier *checker) {
     return HL_STOP;
 }
 
+static hl_flow calls_fault(verifier *checker) {
+    error_set(&checker->fault, HL_DAMAGED,
+              "the call frames of dump %" PRIu32 " do not sum to their classes' counts", checker->dumps + 1);
+    return HL_STOP;
+}
+
 static hl_flow on_class_def(void *context, const hl_class *event) {
     verifier *checker = context;
     checker->events++;
@@ -126,6 +132,7 @@ static hl_flow on_class_total(void *context, const hl_class_total *event) {
 
 static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
     verifier *checker = context;
+    if (checker->calls_due.count != 0) return calls_fault(checker);
     close_census(checker);
     const hl_dump_end *sums = &checker->sums;
     if (!counts_match(&event->counts, &sums->counts) || event->pointers != sums->pointers ||
@@ -154,6 +161,26 @@ static hl_flow on_method_def(void *context, const hl_method *event) {
     return HL_CONTINUE;
 }
 
+static hl_flow on_class_calls(void *context, const hl_class_calls *event) {
+    verifier *checker = context;
+    checker->events++;
+    if (checker->calls_due.count != 0) return calls_fault(checker);
+    checker->calls_due = *event;
+    return HL_CONTINUE;
+}
+
+static hl_flow on_call(void *context, const hl_call *event) {
+    verifier *checker = context;
+    hl_class_calls *due = &checker->calls_due;
+    checker->events++;
+    if (event->count > due->count || event->caller.type != due->caller_type ||
+        event->callee.type != due->type || event->callee.method->owner != due->owner ||
+        (due->caller_type && event->caller.method->owner != due->caller_owner))
+        return calls_fault(checker);
+    due->count -= event->count;
+    return HL_CONTINUE;
+}
+
 hl_listener verifier_listener(verifier *checker) {
     return (hl_listener){.struct_size = sizeof(hl_listener),
                          .context = checker,
@@ -166,6 +193,8 @@ hl_listener verifier_listener(verifier *checker) {
                          .thread = on_thread,
                          .allocation = on_allocation,
                          .addresses = on_addresses,
+                         .class_calls = on_class_calls,
+                         .call = on_call,
                          .unreached = on_unreached,
                          .class_total = on_class_total,
                          .dump_end = on_dump_end};

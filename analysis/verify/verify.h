@@ -23,6 +23,7 @@ typedef struct verifier {
     bool census_is_closed;
     size_t class_totals;
     hl_dump_end sums;
+    hl_class_calls calls_due; /* what the frames that follow must still add up to */
 } verifier;
 
 /* For hl_parser_read_*, which delivers only whole dumps, with every dump selected. */

@@ -137,6 +137,42 @@ static hl_flow on_addresses(void *out, const hl_addresses *event) {
     return flow;
 }
 
+static void put_side(line_writer *out, const hl_call_side *side, const char *const keys[4]) {
+    line_put_text(out, PART_MAIN, keys[0], side->type ? side->type->name : "-");
+    if (side->object == HL_FOLDED) line_put_text(out, PART_MAIN, keys[1], "*");
+    if (side->object != HL_FOLDED) line_put_number(out, PART_MAIN, keys[1], side->object);
+    line_put_text(out, PART_MAIN, keys[2], side->type ? side->method->owner->name : "-");
+    line_put_text(out, PART_MAIN, keys[3], side->type ? side->method->name : "-");
+}
+
+static const char *const callee_keys[] = {"class", "id", "method_class", "method"};
+
+static hl_flow on_call(void *out, const hl_call *event) {
+    line_begin(out, event->constructs ? "construction" : "call");
+    put_side(out, &event->caller,
+             (const char *[]){"caller_class", "caller_id", "caller_method_class", "caller_method"});
+    put_side(out, &event->callee, callee_keys);
+    line_put_number(out, PART_MAIN, "count", event->count);
+    line_put_text(out, PART_DETAIL, "descriptor", event->callee.method->descriptor);
+    return end(out);
+}
+
+static hl_flow on_destruction(void *out, const hl_destruction *event) {
+    line_begin(out, "destruction");
+    line_put_number(out, PART_MAIN, "id", event->object);
+    line_put_text(out, PART_MAIN, "class", event->type->name);
+    return end(out);
+}
+
+static hl_flow on_active_call(void *out, const hl_active_call *event) {
+    line_begin(out, "active");
+    line_put_number(out, PART_MAIN, "thread", event->thread);
+    line_put_number(out, PART_MAIN, "depth", event->depth);
+    put_side(out, &event->frame, callee_keys);
+    line_put_text(out, PART_DETAIL, "thread_name", event->thread_name);
+    return end(out);
+}
+
 static hl_flow on_unreached(void *out, const hl_unreached *event) {
     line_begin(out, "unreached");
     line_put_text(out, PART_MAIN, "class", event->type ? event->type->name : "?");
@@ -199,6 +235,9 @@ static int run(const invocation *call) {
                                       .frame_def = on_frame_def,
                                       .allocation = on_allocation,
                                       .addresses = on_addresses,
+                                      .call = on_call,
+                                      .destruction = on_destruction,
+                                      .active_call = on_active_call,
                                       .unreached = on_unreached,
                                       .dump_end = on_dump_end,
                                       .dump_abandoned = on_dump_abandoned,

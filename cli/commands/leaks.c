@@ -1,5 +1,5 @@
 #include "analysis/leaks/leaks.h"
-#include "cli/analysing.h"
+#include "cli/call_output.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,7 +29,17 @@ static const hop *last_step(const suspect *leak) {
     return &leak->path.items[leak->path.count - 1];
 }
 
-static void put_suspect(json_t *entry, const survey *seen, const suspect *leak) {
+/* Each takes a pass over the file. If that fails, the leak is still worth telling. */
+static call_row creator_of(size_t rank, const survey *seen, const suspect *leak) {
+    call_row creator = {0};
+    if (rank <= SUSPECTS_IN_TEXT)
+        calls_find_creator(&creator, seen->recording, leak->example, last_step(leak)->target->name,
+                           &(hl_error){0});
+    end_progress();
+    return creator;
+}
+
+static void put_suspect(json_t *entry, size_t rank, const survey *seen, const suspect *leak) {
     put_text(entry, "class", last_step(leak)->target->name);
     put_text(entry, "holder", hop_text(&leak->holder, HOP_FULL));
     put_path(entry, &leak->path, seen->facts);
@@ -44,6 +54,8 @@ static void put_suspect(json_t *entry, const survey *seen, const suspect *leak) 
     put_real(entry, "bytes_per_hour", rates_of(seen, &leak->bytes).per_hour);
     put_number(entry, "generations", leak->generations);
     put_number(entry, "example_id", leak->example);
+    call_row creator = creator_of(rank, seen, leak);
+    put_creator(entry, seen->recording, &creator);
     put_stack(entry, leak->site);
     put_number(entry, "samples", leak->samples);
     json_t *history = put_array(entry, "history");
@@ -75,6 +87,8 @@ static void print_suspect(size_t rank, const survey *seen, const suspect *leak) 
                size_text(whole(bytes.per_hour)).text);
     print_line("   Retains       %s", size_text(leak->retained_bytes).text);
     print_line("   Example       object %" PRIu64, leak->example);
+    call_row creator = creator_of(rank, seen, leak);
+    print_creator("   Created by    ", seen->recording, &creator);
     if (!leak->site) return;
     print_line("   Allocated     in %" PRIu64 " of %" PRIu64 " sample%s", leak->site_samples, leak->samples,
                plural(leak->samples));
@@ -110,7 +124,7 @@ static void print_as_json(const analysis *session, const leak_report *report, co
     put_number(document, "to", query->last_dump);
     json_t *suspects = put_array(document, "suspects");
     for (size_t i = 0; i < report->suspects.count; i++)
-        put_suspect(append_object(suspects), &report->seen, &report->suspects.items[i]);
+        put_suspect(append_object(suspects), i + 1, &report->seen, &report->suspects.items[i]);
     print_json(document);
 }
 

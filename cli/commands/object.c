@@ -1,5 +1,5 @@
 #include "analysis/history/history.h"
-#include "cli/analysing.h"
+#include "cli/call_output.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -66,7 +66,8 @@ static void tell(void *context, const life_stage *stage) {
     fflush(stdout);
 }
 
-static void print_heading(hl_id id, const life *found, uint32_t dump_count) {
+static void print_heading(const source *recording, hl_id id, const life *found, const call_row *creator) {
+    uint32_t dump_count = source_dump_count(recording);
     end_progress();
     print_line("%s%s #%" PRIu64 ", %s", found->mirrored ? "class " : "",
                found->mirrored ? found->mirrored->name : found->type->name, id, size_text(found->size).text);
@@ -74,6 +75,7 @@ static void print_heading(hl_id id, const life *found, uint32_t dump_count) {
     print_line("Born by dump %u; %s dump %u", found->first_dump,
                found->last_dump < dump_count ? "dead by" : "alive in",
                found->last_dump + (found->last_dump < dump_count));
+    print_creator("Created by ", recording, creator);
     if (found->site) print_line("Allocated");
     print_stack("  ", found->site, SIZE_MAX);
     putchar('\n');
@@ -95,20 +97,44 @@ static json_t *begin_document(const analysis *session, hl_id id, const life *fou
     return document;
 }
 
+/* Only its calls know of an object that lived between two dumps. */
+static int tell_of_brief_life(const analysis *session, hl_id id, const call_row *creator) {
+    const char *type = call_part_name(&session->recording, CALLEE_CLASS, creator->parts[CALLEE_CLASS]);
+    end_progress();
+    if (!session->as_json) {
+        print_line("%s #%" PRIu64 ", which no dump has", type, id);
+        print_creator("Created by ", &session->recording, creator);
+        return EXIT_DONE;
+    }
+    json_t *document = analysis_document(session);
+    put_number(document, "id", id);
+    put_text(document, "class", type);
+    put_creator(document, &session->recording, creator);
+    put_array(document, "dumps");
+    print_json(document);
+    return EXIT_DONE;
+}
+
 static int narrate(analysis *session) {
     hl_id id = parse_id(session, session->call->operands[1]);
     if (id == 0) return EXIT_USAGE;
     uint32_t first = 0;
     uint32_t last = 0;
     life found;
+    call_row creator;
+    if (!calls_find_creator(&creator, &session->recording, id, NULL, &session->error)) return EXIT_FAILED;
+    if (creator.count > 0 && source_dump_count(&session->recording) == 0)
+        return tell_of_brief_life(session, id, &creator);
     if (!choose_range(session, &first, &last) || !life_find(&found, &session->recording, id, &session->error))
         return EXIT_FAILED;
+    if (!found.type && creator.count > 0) return tell_of_brief_life(session, id, &creator);
     if (!found.type)
         return fail(&session->error, HL_INVALID,
                     "no dump has an object %" PRIu64 "; ids belong to one recording", id);
 
     json_t *document = session->as_json ? begin_document(session, id, &found) : NULL;
-    if (!document) print_heading(id, &found, source_dump_count(&session->recording));
+    if (document) put_creator(document, &session->recording, &creator);
+    if (!document) print_heading(&session->recording, id, &found, &creator);
     narrator out = {session, document ? put_array(document, "dumps") : NULL};
     bool ok = life_follow(&session->recording, id, first > found.first_dump ? first : found.first_dump,
                           last < found.last_dump ? last : found.last_dump, tell, &out, &session->error);

@@ -17,7 +17,8 @@ static short_text seconds_text(double seconds) {
 
 const char *collectors_text(const gc_figures *figures) {
     static char text[80];
-    int length = *text = 0;
+    int length = 0;
+    *text = 0;
     for (gc_collector each = SERIAL; each < COLLECTOR_COUNT; each++) {
         if (figures->has_collector[each])
             length += snprintf(text + length, sizeof text - (size_t)length, "%s%s", length ? ", " : "",

@@ -5,9 +5,15 @@
 #include <string.h>
 
 /* Those that only read the file. The first three decode no object. */
-static const char *const analyses[] = {"info", "histogram", "gclog",      "timeline", "leaks",
-                                       "diff", "lifetimes", "dominators", "path",     "object"};
-static const char *const flags[] = {"dump", "from", "to", "alive-at", "by", "class", "under", "top", "sort"};
+static const char *const analyses[] = {"info",      "histogram",  "gclog", "timeline", "leaks", "diff",
+                                       "lifetimes", "dominators", "path",  "object",   "calls"};
+static const char *const flags[] = {
+    "dump",         "from",         "to",        "alive-at",      "by",
+    "class",        "under",        "top",       "sort",          "method",
+    "method-class", "caller-class", "caller-id", "caller-method", "caller-method-class",
+    "involving"};
+static const char *const switches[] = {"--instances", "--objects", "--constructions", "--inherited",
+                                       "--change"};
 
 static job_order order_for(const viewer *self, const request *asked, size_t analysis) {
     const char *by = request_value(asked, "by");
@@ -20,9 +26,14 @@ static job_order order_for(const viewer *self, const request *asked, size_t anal
         if (request_value(asked, flags[i]))
             question_put_flag(&order.words, flags[i], request_value(asked, flags[i]));
     }
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        if (request_value(asked, switches[i] + strlen("--"))) question_put_word(&order.words, switches[i]);
+    }
+    const char *id = reads_gc_log(analyses[analysis]) ? NULL : request_value(asked, "id");
+    bool id_is_flag = strcmp(analyses[analysis], "calls") == 0;
+    if (id && id_is_flag) question_put_flag(&order.words, "id", id);
     question_put_files(&order.words, analyses[analysis], &self->file);
-    if (request_value(asked, "id") && !reads_gc_log(analyses[analysis]))
-        question_put_word(&order.words, request_value(asked, "id"));
+    if (id && !id_is_flag) question_put_word(&order.words, id);
     require_memory(!order.words.failed);
     return order;
 }

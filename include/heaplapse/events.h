@@ -1,8 +1,9 @@
 /* What a recording says about a heap.
  *
- * Events and their strings are borrowed for the length of a callback. The hl_class, hl_field, hl_method
- * and hl_frame that they point to last as long as the parser. Strings are valid UTF-8 and never null.
- * These structs never change: a later release adds facts as new events. It may add enumerators. */
+ * Events and their strings are borrowed for the length of a callback. The hl_class, hl_field, hl_method,
+ * hl_frame, hl_call_class and hl_call_method that they point to last as long as the parser. Strings are valid
+ * UTF-8 and never null. These structs never change: a later release adds facts as new events. It may add
+ * enumerators. */
 #ifndef HEAPLAPSE_EVENTS_H
 #define HEAPLAPSE_EVENTS_H
 
@@ -211,6 +212,62 @@ typedef struct hl_addresses {
 typedef struct hl_gc {
     uint64_t time_us; /* Unix time */
 } hl_gc;
+
+/* A class in call frames. Classes with one name are one, whatever their loaders. */
+typedef struct hl_call_class {
+    uint32_t number; /* 1, 2, 3... in order of definition */
+    const char *name;
+    const char *superclass; /* "" if unknown */
+} hl_call_class;
+
+typedef struct hl_call_method {
+    uint32_t number; /* 1, 2, 3... in order of definition */
+    const hl_call_class *owner;
+    const char *name; /* "*" for all of a class that is skipped */
+    const char *descriptor;
+    const char *skipped; /* why it is not traced, or "" */
+} hl_call_method;
+
+/* In place of an id: instances that are not told apart. */
+#define HL_FOLDED HL_MAX_ID
+
+/* A method running on an object. The type differs from the method's owner if that is inherited. */
+typedef struct hl_call_side {
+    const hl_call_class *type;
+    hl_id object; /* 0 for a static method */
+    const hl_call_method *method;
+} hl_call_side;
+
+/* The first level: the calls between four classes. The hl_call events that follow it sum to its count. */
+typedef struct hl_class_calls {
+    const hl_call_class *caller_type; /* both null if no traced frame was below */
+    const hl_call_class *caller_owner;
+    const hl_call_class *type;
+    const hl_call_class *owner;
+    uint64_t count;
+} hl_class_calls;
+
+/* The second level: a distinct call frame, and how often it was entered since the previous dump. */
+typedef struct hl_call {
+    hl_call_side caller; /* zeroed if no traced frame was below */
+    hl_call_side callee;
+    uint64_t count;
+    bool constructs; /* the callee is the object's outermost traced constructor */
+} hl_call;
+
+/* An instance that has been collected since the previous dump. */
+typedef struct hl_destruction {
+    hl_id object;
+    const hl_call_class *type;
+} hl_destruction;
+
+/* A traced frame that a thread had entered and not left as the dump began. */
+typedef struct hl_active_call {
+    uint64_t thread;         /* its Thread.getId() */
+    const char *thread_name; /* "" for a virtual thread */
+    uint32_t depth;          /* 0 is the innermost, and comes first */
+    hl_call_side frame;
+} hl_active_call;
 
 typedef struct hl_counts {
     uint64_t objects;

@@ -27,7 +27,13 @@ typedef enum hl_flow { HL_CONTINUE = 0, HL_STOP = 1 } hl_flow;
     X(heap_slice, hl_heap_slice)         \
     X(frame_def, hl_frame)               \
     X(allocation, hl_allocation)         \
-    X(addresses, hl_addresses)
+    X(addresses, hl_addresses)           \
+    X(call_class_def, hl_call_class)     \
+    X(call_method_def, hl_call_method)   \
+    X(class_calls, hl_class_calls)       \
+    X(call, hl_call)                     \
+    X(destruction, hl_destruction)       \
+    X(active_call, hl_active_call)
 
 #define HL_CALLBACK(name, type) hl_flow (*(name))(void *context, const type *event);
 

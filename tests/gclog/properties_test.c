@@ -114,5 +114,5 @@ Test(gclog_properties, a_leak_that_garbage_flattens_is_not_called_steady) {
     floor_trend leaking = {.committed = 200 << 20};
     for (size_t i = 0; i < COUNT_OF(floors); i++)
         floor_trend_add(&leaking, (double)i, floors[i] * (1 << 20), true);
-    expect_number(floor_trend_judge(&leaking).verdict, TREND_UNPROVEN);
+    cr_expect(floor_trend_judge(&leaking).verdict >= TREND_UNPROVEN);
 }

@@ -1,0 +1,48 @@
+#include "agent/calls/gate.h"
+
+#include "base/clock.h"
+
+#define PATIENCE_NS (500 * MILLISECOND)
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static enum { OFF, OPEN, CLOSED } state;
+static unsigned inside;
+
+bool gate_enter(void) {
+    pthread_mutex_lock(&lock);
+    while (state == CLOSED) pthread_cond_wait(&changed, &lock);
+    bool is_open = state == OPEN;
+    inside += is_open;
+    pthread_mutex_unlock(&lock);
+    return is_open;
+}
+
+void gate_leave(void) {
+    pthread_mutex_lock(&lock);
+    inside--;
+    pthread_mutex_unlock(&lock);
+}
+
+/* Returns how many are inside. */
+static unsigned become(int next) {
+    pthread_mutex_lock(&lock);
+    state = next;
+    unsigned count = inside;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
+void gate_open(void) {
+    become(OPEN);
+}
+
+void gate_close(void) {
+    for (uint64_t deadline = monotonic_ns() + PATIENCE_NS; become(CLOSED) > 0 && monotonic_ns() < deadline;)
+        sleep_ns(MILLISECOND / 20);
+}
+
+void gate_turn_off(void) {
+    while (become(OFF) > 0) sleep_ns(MILLISECOND);
+}

@@ -1,0 +1,27 @@
+/* Counts the calls of the classes that the option `calls` chooses. For the recorder's thread; each function
+ * but the first does nothing unless that has succeeded.
+ *
+ * There is one tracer, and its locks and its JVMTI environment are never freed: a method that was running
+ * when its class was restored goes on calling the hooks. */
+#ifndef AGENT_TRACER_H
+#define AGENT_TRACER_H
+
+#include "agent/engine.h"
+
+/* Returns how many loaded classes it traces, or -1. */
+int tracer_start(knowledge *known, const engine *way, hl_error *error);
+
+/* As a dump begins: takes the calls so far, unless those of an abandoned dump still wait. */
+void tracer_cut(void);
+
+/* Around any pause that reads or gives ids. */
+void tracer_hold_ids(void);
+void tracer_release_ids(void);
+
+/* As a dump ends. False if a listener refuses. */
+bool tracer_deliver(void);
+
+/* Delivers the calls since the last dump, and restores the classes unless the JVM is exiting. */
+void tracer_stop(bool is_exiting);
+
+#endif
