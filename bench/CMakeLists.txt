@@ -1,5 +1,7 @@
-add_library(bare-walk MODULE bare_walk.c)
-target_include_directories(bare-walk SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)
+foreach(peer walk calls)
+  add_library(bare-${peer} MODULE bare_${peer}.c)
+  target_include_directories(bare-${peer} SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)
+endforeach()
 add_java_classes(bench-classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
 
 add_executable(synthetic-heap synthetic_heap.c)

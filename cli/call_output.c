@@ -48,21 +48,31 @@ static const char *side_text(const source *recording, const uint64_t *parts) {
     return text.size ? buffer_string(&text) : NULL;
 }
 
-void put_calls(json_t *document, const analysis *session, const call_answer *answer, unsigned grouped) {
+/* "" unless overloads are told apart. */
+static const char *descriptor_of(const source *recording, const call_query *query, uint64_t method) {
+    return query->parts_overloads && method ? recording->call_methods.items[method - 1]->descriptor : "";
+}
+
+void put_calls(json_t *document, const analysis *session, const call_answer *answer,
+               const call_query *query) {
     put_number(document, "total", answer->total);
     put_number(document, "folded", answer->folded);
     put_number(document, "rows", answer->rows.count);
     json_t *rows = put_array(document, "calls");
     for (size_t i = 0; i < rows_to_show(session, answer->rows.count, ROWS_IN_TEXT); i++) {
         json_t *row = append_object(rows);
-        for (size_t first = 0; first < CALL_PARTS; first += SIDE_PARTS)
-            put_side(row, &session->recording, call_part_keys + first, answer->rows.items[i].parts + first,
-                     grouped >> first);
+        for (size_t first = 0; first < CALL_PARTS; first += SIDE_PARTS) {
+            const uint64_t *parts = answer->rows.items[i].parts + first;
+            const char *descriptor = descriptor_of(&session->recording, query, parts[CALLER_METHOD]);
+            put_side(row, &session->recording, call_part_keys + first, parts, query->grouped >> first);
+            if (*descriptor) put_text(row, first ? "descriptor" : "caller_descriptor", descriptor);
+        }
         put_number(row, "count", answer->rows.items[i].count);
     }
 }
 
-void print_calls(const analysis *session, const call_answer *answer, unsigned grouped) {
+void print_calls(const analysis *session, const call_answer *answer, const call_query *query) {
+    unsigned grouped = query->grouped;
     size_t shown = rows_to_show(session, answer->rows.count, ROWS_IN_TEXT);
     bool has_side[] = {grouped % (1 << SIDE_PARTS), grouped >> SIDE_PARTS};
     table out = {0};
@@ -72,11 +82,12 @@ void print_calls(const analysis *session, const call_answer *answer, unsigned gr
     for (size_t i = 0; i < shown; i++) {
         table_count(&out, answer->rows.items[i].count);
         for (size_t side = 0; side < 2; side++) {
-            const char *text =
-                side_text(&session->recording, answer->rows.items[i].parts + side * SIDE_PARTS);
+            const uint64_t *parts = answer->rows.items[i].parts + side * SIDE_PARTS;
+            const char *descriptor = descriptor_of(&session->recording, query, parts[CALLER_METHOD]);
+            const char *text = side_text(&session->recording, parts);
             bool has_names = grouped >> side * SIDE_PARTS & ((1 << SIDE_PARTS) - 1) & NAME_PARTS;
-            if (has_side[side])
-                table_cell(&out, "%s", text ? text : has_names ? "(untraced code)" : "(no instance)");
+            if (!text) text = has_names ? "(untraced code)" : "(no instance)";
+            if (has_side[side]) table_cell(&out, "%s%s%s", text, *descriptor ? " " : "", descriptor);
         }
     }
     table_print(&out);
@@ -129,6 +140,7 @@ void put_census(json_t *document, const analysis *session, const call_census *ce
         put_text(row, "superclass", recording->call_classes.items[each->number - 1]->superclass);
         put_number(row, "constructed", each->constructed);
         put_number(row, "destroyed", each->destroyed);
+        if (census->lists_objects) put_number(row, "instances", each->instances);
     }
     put_stacks(put_array(document, "stacks"), recording, census);
     json_t *skipped = put_array(document, "skipped");

@@ -9,8 +9,8 @@
 /* As JSON spells them. */
 extern const char *const call_part_keys[CALL_PARTS];
 
-void put_calls(json_t *document, const analysis *session, const call_answer *answer, unsigned grouped);
-void print_calls(const analysis *session, const call_answer *answer, unsigned grouped);
+void put_calls(json_t *document, const analysis *session, const call_answer *answer, const call_query *query);
+void print_calls(const analysis *session, const call_answer *answer, const call_query *query);
 
 void put_census(json_t *document, const analysis *session, const call_census *census);
 void print_objects(const analysis *session, const call_census *census);

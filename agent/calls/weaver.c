@@ -18,7 +18,7 @@ enum { MOST_MESSAGES = 10 };
 /* The hooks run on these, or they run while a thread is not quite itself. */
 static const char never_traced[] =
     "java.heaplapse.* java.lang.Object java.lang.Class java.lang.System* java.lang.Thread java.lang.Thread$* "
-    "java.lang.VirtualThread* java.lang.ref.* java.lang.invoke.* jdk.internal.vm.*";
+    "java.lang.VirtualThread* jdk.internal.vm.*";
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char chosen[PATH_MAX];

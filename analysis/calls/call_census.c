@@ -134,6 +134,12 @@ bool call_census_take(call_census *self, const source *recording, hl_error *erro
     id_map_free(&state.positions);
     if (self->objects.count > 1)
         qsort(self->objects.items, self->objects.count, sizeof *self->objects.items, by_id);
+    size_t kept = 0;
+    for (size_t i = 0; i < self->objects.count; i++) {
+        if (self->classes.items[self->objects.items[i].type - 1].instances++ < self->most_of_each_class)
+            self->objects.items[kept++] = self->objects.items[i];
+    }
+    self->objects.count = kept;
     return ok && (put_bases_first(self, recording) || fail_memory(error));
 }
 

@@ -8,6 +8,7 @@ typedef struct called_class {
     uint32_t number;
     uint64_t constructed;
     uint64_t destroyed; /* of the instances that are told apart */
+    uint64_t instances; /* if objects are listed: how many are told apart */
     uint64_t first_construction;
 } called_class;
 
@@ -33,7 +34,8 @@ typedef struct call_census {
     uint32_t first_dump;
     uint32_t last_dump;
     bool lists_objects;
-    const char *class_pattern; /* of the objects; may be null */
+    uint64_t most_of_each_class; /* the oldest are listed */
+    const char *class_pattern;   /* of the objects; may be null */
 
     ARRAY(called_class) classes;  /* in order of first instantiation, but bases before their subclasses */
     ARRAY(called_object) objects; /* by id */

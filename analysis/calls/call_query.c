@@ -93,7 +93,8 @@ static hl_flow on_call(void *context, const hl_call *event) {
     if (!is_chosen(self, event, row.parts)) return HL_CONTINUE;
     uint64_t key = 0;
     for (size_t part = 0; part < CALL_PARTS; part++) {
-        if (is_method_part(part)) row.parts[part] = self->name_numbers[row.parts[part]];
+        if (is_method_part(part) && !self->query->parts_overloads)
+            row.parts[part] = self->name_numbers[row.parts[part]];
         if (!(self->query->grouped >> part & 1)) row.parts[part] = 0;
         key = pair_key(key, row.parts[part]);
     }

@@ -32,6 +32,7 @@ typedef struct call_query {
     hl_id involved_id;
     bool only_constructions;
     bool only_inherited;
+    bool parts_overloads;
     unsigned grouped; /* a bit for each part */
 } call_query;
 

@@ -46,6 +46,7 @@ static bool read_query(const analysis *session, call_query *query) {
         query->involved_class = involved;
     query->only_constructions = flag_value(call, "constructions");
     query->only_inherited = flag_value(call, "inherited");
+    query->parts_overloads = flag_value(call, "descriptors");
     return read_grouping(call, &query->grouped);
 }
 
@@ -80,7 +81,7 @@ static void report(const analysis *session, const call_query *query, const call_
         json_t *document = analysis_document(session);
         if (query->last_dump != TO_THE_END) put_number(document, "dump", query->last_dump);
         if (census->lists_objects) put_number(document, "folded", answer->folded);
-        if (!census->lists_objects) put_calls(document, session, answer, query->grouped);
+        if (!census->lists_objects) put_calls(document, session, answer, query);
         put_census(document, session, census);
         print_json(document);
         return;
@@ -88,7 +89,7 @@ static void report(const analysis *session, const call_query *query, const call_
     if (census->lists_objects) {
         print_objects(session, census);
     } else if (answer->total > 0) {
-        print_calls(session, answer, query->grouped);
+        print_calls(session, answer, query);
     } else if (session->recording.call_methods.count > 0) {
         print_line("No call matches. A pattern is a whole name, in which * stands for any characters.");
     } else {
@@ -100,13 +101,15 @@ static void report(const analysis *session, const call_query *query, const call_
 
 static int count_calls(analysis *session) {
     call_query query = {0};
-    if (!read_query(session, &query)) return EXIT_USAGE;
+    uint64_t per_class = UINT64_MAX;
+    if (!read_query(session, &query) || !flag_number(session->call, "per-class", UINT64_MAX, &per_class))
+        return EXIT_USAGE;
     const char *traced = summary_property(&session->recording.summary, "calls");
     if (session->recording.call_methods.count == 0 && (!*traced || strcmp(traced, "off") == 0))
         return fail(&session->error, HL_INVALID, "it has no calls; record with --calls 'com.shop.*'");
     if (!choose_dumps(session, &query)) return EXIT_FAILED;
     call_answer answer = {0};
-    call_census census = {query.first_dump, query.last_dump, flag_value(session->call, "objects"),
+    call_census census = {query.first_dump, query.last_dump, flag_value(session->call, "objects"), per_class,
                           .class_pattern = session->class_pattern};
     if (calls_ask(&answer, &session->recording, &query, &session->error) &&
         (!(session->as_json || census.lists_objects) ||
@@ -144,7 +147,9 @@ const command calls_command = {
             {"inherited", NULL, "Only calls of inherited methods"},
             {"by", "PARTS", "Group by these of the first eight options (default: all but the ids)"},
             {"instances", NULL, "Group by both ids too"},
+            {"descriptors", NULL, "Tell overloaded methods apart"},
             {"objects", NULL, "List the instances, with what each has received and sent"},
+            {"per-class", "N", "Of those, only each class's oldest"},
             {"dump", "DUMP", "Count up to this dump (default: to the recording's end)"},
             {"change", NULL, "Count only since the dump before that, or before the last"},
             {"top", "N", "List only this many"},

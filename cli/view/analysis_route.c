@@ -11,9 +11,9 @@ static const char *const flags[] = {
     "dump",         "from",         "to",        "alive-at",      "by",
     "class",        "under",        "top",       "sort",          "method",
     "method-class", "caller-class", "caller-id", "caller-method", "caller-method-class",
-    "involving"};
-static const char *const switches[] = {"--instances", "--objects", "--constructions", "--inherited",
-                                       "--change"};
+    "involving",    "per-class"};
+static const char *const switches[] = {"--instances", "--objects", "--constructions",
+                                       "--inherited", "--change",  "--descriptors"};
 
 static job_order order_for(const viewer *self, const request *asked, size_t analysis) {
     const char *by = request_value(asked, "by");

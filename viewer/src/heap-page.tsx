@@ -1,10 +1,10 @@
 import { Dock } from "./dock/dock";
 import { RecordingNotice } from "./recording-notice";
-import { backend, dumpCount, hasLog, info, infoProblem, state } from "./state/session";
+import { backend, info, infoProblem, materials, state } from "./state/session";
 
 export function HeapPage() {
   if (state.value?.file.kind === "recording" && !info.value && !infoProblem.value) return null;
-  const subjects = [dumpCount.value > 0 && "heap", hasLog.value && "log"].filter(Boolean);
+  const subjects = materials.value;
   return (
     <>
       <RecordingNotice />

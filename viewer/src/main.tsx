@@ -3,6 +3,7 @@ import "uplot/dist/uPlot.min.css";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/heap.css";
+import "./styles/calls.css";
 import "./styles/tiles.css";
 
 import { effect } from "@preact/signals";

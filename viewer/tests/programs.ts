@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 /** Relative to viewer/, where they run. */
 export const BUILD = resolve(process.env.HEAPLAPSE_BUILD ?? "../build/sanitize");
 const AGENT = resolve("../build/libheaplapse-agent.so");
-const JAVA = process.env.JAVA_HOME ? join(process.env.JAVA_HOME, "bin/java") : "java";
+export const JAVA = process.env.JAVA_HOME ? join(process.env.JAVA_HOME, "bin/java") : "java";
 
 export class Program {
   private readonly lines: AsyncIterator<string>;

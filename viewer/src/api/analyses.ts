@@ -1,5 +1,7 @@
 // The JSON of heaplapse's commands, as far as the viewer reads it.
 
+import type { Creator } from "./calls";
+
 export interface Dump {
   dump: number;
   time_ms: number;
@@ -51,6 +53,7 @@ export interface Suspect {
   bytes_per_hour: number;
   generations: number;
   example_id: number;
+  creator?: Creator;
   allocation_stack: string[];
   history: { dump: number; bytes: number }[];
 }
@@ -114,6 +117,7 @@ export interface Life {
   born: number;
   last_seen: number;
   died: number | null;
+  creator?: Creator;
   allocation_stack: string[];
   dumps: { dump: number; retained_bytes: number; strong: boolean; roots: number; in: TieChanges; out: TieChanges }[];
 }

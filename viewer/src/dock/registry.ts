@@ -1,6 +1,7 @@
 // The kinds of view. Each file in views/ registers one, and the build takes in all of those files.
 import type { FunctionComponent } from "preact";
 import type { Params } from "../api/backend";
+import type { Material } from "../state/session";
 
 export type WorkspaceName = "heap" | "tiles";
 
@@ -21,8 +22,8 @@ export interface View {
   /** It shows one thing that a link names, and is not remembered. */
   isDetail?: boolean;
   needsServer?: boolean;
-  /** It shows the GC log, and needs no dump. */
-  readsLog?: boolean;
+  /** In the heap workspace: it is offered only if there is such a thing. Dumps, unless it says otherwise. */
+  reads?: Material;
   /** For a view that may be open several times: the parameters of each that the menu offers. */
   variants?: () => Params[];
 }

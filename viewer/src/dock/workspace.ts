@@ -2,7 +2,7 @@
 import { createDockview, themeLight, type AddPanelPositionOptions, type DockviewApi } from "dockview";
 import type { Params } from "../api/backend";
 import { showInUrl } from "../state/route";
-import { backend, dumpCount, hasLog } from "../state/session";
+import { backend, materials } from "../state/session";
 import { changeSettings, settings } from "../state/settings";
 import { GroupButtons, Panel } from "./panel";
 import { findView, titleOf, viewsOf, type View, type WorkspaceName } from "./registry";
@@ -45,7 +45,7 @@ export class Workspace {
   }
 
   offered(): View[] {
-    const hasSubject = (view: View) => (view.readsLog ? hasLog.peek() : this.name !== "heap" || dumpCount.peek() > 0);
+    const hasSubject = (view: View) => this.name !== "heap" || materials.peek().includes(view.reads ?? "dumps");
     return viewsOf(this.name).filter((view) => hasSubject(view) && !(view.needsServer && backend.isReport));
   }
 

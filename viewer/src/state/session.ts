@@ -22,6 +22,18 @@ export const dumps = computed(() => info.value?.dumps ?? []);
 export const dumpCount = computed(() => dumps.value.length);
 
 export const hasLog = computed(() => Boolean(state.value?.log));
+
+export type Material = "dumps" | "log" | "calls";
+export const materials = computed(() => {
+  const tracesCalls = (info.value?.properties.calls ?? "off") !== "off" && !backend.isReport;
+  const has = {
+    dumps: dumpCount.value > 0,
+    log: hasLog.value,
+    calls: tracesCalls && (dumpCount.value > 0 || !info.value?.truncated),
+  };
+  return (Object.keys(has) as Material[]).filter((material) => has[material]);
+});
+
 /** The log's size, which is let change only now and then: each change reads it all again. */
 export const logVersion = signal(0);
 

@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import type { Named } from "../api/analyses";
 import type { Params } from "../api/backend";
+import type { Creator } from "../api/calls";
 import { splitName } from "../format";
 import { hrefTo } from "../state/route";
 import { backend } from "../state/session";
@@ -75,5 +76,15 @@ export function Stack({ frames }: { frames: string[] }) {
         </li>
       ))}
     </ol>
+  );
+}
+
+export function CreatorLink({ creator: { class: type, id, method, is_exact } }: { creator: Creator }) {
+  if (!type) return <span>untraced code</span>;
+  return (
+    <span>
+      {id ? <ObjectLink id={id} name={type} /> : <ClassLink name={type} />} in <span class="name">{method}</span>
+      {!is_exact && ", as most of their class were"}
+    </span>
   );
 }

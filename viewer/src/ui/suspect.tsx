@@ -3,7 +3,7 @@ import { count, counted, signedSize, size } from "../format";
 import { info } from "../state/session";
 import { Chart } from "./chart";
 import { CopyButton, Figure } from "./controls";
-import { ClassLink, FoldedPath, HolderLink, Name, ObjectLink, Stack } from "./names";
+import { ClassLink, CreatorLink, FoldedPath, HolderLink, Name, ObjectLink, Stack } from "./names";
 import { RED } from "./palette";
 
 const FRAMES_SHOWN = 6;
@@ -84,6 +84,11 @@ export function SuspectCard({ suspect, rank }: { suspect: Suspect; rank: number 
           </p>
         ))}
         <h4>Where it is made</h4>
+        {suspect.creator && (
+          <p>
+            Created by <CreatorLink creator={suspect.creator} />
+          </p>
+        )}
         <Origin frames={suspect.allocation_stack} />
       </div>
       <Chart

@@ -102,5 +102,5 @@ registerView({
   Component: GcView,
   place: "main",
   order: 4.5,
-  readsLog: true,
+  reads: "log",
 });

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Life, ObjectPath, Tie, TieChanges } from "../api/analyses";
 import { registerView, type ViewProps } from "../dock/registry";
@@ -6,7 +7,7 @@ import { dumpCount } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
 import { Chart } from "../ui/chart";
 import { DumpChoice, Figure } from "../ui/controls";
-import { ClassLink, Link, Name, nameOf, ObjectLink, Stack } from "../ui/names";
+import { ClassLink, CreatorLink, Link, Name, nameOf, ObjectLink, Stack } from "../ui/names";
 import { Await } from "../ui/notice";
 import { BLUE } from "../ui/palette";
 
@@ -149,12 +150,46 @@ function History({ id, life, until }: { id: string; life: Life; until: number })
   );
 }
 
+function BriefLife({ id, life, children }: { id: string; life: Pick<Life, "class">; children: ComponentChildren }) {
+  return (
+    <>
+      <h1>
+        <ClassLink name={life.class} /> <span class="name">#{id}</span>
+      </h1>
+      <dl class="figures">{children}</dl>
+      <p>
+        It lived between two dumps, or after the last, so only{" "}
+        <Link to="instances" params={{ id }}>
+          its calls
+        </Link>{" "}
+        are known.
+      </p>
+    </>
+  );
+}
+
 function InDump({ id, dump }: { id: string; dump: number }) {
   const at = String(dump);
-  const found = useAnalysis<Life>("object", { id, from: at, to: at, top: TIES_SHOWN });
+  const found = useAnalysis<Life | Pick<Life, "class" | "creator">>("object", {
+    id,
+    from: at,
+    to: at,
+    top: TIES_SHOWN,
+  });
   return (
     <Await pending={found} what="Reading the object">
       {(life) => {
+        const creator = life.creator && (
+          <Figure label="Created by">
+            <CreatorLink creator={life.creator} />
+          </Figure>
+        );
+        if (!("born" in life))
+          return (
+            <BriefLife id={id} life={life}>
+              {creator}
+            </BriefLife>
+          );
         const [stage] = life.dumps;
         const nearest = Math.min(Math.max(dump, life.born), life.last_seen);
         if (!stage && nearest !== dump) return <InDump id={id} dump={nearest} />;
@@ -182,6 +217,7 @@ function InDump({ id, dump }: { id: string; dump: number }) {
               <Figure label="Born">{life.born === 1 ? "before dump 1" : `by dump ${life.born}`}</Figure>
               <Figure label="Died">{life.died ? `by dump ${life.died}` : "not yet"}</Figure>
               {life.thread && <Figure label="Thread">{life.thread}</Figure>}
+              {creator}
             </dl>
             {stage && (
               <section class="card">

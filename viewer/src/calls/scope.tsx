@@ -1,0 +1,95 @@
+// Which calls a view shows: up to which dump, all or only the latest, and of which classes.
+import { signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Params } from "../api/backend";
+import type { Calls } from "../api/calls";
+import type { ViewProps } from "../dock/registry";
+import { counted } from "../format";
+import { dumpCount } from "../state/session";
+import { useAnalysis, type Pending } from "../state/use-analysis";
+import { Choice, matches, Search } from "../ui/controls";
+
+export const UNTRACED = "(untraced code)";
+
+/** The four views move along the timeline together. */
+const lastScope = signal<Params | undefined>(undefined);
+
+export const scopeOf = ({ dump, change }: Params): Params => ({ dump, change });
+
+export function useCalls<T = Calls>(params: Params, question: Params): Pending<T> {
+  const pending = useAnalysis<T>("calls", { ...scopeOf(params), ...question });
+  // The last picture stays while the slider moves.
+  const shown = useRef<{ question: string; answer?: T }>({ question: "" });
+  const asked = JSON.stringify(question);
+  if (pending.answer || shown.current.question !== asked) shown.current = { question: asked, answer: pending.answer };
+  return { ...pending, answer: shown.current.answer };
+}
+
+/** The busiest that match the search, in the order of `classes`. */
+export function busiestClasses({ calls, classes }: Calls, search: string | undefined, most: number): string[] {
+  const traffic = new Map<string, number>();
+  for (const call of calls) {
+    for (const name of [call.caller_class, call.class])
+      if (name && matches(name, search)) traffic.set(name, (traffic.get(name) ?? 0) + call.count);
+  }
+  const kept = new Set(
+    [...traffic]
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, most)
+      .map(([name]) => name),
+  );
+  return classes.map((each) => each.class).filter((name) => kept.has(name));
+}
+
+export function ScopeBar({
+  params,
+  setParams,
+  folded,
+  children,
+}: ViewProps & { folded?: number; children?: ComponentChildren }) {
+  const last = dumpCount.value;
+  const move = (change: Params) => (lastScope.value = { ...scopeOf(params), ...change });
+  useEffect(() => {
+    if (params.dump || params.change) lastScope.value = scopeOf(params);
+    return lastScope.subscribe((scope) => scope && setParams(scope));
+  }, []);
+  return (
+    <div class="toolbar">
+      <Search value={params.search} onChange={(search) => setParams({ search })} />
+      {last > 0 && (
+        <>
+          <Choice
+            label="Calls"
+            value={params.change ?? ""}
+            options={[
+              ["", "So far"],
+              ["on", "Since the dump before"],
+            ]}
+            onChange={(change) => move({ change })}
+          />
+          <label class="field">
+            <input
+              type="range"
+              aria-label="Dump"
+              min={1}
+              max={last + 1}
+              value={params.dump ?? last + 1}
+              onInput={({ currentTarget: { valueAsNumber: dump } }) =>
+                move({ dump: dump > last ? undefined : String(dump) })
+              }
+            />
+            {params.dump ? `Dump ${params.dump} of ${last}` : "Latest"}
+          </label>
+        </>
+      )}
+      {children}
+      <span class="spacer" />
+      {Boolean(folded) && (
+        <span class="faint" title="Record with a higher --max-call-detail">
+          The instances of {counted(folded ?? 0, "call")} are folded.
+        </span>
+      )}
+    </div>
+  );
+}
