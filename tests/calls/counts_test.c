@@ -222,3 +222,12 @@ Test(calls, past_the_limit_instances_fold_and_counts_stay_exact) {
     expect_contains(succeeds(heaplapse("calls a.lapse")), "are folded into their classes");
     expect_contains(succeeds(heaplapse("leaks a.lapse")), "Created by    Calling$Cart.fill");
 }
+
+/* Written by the commands shop, brief and gc, with no dump. */
+Test(calls, the_golden_file_opens_whole) {
+    succeeds(shell("cp '" SOURCE_FOLDER "/tests/golden/v1-calls.lapse' a.lapse"));
+    succeeds(heaplapse("verify a.lapse"));
+    expect_number(total("--method price"), 110);
+    expect_number(total("--method fibonacci"), 177);
+    cr_expect_str_eq(succeeds(shell(CLI " cat a.lapse | grep -c ^destruction")), "11\n");
+}

@@ -45,5 +45,5 @@ export function changeSettings(change: Settings): void {
   settings.value = merged(settings.peek(), change);
   unsaved = merged(unsaved, change);
   clearTimeout(saving);
-  saving = window.setTimeout(() => (lastSave = lastSave.then(save).catch(() => {})), SAVE_AFTER_MS);
+  saving = window.setTimeout(() => void (lastSave = lastSave.then(save).catch(() => {})), SAVE_AFTER_MS);
 }
