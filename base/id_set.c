@@ -1,11 +1,13 @@
 #include "base/id_set.h"
 
+#define MOST_PAGES (((size_t)ID_SET_MAX_GIB << 30) / sizeof(id_set_page))
+
 id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create) {
     size_t position = id_map_get(&set->positions, key);
     if (position == 0) {
         if (!create) return NULL;
-        if (set->pages.count == ((size_t)ID_SET_MAX_GIB << 30) / sizeof(id_set_page) ||
-            !array_push(&set->pages, (id_set_page){{0}}) ||
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array with room has items
+        if (set->pages.count == MOST_PAGES || !array_push(&set->pages, (id_set_page){{0}}) ||
             !id_map_put(&set->positions, key, set->pages.count)) {
             set->failed = true;
             return NULL;
@@ -14,7 +16,7 @@ id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create) {
     }
     set->recent_key = key;
     set->recent_position = position - 1;
-    return set->pages.items + (position - 1);
+    return &set->pages.items[position - 1];
 }
 
 void id_set_add_all(id_set *set, const id_set *more) {

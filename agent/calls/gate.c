@@ -4,9 +4,11 @@
 
 #define PATIENCE_NS (500 * MILLISECOND)
 
+typedef enum gate_state { OFF, OPEN, CLOSED } gate_state;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-static enum { OFF, OPEN, CLOSED } state;
+static gate_state state;
 static unsigned inside;
 
 bool gate_enter(void) {
@@ -25,7 +27,7 @@ void gate_leave(void) {
 }
 
 /* Returns how many are inside. */
-static unsigned become(int next) {
+static unsigned become(gate_state next) {
     pthread_mutex_lock(&lock);
     state = next;
     unsigned count = inside;

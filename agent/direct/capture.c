@@ -81,7 +81,7 @@ static bool allot(capture *shot, uint64_t count, ticket_runs *fresh) {
     identities *ids = &shot->known->ids;
     if (count > MARK_MAX_ID - ids->last_id || !tickets_allot(&book->tickets, count, ids->last_id + 1, fresh))
         return false;
-    book->last_id = ids->last_id += count;
+    book->last_id = atomic_fetch_add(&ids->last_id, count) + count;
     return true;
 }
 
