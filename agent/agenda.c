@@ -13,6 +13,8 @@ enum { MAX_WAITING_CLIENTS = 16, MAX_DOUBLINGS = 10 };
 /* How long an ending recording waits for the disk, and the JVM for a recorder that writes nothing. */
 #define CLOSING_GRACE (2 * SECOND)
 #define EXIT_PATIENCE (3 * SECOND)
+#define CALLS_EXIT_PATIENCE (10 * SECOND)
+
 #define LAST_DUMP_PATIENCE (30 * SECOND)
 
 typedef enum once { NOT_ASKED, ASKED, DONE } once;
@@ -328,6 +330,6 @@ void agenda_jvm_exits(void) {
     if (agenda.endpoint) hl_gcspy_interrupt(agenda.endpoint);
     if (agenda.is_running && agenda.options->on_exit) ask_once(&agenda.exit_dump);
     if (agenda.is_running) end_now("the JVM exited");
-    await(NULL, EXIT_PATIENCE);
+    await(NULL, agenda.is_running && *agenda.options->calls ? CALLS_EXIT_PATIENCE : EXIT_PATIENCE);
     pthread_mutex_unlock(&lock);
 }

@@ -106,6 +106,9 @@ static bool explain(const attempt *current, const recording_options *options) {
         error_set(why, HL_OVER_LIMIT,
                   "too many objects belong to classes that were loaded as the dump began");
         return true;
+    case GAVE_UP_SUSPENDED:
+        error_set(why, HL_OVER_LIMIT, "a thread was suspended in the middle of a traced call");
+        return true;
     case GAVE_UP_EXHAUSTED: error_set(why, HL_NO_MEMORY, "object ids or memory have run out"); return false;
     default:
         /* From JDK 16 a walk first allocates the objects that the compiler had optimised away, which can

@@ -14,6 +14,7 @@ typedef enum give_up {
     GAVE_UP_SLOW_DISK,
     GAVE_UP_BACKLOG,
     GAVE_UP_TAG_BUDGET,
+    GAVE_UP_SUSPENDED,
     GAVE_UP_EXHAUSTED /* of ids or memory */
 } give_up;
 

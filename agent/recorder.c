@@ -106,29 +106,32 @@ static void start_tracing(const recorder *self, dumper *dumps) {
         agenda_warn("no class that is loaded so far matches the option 'calls'");
 }
 
+static void free_dumper(recorder *self, dumper *dumps, const jvm *vm) {
+    bool is_exiting = atomic_load(&jvm_is_exiting);
+    if (is_exiting && dumps->known.ids.attempt == 0 && self->options.interval_ns != UNLIMITED &&
+        !*self->options.calls)
+        log_line("the JVM ended before its first dump; choose a shorter interval, or set on-exit to on");
+    tracer_close(is_exiting);
+    self->tags_given = dumps->engine->tags_given;
+    if (!is_exiting) collect_if_tables_pile_up(vm, heap_gauge_read(&dumps->gauge, vm));
+    dumper_free(dumps);
+}
+
 static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
     recorder *self = argument;
     const jvm vm = {ti, jni};
     hl_error error = {0};
     const char *reason = error.message;
-    if (jvm_enter_frame(&vm, &error)) {
-        dumper *dumps = dumper_create(&vm, &self->options, &self->permit, &self->listeners, &error);
-        if (dumps) start_tracing(self, dumps);
-        agenda_set_ready();
-        if (dumps) reason = do_tasks(self, dumps, &error);
-        tracer_stop(atomic_load(&jvm_is_exiting));
-        if (dumps && dumps->known.ids.attempt == 0 && self->options.interval_ns != UNLIMITED &&
-            !*self->options.calls && atomic_load(&jvm_is_exiting)) {
-            log_line("the JVM ended before its first dump; choose a shorter interval, or set on-exit to on");
-        }
-        if (dumps) self->tags_given = dumps->engine->tags_given;
-        if (dumps && !atomic_load(&jvm_is_exiting))
-            collect_if_tables_pile_up(&vm, heap_gauge_read(&dumps->gauge, &vm));
-        dumper_free(dumps);
-        jvm_leave_frame(&vm);
-    }
+    bool has_frame = jvm_enter_frame(&vm, &error);
+    dumper *dumps =
+        has_frame ? dumper_create(&vm, &self->options, &self->permit, &self->listeners, &error) : NULL;
+    if (dumps) start_tracing(self, dumps);
     agenda_set_ready();
+    if (dumps) reason = do_tasks(self, dumps, &error);
+    tracer_stop(atomic_load(&jvm_is_exiting));
     hub_recording_end(&self->listeners, &(hl_recording_end){unix_ms(), reason});
+    if (dumps) free_dumper(self, dumps, &vm);
+    if (has_frame) jvm_leave_frame(&vm);
     prefer_writers_error(self, &error);
     if (error.status != HL_OK) log_line("stopped recording to %s: %s", self->file.path, error.message);
     recorder_free(self, error.status == HL_OK ? NULL : error.message);

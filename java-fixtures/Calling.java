@@ -137,11 +137,17 @@ public final class Calling {
         }
     }
 
-    /** As a loader it shares nothing but java.*, like an OSGi bundle's. */
+    /** As a loader it shares only the classes that match, like an OSGi bundle's. */
     static final class Plain extends ClassLoader {
+        private final String shared;
+
+        Plain(String shared) {
+            this.shared = shared;
+        }
+
         @Override
         protected Class<?> loadClass(String name, boolean resolves) throws ClassNotFoundException {
-            if (name.startsWith("java.")) return Class.forName(name, false, null);
+            if (name.matches(shared)) return Class.forName(name, false, null);
             if (!name.equals("Plugin")) throw new ClassNotFoundException(name);
             byte[] bytes = OneClassLoader.PLUGIN.getBytes(java.nio.charset.StandardCharsets.ISO_8859_1);
             return defineClass(null, bytes, 0, bytes.length);
@@ -179,7 +185,7 @@ public final class Calling {
             case "lambda": EARLY.bumpInLambda(50); break;
             case "threads": inThreads(4, false, () -> EARLY.bumpSlowly(5000)); break;
             case "virtual": inThreads(200, true, () -> new Counter().bumpSlowly(20)); break;
-            case "isolated": OneClassLoader.instantiate(new Plain().loadClass("Plugin")).run(); break;
+            case "isolated": OneClassLoader.instantiate(new Plain("java.*").loadClass("Plugin")).run(); break;
             case "block": while (Commands.daemon("blocked", EARLY::block).getState() == Thread.State.NEW) Thread.yield(); break;
             case "brief": new Cart().fill(10); break;
             case "grow": ((Cart) KEPT.get(0)).fill(2000); break;

@@ -150,3 +150,16 @@ uint32_t add_method(new_constants *pool, uint32_t owner, const char *name, const
 uint32_t add_integer(new_constants *pool, uint32_t value) {
     return add_constant(pool, INTEGER, value, 4);
 }
+
+bool class_file_put(buffer *out, const class_file *file, const new_constants *pool, const buffer *methods,
+                    cursor rest) {
+    if (rest.failed || pool->bytes.failed || methods->failed || pool->next > MOST_CONSTANTS) return false;
+    put_bytes(out, cursor_over(file->whole.at, CLASS_FILE_HEAD_BYTES));
+    put_big(out, pool->next, 2);
+    put_bytes(out, file->pool);
+    put_bytes(out, cursor_over(pool->bytes.bytes, pool->bytes.size));
+    put_bytes(out, (cursor){file->pool.end, file->methods.at, false});
+    put_bytes(out, cursor_over(methods->bytes, methods->size));
+    put_bytes(out, rest);
+    return !out->failed;
+}

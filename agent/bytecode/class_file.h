@@ -60,4 +60,9 @@ uint32_t add_class(new_constants *pool, const char *name);
 uint32_t add_method(new_constants *pool, uint32_t owner, const char *name, const char *descriptor);
 uint32_t add_integer(new_constants *pool, uint32_t value);
 
+/* The class with further constants and other methods; `rest` is what followed its own. False if any has
+ * failed. */
+bool class_file_put(buffer *out, const class_file *file, const new_constants *pool, const buffer *methods,
+                    cursor rest);
+
 #endif

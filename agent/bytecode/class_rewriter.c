@@ -70,17 +70,8 @@ bool class_rewrite(buffer *out, const class_file *file, method_numberer *number_
     put_big(&self.methods, count, 2);
     for (; count > 0 && !in.failed; count--) put_method(&self, &in);
 
-    bool ok = self.has_changed && !in.failed && !self.pool.bytes.failed && !self.methods.failed;
-    if (ok) {
-        put_bytes(out, cursor_over(file->whole.at, CLASS_FILE_HEAD_BYTES));
-        put_big(out, self.pool.next, 2);
-        put_bytes(out, file->pool);
-        put_bytes(out, cursor_over(self.pool.bytes.bytes, self.pool.bytes.size));
-        put_bytes(out, (cursor){file->pool.end, file->methods.at, false});
-        put_bytes(out, cursor_over(self.methods.bytes, self.methods.size));
-        put_bytes(out, in);
-    }
+    bool ok = self.has_changed && class_file_put(out, file, &self.pool, &self.methods, in);
     buffer_free(&self.pool.bytes);
     buffer_free(&self.methods);
-    return ok && !out->failed;
+    return ok;
 }

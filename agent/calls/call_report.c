@@ -2,23 +2,28 @@
 
 #include "agent/calls/names.h"
 
-enum { CLASS_KEYS = 4, ALL_KEYS = 9 };
+enum { CLASS_KEYS = 4, ALL_KEYS = 7 };
 
 static uint64_t owner_of(const call_side *side) {
     return side->method ? names_facts(side->method)->owner : 0;
 }
 
-static int compare(const tally_row *first, const tally_row *second, size_t key_count) {
-    uint64_t keys[2][ALL_KEYS];
-    for (size_t i = 0; i < 2; i++) {
-        const tally_row *row = i ? second : first;
-        const uint64_t all[ALL_KEYS] = {row->caller.type,       owner_of(&row->caller), row->callee.type,
-                                        owner_of(&row->callee), row->caller.method,     row->callee.method,
-                                        row->constructs,        row->caller.object,     row->callee.object};
-        for (size_t key = 0; key < ALL_KEYS; key++) keys[i][key] = all[key];
+static inline uint64_t key_of(const tally_row *row, size_t key) {
+    switch (key) {
+    case 0: return row->caller.type;
+    case 1: return row->callee.type;
+    case 2: return owner_of(&row->caller);
+    case 3: return owner_of(&row->callee);
+    case 4: return (uint64_t)row->caller.method << 32 | (uint64_t)row->callee.method << 1 | row->constructs;
+    case 5: return row->caller.object;
+    default: return row->callee.object;
     }
+}
+
+static int compare(const tally_row *first, const tally_row *second, size_t key_count) {
     for (size_t key = 0; key < key_count; key++) {
-        if (keys[0][key] != keys[1][key]) return keys[0][key] < keys[1][key] ? -1 : 1;
+        if (key_of(first, key) != key_of(second, key))
+            return key_of(first, key) < key_of(second, key) ? -1 : 1;
     }
     return 0;
 }

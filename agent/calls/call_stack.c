@@ -26,6 +26,7 @@ static void count_call_from(call_stack *self, const traced_frame *caller, call_s
         }
         if (self->waiting.count - caller->first_waiting < MOST_WAITING && array_push(&self->waiting, row))
             return;
+        row.caller.object = HL_FOLDED;
     }
     count(self, row);
 }
@@ -41,7 +42,8 @@ static void settle(call_stack *self, traced_frame *frame) {
     }
     self->waiting.count = frame->first_waiting;
     frame->stage = FRAME_RUNNING;
-    count_call_from(self, frame > self->frames.items ? frame - 1 : NULL, frame->side, !frame->is_chained);
+    count_call_from(self, frame > self->frames.items ? frame - 1 : NULL, frame->side,
+                    !frame->is_chained && frame->side.object != 0);
 }
 
 static bool is_chained_to(const traced_frame *top, const traced_method *facts) {
@@ -58,7 +60,7 @@ static void enter(call_stack *self, call_side side) {
         count_call_from(self, caller, side, false);
     } else {
         frame.stage = FRAME_UNBOUND;
-        frame.side.object = HL_FOLDED;
+
         if (caller && frame.is_chained) frame.side.type = caller->side.type;
     }
     self->lacks_memory |= !array_push(&self->frames, frame);
@@ -103,6 +105,13 @@ void call_stack_note(call_stack *self, hook_event event, call_side side) {
     if (event == HOOK_CHAIN) frame->stage = FRAME_CHAINING;
     if (event == HOOK_BIND && side.type != 0) frame->side = side;
     if (event == HOOK_BIND) settle(self, frame);
+}
+
+bool call_stack_may_be_over(const call_stack *self) {
+    for (size_t i = 0; i < self->frames.count; i++) {
+        if (self->frames.items[i].stage != FRAME_CHAINING) return false;
+    }
+    return true;
 }
 
 uint32_t call_stack_doubt(const call_stack *self, uint32_t method, size_t *count) {

@@ -25,6 +25,7 @@ typedef struct call_stack {
     tally *counts;
     atomic_int_fast64_t *room;
     bool lacks_memory;
+    bool is_dormant; /* it may be over, and nothing has happened since that was noticed */
 } call_stack;
 
 /* `side` has the method, and for an instance's entry or a binding also the object and its type. */
@@ -34,6 +35,9 @@ void call_stack_note(call_stack *self, hook_event event, call_side side);
  * behind. Before entering this method: if the top frame may be such a one, its class, and in *count how many
  * constructors of that class the thread must really be in. Otherwise 0. */
 uint32_t call_stack_doubt(const call_stack *self, uint32_t method, size_t *count);
+
+/* Whether all of its frames may be such. */
+bool call_stack_may_be_over(const call_stack *self);
 void call_stack_drop_top(call_stack *self);
 
 void call_stack_free(call_stack *self);

@@ -2,7 +2,8 @@
 
 #include "base/clock.h"
 
-#define PATIENCE_NS (500 * MILLISECOND)
+#define PATIENCE_NS (100 * MILLISECOND)
+enum { MOST_TRIES = 25 };
 
 typedef enum gate_state { OFF, OPEN, CLOSED } gate_state;
 
@@ -40,9 +41,16 @@ void gate_open(void) {
     become(OPEN);
 }
 
-void gate_close(void) {
-    for (uint64_t deadline = monotonic_ns() + PATIENCE_NS; become(CLOSED) > 0 && monotonic_ns() < deadline;)
-        sleep_ns(MILLISECOND / 20);
+bool gate_close(void) {
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        for (uint64_t deadline = monotonic_ns() + PATIENCE_NS; monotonic_ns() < deadline;
+             sleep_ns(MILLISECOND / 20)) {
+            if (become(CLOSED) == 0) return true;
+        }
+        become(OPEN);
+        sleep_ns(PATIENCE_NS);
+    }
+    return false;
 }
 
 void gate_turn_off(void) {

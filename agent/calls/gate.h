@@ -10,8 +10,9 @@ void gate_leave(void);
 
 void gate_open(void);
 
-/* Each waits for those inside: the first only so long, since a debugger may have suspended one. */
-void gate_close(void);
+/* Both wait for those inside. A debugger may have suspended one, so the first opens again now and then, and
+ * in the end gives up. */
+bool gate_close(void);
 void gate_turn_off(void);
 
 #endif

@@ -6,7 +6,7 @@
 #include "agent/calls/receiver_types.h"
 #include "base/clock.h"
 
-enum { SHARDS = 64, CACHE_LINE = 64 };
+enum { SHARDS = 64, CACHE_LINE = 64, MOST_WAITS = 500 };
 
 typedef struct instance {
     chain_node node;
@@ -100,8 +100,11 @@ static call_side follow(const jvm *vm, jobject object, uint32_t hash, uint32_t t
     fresh->id = id_in_dumps(vm, object);
     fresh->needs_tag = fresh->id == 0;
     if (fresh->needs_tag) fresh->id = identity_new_tag(&recording->ids, false);
-    if (fresh->id != 0 && fresh->id != HL_FOLDED) fresh->object = JNI(vm, NewWeakGlobalRef, object);
-    call_side found = !jvm_threw(vm) && fresh->object ? find(vm, object, hash, fresh) : (call_side){0};
+    if (fresh->id != 0 && fresh->id != HL_FOLDED) {
+        fresh->object = JNI(vm, NewWeakGlobalRef, object);
+        jvm_threw(vm);
+    }
+    call_side found = fresh->object ? find(vm, object, hash, fresh) : (call_side){0};
     if (fresh->order == 0) {
         release(vm, fresh);
     } else {
@@ -171,10 +174,10 @@ void instances_sweep(departure_list *collected) {
 }
 
 void instances_close(void) {
-    gate_turn_off();
     instances_adopt_new();
-    for (size_t i = 0; i < followed.count; i++) {
-        while (!try_to_forget(followed.items[i])) sleep_ns(MILLISECOND);
+    /* One that a suspended thread is reading is never freed. */
+    for (size_t i = 0, waits = 0; i < followed.count; i++) {
+        while (!try_to_forget(followed.items[i]) && waits++ < MOST_WAITS) sleep_ns(MILLISECOND);
     }
     array_free(&followed);
     for (struct shard *each = shards; each < shards + SHARDS; each++) {

@@ -17,7 +17,7 @@ typedef ARRAY(departure) departure_list;
 
 /* At most `limit` are followed at a time. */
 void instances_open(knowledge *known, const engine *way, uint64_t limit);
-void instances_close(void);
+void instances_close(void); /* once the gate is off */
 
 /* On any thread, with the tracer's environment. It sets no method; the object may be HL_FOLDED, and the type
  * 0. */

@@ -15,13 +15,14 @@ typedef struct entry {
 } entry;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_uint recordings;
 static atomic_uint generation;
+static atomic_uint entry_count;
 
 static struct names {
     bool is_open;
     entry *chunks[(1 << INDEX_BITS) / CHUNK]; /* never moved, so that they can be read without the lock */
-    uint32_t count;
-    id_map numbers; /* by a hash of the names */
+    id_map numbers;                           /* by a hash of the names */
     ARRAY(char *) texts;
     size_t text_bytes;
     ARRAY(uint32_t) skipped;
@@ -33,6 +34,7 @@ void names_open(void) {
     pthread_mutex_lock(&lock);
     /* Another copy of the agent may have been here before. */
     generation = 1 + (generation ? generation : (unsigned)unix_ms()) % (GENERATIONS - 1);
+    recordings++;
     names.is_open = true;
     pthread_mutex_unlock(&lock);
 }
@@ -44,12 +46,17 @@ void names_close(void) {
     id_map_free(&names.numbers);
     array_free(&names.texts);
     array_free(&names.skipped);
+    entry_count = 0;
     memset(&names, 0, sizeof names);
     pthread_mutex_unlock(&lock);
 }
 
 bool number_is_current(uint32_t number) {
-    return number >> INDEX_BITS == atomic_load_explicit(&generation, memory_order_relaxed);
+    return number >> INDEX_BITS == generation && number % (1 << INDEX_BITS) < entry_count;
+}
+
+uint32_t names_recording(void) {
+    return recordings;
 }
 
 static entry *entry_of(uint32_t number) {
@@ -72,13 +79,13 @@ static const char *keep(const char *text) {
 static uint32_t find_or_add(uint64_t hash, bool *is_new) {
     uint32_t number = (uint32_t)id_map_get(&names.numbers, hash);
     *is_new = false;
-    if (number != 0 || !names.is_open || names.count == 1 << INDEX_BITS || names.text_bytes > MOST_TEXT_BYTES)
+    if (number != 0 || !names.is_open || entry_count == 1 << INDEX_BITS || names.text_bytes > MOST_TEXT_BYTES)
         return number;
-    entry **chunk = &names.chunks[names.count / CHUNK];
+    entry **chunk = &names.chunks[entry_count / CHUNK];
     if (!*chunk) *chunk = calloc(CHUNK, sizeof **chunk);
-    number = generation << INDEX_BITS | names.count;
+    number = generation << INDEX_BITS | entry_count;
     *is_new = *chunk && id_map_put(&names.numbers, hash, number);
-    names.count += *is_new;
+    entry_count += *is_new;
     return *is_new ? number : 0;
 }
 

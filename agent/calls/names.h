@@ -17,6 +17,9 @@ void names_open(void);
 void names_close(void);
 bool number_is_current(uint32_t number);
 
+/* Those bits come round again; this count does not. */
+uint32_t names_recording(void);
+
 /* Names are as in Java source. A superclass may be null for now. */
 uint32_t names_class(const char *name, const char *superclass);
 

@@ -14,7 +14,8 @@ bool class_name_put(buffer *out, const jvm *vm, jclass type) {
 uint32_t type_number(const jvm *vm, jclass type) {
     jlong tag = 0;
     JVMTI(vm, GetTag, type, &tag);
-    if (number_is_current((uint32_t)tag)) return (uint32_t)tag;
+    jlong recording = (jlong)names_recording() << 32;
+    if (tag > recording) return (uint32_t)tag;
     buffer names[2] = {0};
     jclass superclass = JNI(vm, GetSuperclass, type);
     class_name_put(&names[0], vm, type);
@@ -23,6 +24,6 @@ uint32_t type_number(const jvm *vm, jclass type) {
     uint32_t number = names[0].size ? names_class(buffer_string(&names[0]), buffer_string(&names[1])) : 0;
     buffer_free(&names[0]);
     buffer_free(&names[1]);
-    JVMTI(vm, SetTag, type, number);
+    JVMTI(vm, SetTag, type, recording | number);
     return number;
 }

@@ -6,16 +6,23 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { SHARDS = 64, CACHE_LINE = 64, MOST_ACTIVE_CALLS = 1 << 16, MOST_ACTIVE_DEPTH = 256 };
+enum {
+    SHARDS = 64,
+    CACHE_LINE = 64,
+    MOST_ACTIVE_CALLS = 1 << 16,
+    MOST_ACTIVE_DEPTH = 256,
+    LEAST_CROWD = 256
+};
 
 /* The hook's two frames, and the method that is being entered. */
-enum { OWN_FRAMES = 3, FRAMES_AT_ONCE = 8 };
+enum { OWN_FRAMES = 3, FIRST_FRAMES = 8 };
 
 static struct shard {
     _Alignas(CACHE_LINE) pthread_mutex_t lock; /* never held across a call to the JVM */
     bool is_open;
     bool lacks_memory;
     chains stacks;
+    size_t crowded_at;
     call_stack *spare;
     tally counts;
 } shards[SHARDS];
@@ -38,7 +45,29 @@ static call_stack *stack_of(const struct shard *home, uint64_t thread) {
     return (call_stack *)node;
 }
 
+static void end_stack(struct shard *home, call_stack *stack) {
+    chains_remove(&home->stacks, &stack->node);
+    call_stack_free(home->spare);
+    home->spare = stack;
+}
+
+/* A thread may end with frames left behind. Nothing tells of that, so those that stay so are given up. */
+static void end_dormant_stacks(struct shard *home, bool ends_all) {
+    for (size_t i = 0; i < home->stacks.capacity; i++) {
+        for (chain_node *node = home->stacks.buckets[i], *next = NULL; node; node = next) {
+            call_stack *stack = (call_stack *)node;
+            next = node->next;
+            bool is_over = ends_all || stack->is_dormant;
+            stack->is_dormant = call_stack_may_be_over(stack);
+            while (is_over && stack->frames.count > 0) call_stack_drop_top(stack);
+            if (is_over) end_stack(home, stack);
+        }
+    }
+    home->crowded_at = LEAST_CROWD + 2 * home->stacks.count;
+}
+
 static call_stack *begin_stack(struct shard *home, uint64_t thread) {
+    if (home->stacks.count > home->crowded_at) end_dormant_stacks(home, false);
     if (!home->spare) home->spare = calloc(1, sizeof *home->spare);
     call_stack *stack = home->spare;
     if (stack) stack->node.key = thread;
@@ -50,12 +79,6 @@ static call_stack *begin_stack(struct shard *home, uint64_t thread) {
     stack->counts = &home->counts;
     stack->room = &room;
     return stack;
-}
-
-static void end_stack(struct shard *home, call_stack *stack) {
-    chains_remove(&home->stacks, &stack->node);
-    call_stack_free(home->spare);
-    home->spare = stack;
 }
 
 static bool constructs(const jvm *vm, jmethodID method, uint32_t type) {
@@ -70,12 +93,21 @@ static bool constructs(const jvm *vm, jmethodID method, uint32_t type) {
     return matches;
 }
 
+/* The JVM walks from the top for each batch, so they grow fast. */
 static bool is_in_constructors(const jvm *vm, uint32_t type, size_t wanted) {
-    jvmtiFrameInfo frames[FRAMES_AT_ONCE];
-    jint count = FRAMES_AT_ONCE;
-    for (jint depth = OWN_FRAMES; wanted > 0 && count == FRAMES_AT_ONCE; depth += count) {
-        if (JVMTI(vm, GetStackTrace, NULL, depth, FRAMES_AT_ONCE, frames, &count) != JVMTI_ERROR_NONE) break;
-        for (jint i = 0; wanted > 0 && i < count; i++) wanted -= constructs(vm, frames[i].method, type);
+    for (jint depth = OWN_FRAMES, batch = FIRST_FRAMES; wanted > 0; depth += batch, batch *= 8) {
+        jvmtiFrameInfo *frames = malloc((size_t)batch * sizeof *frames);
+        jint count = 0;
+        if (frames && JVMTI(vm, GetStackTrace, NULL, depth, batch, frames, &count) != JVMTI_ERROR_NONE)
+            count = 0;
+        bool matches = false;
+        for (jint i = 0; wanted > 0 && i < count; i++) {
+            if (i == 0 || frames[i].method != frames[i - 1].method)
+                matches = constructs(vm, frames[i].method, type);
+            wanted -= matches;
+        }
+        free(frames);
+        if (count < batch) break;
     }
     return wanted == 0;
 }
@@ -95,6 +127,7 @@ void threads_note(const jvm *vm, uint64_t thread, hook_event event, call_side si
                                ? call_stack_doubt(stack, side.method, &constructors)
                                : 0;
         if (stack && doubted == 0) {
+            stack->is_dormant = false;
             call_stack_note(stack, event, side);
             home->lacks_memory |= stack->lacks_memory;
             if (stack->frames.count == 0) end_stack(home, stack);
@@ -107,7 +140,7 @@ void threads_note(const jvm *vm, uint64_t thread, hook_event event, call_side si
 
 static void note_active(call_cut *cut, const call_stack *stack) {
     size_t count = stack->frames.count < MOST_ACTIVE_DEPTH ? stack->frames.count : MOST_ACTIVE_DEPTH;
-    if (cut->active.count + count > MOST_ACTIVE_CALLS ||
+    if (stack->is_dormant || cut->active.count + count > MOST_ACTIVE_CALLS ||
         !array_reserve(&cut->active, cut->active.count + count))
         return;
     for (uint32_t depth = 0; depth < count; depth++)
@@ -115,9 +148,11 @@ static void note_active(call_cut *cut, const call_stack *stack) {
             (active_call){stack->node.key, depth, stack->frames.items[stack->frames.count - 1 - depth].side};
 }
 
-void threads_cut(call_cut *cut) {
+void threads_cut(call_cut *cut, bool is_last) {
     for (struct shard *each = shards; each < shards + SHARDS; each++) {
         pthread_mutex_lock(&each->lock);
+        each->is_open &= !is_last;
+        end_dormant_stacks(each, is_last);
         tally counts = each->counts;
         each->counts = (tally){0};
         cut->lacks_memory |= each->lacks_memory;
@@ -137,9 +172,7 @@ void threads_cut(call_cut *cut) {
 void threads_close(void) {
     for (struct shard *each = shards; each < shards + SHARDS; each++) {
         pthread_mutex_lock(&each->lock);
-        for (size_t i = 0; i < each->stacks.capacity; i++) {
-            while (each->stacks.buckets[i]) end_stack(each, (call_stack *)each->stacks.buckets[i]);
-        }
+        end_dormant_stacks(each, true);
         chains_free(&each->stacks);
         tally_free(&each->counts);
         call_stack_free(each->spare);

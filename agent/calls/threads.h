@@ -26,6 +26,7 @@ void threads_close(void);
 /* On the thread itself, with the tracer's environment. */
 void threads_note(const jvm *vm, uint64_t thread, hook_event event, call_side side);
 
-void threads_cut(call_cut *cut);
+/* The last also counts the calls that wait for a constructor, and has no active ones. */
+void threads_cut(call_cut *cut, bool is_last);
 
 #endif

@@ -25,6 +25,7 @@ static void JNICALL on_hook(JNIEnv *jni, jclass hook, jobject receiver, jint has
     if (!is_counting || !thread) return;
     const jvm vm = {environment, jni};
     call_side side = receiver ? instance_of(&vm, receiver, (uint32_t)hash) : (call_side){0};
+    if (side.object == HL_FOLDED && (*jni)->ExceptionCheck(jni)) return;
     side.method = (uint32_t)method;
     threads_note(&vm, (uint64_t)JNI(&vm, GetLongField, thread, thread_id), (hook_event)event, side);
 }
@@ -34,7 +35,8 @@ static bool open_environment(const jvm *vm, hl_error *error) {
     JNI(vm, GetJavaVM, &machine);
     if (!environment && (*machine)->GetEnv(machine, (void **)&environment, JVMTI_VERSION_1_2) != JNI_OK)
         environment = NULL;
-    jvmtiCapabilities wanted = {.can_retransform_classes = 1, .can_tag_objects = 1};
+    jvmtiCapabilities wanted = {
+        .can_retransform_classes = 1, .can_tag_objects = 1, .can_get_constant_pool = 1};
     jclass thread = jvm_find_class(vm, "java/lang/Thread");
     if (thread && !thread_id) thread_id = JNI(vm, GetFieldID, thread, "tid", "J");
     return (!jvm_threw(vm) && thread_id && environment &&
@@ -59,11 +61,15 @@ static bool install_hook(const jvm *vm, hl_error *error) {
            fail(error, HL_UNSUPPORTED, "the JVM refused the class that counts calls");
 }
 
-static void close_all(void) {
+void tracer_close(bool is_exiting) {
+    if (!tracer.known) return;
     is_counting = false;
-    threads_close();
-    instances_close();
-    names_close();
+    gate_turn_off();
+    if (!is_exiting) {
+        threads_close();
+        instances_close();
+        names_close();
+    }
     call_report_free(&tracer.report);
     tracer = (struct tracer){0};
 }
@@ -76,7 +82,7 @@ int tracer_start(knowledge *known, const engine *way, hl_error *error) {
     instances_open(known, way, known->options->max_call_detail);
     is_counting = true;
     int traced = weaver_start(&(jvm){environment, known->vm->jni}, known->options->calls, error);
-    if (traced < 0) close_all();
+    if (traced < 0) tracer_close(false);
     return traced;
 }
 
@@ -85,15 +91,17 @@ void tracer_cut(void) {
     instances_tag_new();
     if (tracer.has_cut) return;
     instances_sweep(&tracer.report.collected);
-    threads_cut(&tracer.report.cut);
+    threads_cut(&tracer.report.cut, false);
     tracer.has_cut = true;
 }
 
-void tracer_hold_ids(void) {
-    if (!tracer.known) return;
+bool tracer_hold_ids(pause_meter *meter) {
+    if (!tracer.known) return true;
     instances_tag_new();
-    gate_close();
-    instances_tag_new();
+    bool is_closed = gate_close();
+    if (is_closed) instances_tag_new();
+    if (!is_closed) pause_give_up(meter, GAVE_UP_SUSPENDED);
+    return is_closed;
 }
 
 void tracer_release_ids(void) {
@@ -116,10 +124,9 @@ void tracer_stop(bool is_exiting) {
     is_counting = false;
     instances_adopt_new();
     instances_sweep(&tracer.report.collected);
-    threads_cut(&tracer.report.cut);
+    threads_cut(&tracer.report.cut, true);
     tracer.report.cut.active.count = 0;
     tracer.has_cut = true;
     tracer_deliver();
-    if (!is_exiting) weaver_stop(&(jvm){environment, tracer.known->vm->jni});
-    close_all();
+    weaver_stop(&(jvm){environment, tracer.known->vm->jni}, !is_exiting);
 }

@@ -14,8 +14,8 @@ int tracer_start(knowledge *known, const engine *way, hl_error *error);
 /* As a dump begins: takes the calls so far, unless those of an abandoned dump still wait. */
 void tracer_cut(void);
 
-/* Around any pause that reads or gives ids. */
-void tracer_hold_ids(void);
+/* Around any pause that reads or gives ids. If the first gives up, it sets the reason and holds nothing. */
+bool tracer_hold_ids(pause_meter *meter);
 void tracer_release_ids(void);
 
 /* As a dump ends. False if a listener refuses. */
@@ -23,5 +23,8 @@ bool tracer_deliver(void);
 
 /* Delivers the calls since the last dump, and restores the classes unless the JVM is exiting. */
 void tracer_stop(bool is_exiting);
+
+/* After that. It waits for any thread that is giving an object its id. */
+void tracer_close(bool is_exiting);
 
 #endif

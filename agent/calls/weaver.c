@@ -1,45 +1,17 @@
 #include "agent/calls/weaver.h"
 
 #include "agent/bytecode/class_rewriter.h"
+#include "agent/calls/choice.h"
 #include "agent/calls/names.h"
-#include "agent/calls/receiver_types.h"
-#include "agent/log.h"
-#include "base/pattern.h"
+#include "agent/calls/parameter_names.h"
+#include "agent/calls/precautions.h"
+#include "agent/calls/retransform.h"
 #include "base/text.h"
 
-#include <limits.h>
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { MOST_MESSAGES = 10 };
-
-/* The hooks run on these, or they run while a thread is not quite itself. */
-static const char never_traced[] =
-    "java.heaplapse.* java.lang.Object java.lang.Class java.lang.System* java.lang.Thread java.lang.Thread$* "
-    "java.lang.VirtualThread* jdk.internal.vm.*";
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static char chosen[PATH_MAX];
-static atomic_uint messages;
-
-static bool is_chosen(const char *name) {
-    pthread_mutex_lock(&lock);
-    bool matches = patterns_choose(chosen, name);
-    pthread_mutex_unlock(&lock);
-    return matches && !patterns_choose(never_traced, name);
-}
-
-static void report_skipped(uint32_t owner, const char *owner_name, const char *name, const char *descriptor,
-                           const char *obstacle) {
-    bool is_new = false;
-    names_method((traced_method){owner, 0}, name, descriptor, obstacle, &is_new);
-    unsigned earlier = is_new ? messages++ : MOST_MESSAGES;
-    if (earlier < MOST_MESSAGES)
-        log_line("not tracing %.200s.%.100s: %s%s", owner_name, name, obstacle,
-                 earlier == MOST_MESSAGES - 1 ? ". heaplapse calls lists any others" : "");
-}
+static atomic_bool adds_hooks;
 
 /* Valid UTF-8. A class's name gets its dots. */
 static const char *text_of(buffer *out, cursor bytes, bool is_class) {
@@ -73,7 +45,8 @@ static uint32_t number_method(void *context, const method_facts *facts) {
     return number;
 }
 
-static bool weave(buffer *out, const char *given_name, const uint8_t *bytes, size_t size) {
+static bool weave(buffer *out, const jvm *vm, jobject loader, const char *given_name, const uint8_t *bytes,
+                  size_t size) {
     buffer names[2] = {0};
     class_file file = {0};
     /* A loader need not say which class it defines. */
@@ -87,10 +60,10 @@ static bool weave(buffer *out, const char *given_name, const uint8_t *bytes, siz
         owner.number = names_class(
             owner.name,
             is_read ? text_of(&names[1], constant_class_name(&file, file.superclass), true) : NULL);
-        if (!is_read)
-            report_skipped(owner.number, owner.name, "*", "",
-                           "its class file is of a form that this release does not know");
-        is_changed = is_read && class_rewrite(out, &file, number_method, &owner);
+        const char *obstacle = is_read ? NULL : "its class file is of a form that this release does not know";
+        if (!obstacle && !loader_sees_hook(vm, loader)) obstacle = HIDDEN_HOOK;
+        if (obstacle) report_skipped(owner.number, owner.name, "*", "", obstacle);
+        is_changed = !obstacle && class_rewrite(out, &file, number_method, &owner);
     }
     class_file_close(&file);
     buffer_free(&names[0]);
@@ -101,74 +74,38 @@ static bool weave(buffer *out, const char *given_name, const uint8_t *bytes, siz
 static void JNICALL on_class_file(jvmtiEnv *ti, JNIEnv *jni, jclass redefined, jobject loader,
                                   const char *name, jobject domain, jint size, const unsigned char *bytes,
                                   jint *new_size, unsigned char **new_bytes) {
-    (void)jni, (void)redefined, (void)loader, (void)domain;
-    buffer out = {0};
+    (void)domain;
+    const jvm vm = {ti, jni};
+    buffer whole = {0};
+    buffer woven = {0};
+    const buffer *result = redefined && parameter_names_restore(&whole, bytes, (size_t)size) ? &whole : NULL;
+    if (adds_hooks &&
+        weave(&woven, &vm, loader, name, result ? whole.bytes : bytes, result ? whole.size : (size_t)size))
+        result = &woven;
     unsigned char *copy = NULL;
-    if (weave(&out, name, bytes, (size_t)size) && out.size <= INT32_MAX &&
-        (*ti)->Allocate(ti, (jlong)out.size, &copy) == JVMTI_ERROR_NONE) {
-        *new_bytes = memcpy(copy, out.bytes, out.size);
-        *new_size = (jint)out.size;
+    if (result && result->size <= INT32_MAX &&
+        JVMTI(&vm, Allocate, (jlong)result->size, &copy) == JVMTI_ERROR_NONE) {
+        *new_bytes = memcpy(copy, result->bytes, result->size);
+        *new_size = (jint)result->size;
     }
-    buffer_free(&out);
-}
-
-static bool may_change(const jvm *vm, jclass type) {
-    jboolean is_modifiable = JNI_FALSE;
-    jint status = 0;
-    buffer name = {0};
-    bool is_wanted = !class_name_put(&name, vm, type) && is_chosen(buffer_string(&name));
-    buffer_free(&name);
-    return is_wanted && JVMTI(vm, IsModifiableClass, type, &is_modifiable) == JVMTI_ERROR_NONE &&
-           is_modifiable && JVMTI(vm, GetClassStatus, type, &status) == JVMTI_ERROR_NONE &&
-           !(status & (JVMTI_CLASS_STATUS_ARRAY | JVMTI_CLASS_STATUS_ERROR));
-}
-
-static void report_refused(const jvm *vm, jclass type) {
-    buffer name = {0};
-    class_name_put(&name, vm, type);
-    report_skipped(type_number(vm, type), buffer_string(&name), "*", "",
-                   "the JVM would not change its class");
-    buffer_free(&name);
-}
-
-/* One class that the JVM refuses spoils its batch, which is then halved. Returns how many were changed. */
-static int retransform_chosen(const jvm *vm) {
-    jint loaded = 0;
-    jclass *classes = NULL;
-    if (!jvm_enter_frame(vm, &(hl_error){0})) return 0;
-    JVMTI(vm, GetLoadedClasses, &loaded, &classes);
-    jint count = 0;
-    for (jint i = 0; i < loaded; i++) {
-        if (may_change(vm, classes[i])) classes[count++] = classes[i];
-    }
-    int changed = 0;
-    for (jint done = 0, batch = count; done < count;) {
-        bool ok = JVMTI(vm, RetransformClasses, batch, classes + done) == JVMTI_ERROR_NONE;
-        jvm_threw(vm);
-        if (!ok && batch == 1) report_refused(vm, classes[done]);
-        if (ok) changed += batch;
-        if (ok || batch == 1) done += batch;
-        batch = ok || batch == 1 ? 2 * batch : batch / 2;
-        if (batch > count - done) batch = count - done;
-    }
-    jvm_deallocate(vm, classes);
-    jvm_leave_frame(vm);
-    return changed;
+    buffer_free(&whole);
+    buffer_free(&woven);
 }
 
 int weaver_start(const jvm *vm, const char *patterns, hl_error *error) {
-    pthread_mutex_lock(&lock);
-    snprintf(chosen, sizeof chosen, "%s", patterns);
-    pthread_mutex_unlock(&lock);
-    messages = 0;
+    choice_set(patterns);
+    adds_hooks = true;
     jvmtiEventCallbacks callbacks = {.ClassFileLoadHook = on_class_file};
     bool ok = JVMTI_CHECKED(vm, error, SetEventCallbacks, &callbacks, (jint)sizeof callbacks) &&
               JVMTI_CHECKED(vm, error, SetEventNotificationMode, JVMTI_ENABLE,
                             JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, NULL);
-    return ok ? retransform_chosen(vm) : -1;
+    return ok ? retransform_chosen(vm, TO_TRACE) : -1;
 }
 
-void weaver_stop(const jvm *vm) {
+void weaver_stop(const jvm *vm, bool restores) {
+    adds_hooks = false;
+    if (restores) retransform_chosen(vm, TO_RESTORE);
     JVMTI(vm, SetEventNotificationMode, JVMTI_DISABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, NULL);
-    retransform_chosen(vm);
+    choice_set("");
+    parameter_names_forget();
 }

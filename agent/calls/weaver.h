@@ -7,6 +7,6 @@
 
 /* With the tracer's environment. The first returns how many loaded classes it has changed, or -1. */
 int weaver_start(const jvm *vm, const char *patterns, hl_error *error);
-void weaver_stop(const jvm *vm);
+void weaver_stop(const jvm *vm, bool restores);
 
 #endif

@@ -246,7 +246,7 @@ capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_f
         run_out(shot);
         return CAPTURE_FAILED;
     }
-    tracer_hold_ids();
+    if (!tracer_hold_ids(&current->meter)) return CAPTURE_FAILED;
     pause_begin(&current->meter);
     walk_heap(shot->known->vm, use_follow, &(walk_visitor){shot, on_root, on_reference}, current->error);
     pause_end(&current->meter);

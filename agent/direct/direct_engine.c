@@ -59,7 +59,7 @@ static bool survey(direct_engine *self, hl_error *error) {
 }
 
 static bool reclaim_alone(const direct_engine *self, reclaimed what, attempt *current) {
-    tracer_hold_ids();
+    if (!tracer_hold_ids(&current->meter)) return false;
     bool ok = reclaim(self->permit, self->known->vm, what, current);
     tracer_release_ids();
     return ok;

@@ -21,11 +21,11 @@ void peephole_close(peephole *self, const jvm *vm) {
 }
 
 /* A lock may have moved the header to a stack or a monitor that is gone by the time it is read. So that is
- * read as a file, and believed only if it has the object's hash. */
+ * read as a file, and believed only if it has the object's hash. 0 on failure. */
 static uint64_t read_header(const peephole *self, const hotspot *spot, const jvm *vm, jobject object) {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         uint64_t word = (uint64_t)JNI(vm, CallLongMethod, self->unsafe, self->get_long, object, (jlong)0);
-        if (jvm_threw(vm)) break;
+        if ((*vm->jni)->ExceptionCheck(vm->jni)) break;
         if (word == 0) continue; /* its lock is being inflated */
         address place = displaced_header(spot, word);
         if (place == 0) return word;
@@ -42,6 +42,7 @@ hl_id peek_id(const peephole *self, const direct_permit *permit, const jvm *vm, 
     const hotspot *spot = &permit->layout.spot;
     if (permit->book->last_id == 0) return 0;
     uint64_t header = read_header(self, spot, vm, object);
+    if (header == 0) return HL_FOLDED;
     uint32_t ticket = ledger_ticket(permit->book, header_state_of(spot, header), header_hash(spot, header));
     return ticket ? ticket_id(&permit->book->tickets, ticket, &(size_t){0}) : 0;
 }

@@ -15,7 +15,8 @@ typedef struct peephole {
 bool peephole_open(peephole *self, const jvm *vm, hl_error *error);
 void peephole_close(peephole *self, const jvm *vm);
 
-/* On any thread, for an object that has a hash. 0 if it has no id there. */
+/* On any thread, for an object that has a hash. 0 if it has no id there. HL_FOLDED if that cannot be told,
+ * perhaps with the thread's stack overflow pending. */
 hl_id peek_id(const peephole *self, const direct_permit *permit, const jvm *vm, jobject object);
 
 #endif

@@ -56,7 +56,7 @@ static bool survey(tag_engine *self, attempt *current, uint32_t walks_done) {
 
 static bool walk_once(tag_engine *self, attempt *current) {
     walk_visitor visitor = trace_visitor(&self->trace);
-    tracer_hold_ids();
+    if (!tracer_hold_ids(&current->meter)) return false;
     pause_begin(&current->meter);
     self->pipeline.deadline = current->meter.deadline;
     bool ok = walk_heap(self->known->vm, &self->use_follow, &visitor, current->error);
