@@ -15,6 +15,7 @@ public final class Turmoil {
     static final AtomicReferenceArray<Numbered> LIVE = new AtomicReferenceArray<>(4000);
     static final AtomicLong SERIAL = new AtomicLong();
     static final AtomicLong FAULTS = new AtomicLong();
+    static final AtomicLong LOADS = new AtomicLong();
     static volatile Object garbage;
 
     static final class Numbered {
@@ -108,7 +109,7 @@ public final class Turmoil {
         });
         repeat("load", () -> {
             OneClassLoader.newPlugin().run();
-            if (chance(400)) System.gc();
+            if (LOADS.incrementAndGet() % 200 == 0) System.gc();
             LockSupport.parkNanos(1_000_000);
         });
         if (!System.getProperty("java.specification.version").equals("17")) parkVirtualThreads();

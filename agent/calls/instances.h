@@ -20,7 +20,7 @@ void instances_open(knowledge *known, const engine *way, uint64_t limit);
 void instances_close(void); /* once the gate is off */
 
 /* On any thread, with the tracer's environment. It sets no method; the object may be HL_FOLDED, and the type
- * 0. */
+ * 0. A folded one may come with an exception pending. */
 call_side instance_of(const jvm *vm, jobject object, uint32_t hash);
 
 /* The rest are for the recorder. */
