@@ -20,19 +20,23 @@ final class CallBench {
 
     static void measure(Figures figures) throws Exception {
         String agent = new File(System.getProperty("heaplapse")).getParent() + "/libheaplapse-agent.so";
-        try (Workload plain = start();
-                Workload traced = start("-agentpath:" + agent + "=file=calls.lapse,overwrite=on,interval=off,max-call-detail=5000000,calls=Callers$*");
-                Workload bare = start("-agentpath:" + new File("libbare-calls.so").getAbsolutePath())) {
-            double[] other = {Double.MAX_VALUE, Double.MAX_VALUE};
-            for (int turn = 0; turn < 60; turn++) {
-                other[0] = Math.min(other[0], plain.ask("other"));
-                other[1] = Math.min(other[1], traced.ask("other"));
+        String tracing = "-agentpath:" + agent + "=file=calls.lapse,overwrite=on,interval=off,max-call-detail=5000000,calls=Callers$*";
+        // The compiler's luck differs from one JVM to the next, and the machine's speed from second to second.
+        for (int pair = 0; pair < 12; pair++) {
+            try (Workload plain = start(); Workload traced = start(tracing)) {
+                for (int turn = -25; turn < 50; turn++) {
+                    double before = plain.ask("other");
+                    double with = traced.ask("other");
+                    if (turn >= 0) figures.add("RATIO untraced code, with tracing on / off", with / before);
+                }
             }
-            figures.add("RATIO untraced code, with tracing on / off", other[1] / other[0]);
-            double ours = figures.add("a traced call, ns", best(traced, "calls", 15));
-            double theirs = figures.add("a call under JVMTI's method events, ns", best(bare, "calls", 15));
+        }
+        try (Workload traced = start(tracing);
+                Workload bare = start("-agentpath:" + new File("libbare-calls.so").getAbsolutePath())) {
+            double ours = figures.add("a traced call, ns", best(traced, "calls", 60));
+            double theirs = figures.add("a call under JVMTI's method events, ns", best(bare, "calls", 60));
             figures.add("RATIO JVMTI's method events / a traced call", theirs / ours);
-            figures.add("a traced construction, ns", best(traced, "news", 10));
+            figures.add("a traced construction, ns", best(traced, "news", 40));
         }
     }
 

@@ -33,7 +33,7 @@ public final class Callers {
             String kind = commands.next();
             long start = System.nanoTime();
             long turns = 0;
-            for (; System.nanoTime() - start < 100_000_000; turns += receivers.length) work(kind, receivers, names);
+            for (; System.nanoTime() - start < 20_000_000; turns += receivers.length) work(kind, receivers, names);
             System.out.println((double) (System.nanoTime() - start) / turns);
         }
     }

@@ -10,10 +10,7 @@ enum { MOST_DECORATORS = 14 };
 static bool read_time(const char *at, decorators *found, bool *has_uptime) {
     const char *start = at;
     double value = 0;
-    if (take_date(&at, &value)) {
-        found->stamp.wall = value;
-        return true;
-    }
+
     if (!take_number(&at, &value)) return false;
     if (*at == 's' && at - start > 4 && !is_digit(at[-4])) {
         found->stamp.uptime = value;
@@ -32,7 +29,7 @@ static bool read_time(const char *at, decorators *found, bool *has_uptime) {
     return true;
 }
 
-static bool is_word(const char *at, const char *word) {
+static inline bool is_word(const char *at, const char *word) {
     return take(&at, word) && (*at == ']' || *at == ' ' || *at == ',');
 }
 
@@ -58,9 +55,13 @@ static bool read_all(const char *at, decorators *found) {
     bool is_known = false;
     bool has_uptime = false;
     for (size_t i = 0; i < MOST_DECORATORS && *at == '['; i++) {
-        const char *end = end_of_one(at + 1);
+        const char *rest = at + 1;
+        double wall = 0;
+        bool is_date = is_digit(*rest) && take_date(&rest, &wall);
+        const char *end = end_of_one(rest);
         if (!end) break;
-        is_known |= read_one(at + 1, found, &has_uptime);
+        if (is_date) found->stamp.wall = wall;
+        is_known |= is_date || read_one(rest, found, &has_uptime);
         at = end;
     }
     found->message = at + (*at == ' ');

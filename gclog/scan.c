@@ -12,15 +12,17 @@ bool begins_with_any(const char *at, const char *words) {
     }
 }
 
-static size_t take_digits(const char **at, size_t most, uint64_t *value) {
+static inline size_t take_digits(const char **at, size_t most, uint64_t *value) {
+    const char *digits = *at;
+    uint64_t sum = 0;
     size_t count = 0;
-    for (*value = 0; count < most && is_digit((*at)[count]); count++)
-        *value = *value * 10 + (uint64_t)((*at)[count] - '0');
+    for (; count < most && is_digit(digits[count]); count++) sum = sum * 10 + (uint64_t)(digits[count] - '0');
     *at += count;
+    *value = sum;
     return count;
 }
 
-static double take_fraction(const char **at) {
+static inline double take_fraction(const char **at) {
     static const double scales[MOST_DECIMALS + 1] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     if ((**at != '.' && **at != ',') || !is_digit((*at)[1])) return 0;
     ++*at;
@@ -43,15 +45,24 @@ static int64_t days_since_1970(int64_t year, int64_t month, int64_t day) {
     return 365 * year + year / 4 - year / 100 + year / 400 + day_of_year - 719468;
 }
 
+static uint64_t two_digits(const char *at) {
+    return (uint64_t)((at[0] - '0') * 10 + at[1] - '0');
+}
+
 bool take_date(const char **at, double *wall) {
-    static const char separators[] = "--T::";
+    static const char form[] = "0000-00-00T00:00:00";
     const char *next = *at;
-    uint64_t parts[6];
-    for (size_t i = 0; i < 6; i++) {
-        size_t width = i == 0 ? 4 : 2;
-        if (take_digits(&next, width, &parts[i]) != width || (separators[i] && *next++ != separators[i]))
-            return false;
+#pragma GCC unroll 19
+    for (size_t i = 0; i < sizeof form - 1; i++) {
+        if (form[i] == '0' ? !is_digit(next[i]) : next[i] != form[i]) return false;
     }
+    const uint64_t parts[] = {100 * two_digits(next) + two_digits(next + 2),
+                              two_digits(next + 5),
+                              two_digits(next + 8),
+                              two_digits(next + 11),
+                              two_digits(next + 14),
+                              two_digits(next + 17)};
+    next += sizeof form - 1;
     double fraction = take_fraction(&next);
     char sign = *next++;
     uint64_t zone = 0;
