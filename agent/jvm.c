@@ -56,6 +56,13 @@ jobject jvm_static_object(const jvm *vm, jclass type, const char *name, const ch
     return jvm_threw(vm) ? NULL : JNI(vm, GetStaticObjectField, type, field);
 }
 
+jmethodID jvm_unsafe_method(const jvm *vm, const char *name, const char *signature, jobject *unsafe) {
+    jclass type = jvm_find_class(vm, "jdk/internal/misc/Unsafe");
+    *unsafe = jvm_static_object(vm, type, "theUnsafe", "Ljdk/internal/misc/Unsafe;");
+    jmethodID method = *unsafe ? JNI(vm, GetMethodID, type, name, signature) : NULL;
+    return jvm_threw(vm) ? NULL : method;
+}
+
 jclass jvm_primitive_class(const jvm *vm, size_t position) {
     static const char *const wrappers[PRIMITIVE_CLASS_COUNT] = {
         "java/lang/Boolean", "java/lang/Byte",  "java/lang/Character", "java/lang/Short", "java/lang/Integer",

@@ -40,6 +40,9 @@ void jvm_leave_frame(const jvm *vm);
 jclass jvm_find_class(const jvm *vm, const char *name);
 jobject jvm_static_object(const jvm *vm, jclass type, const char *name, const char *signature);
 
+/* A method of jdk.internal.misc.Unsafe, and the object to call it on. Null if either is absent. */
+jmethodID jvm_unsafe_method(const jvm *vm, const char *name, const char *signature, jobject *unsafe);
+
 /* The class of a primitive type or of void, which no listing of classes has. */
 enum { PRIMITIVE_CLASS_COUNT = 9 };
 jclass jvm_primitive_class(const jvm *vm, size_t position);

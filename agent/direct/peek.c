@@ -6,10 +6,9 @@
 enum { MOST_TRIES = 100 };
 
 bool peephole_open(peephole *self, const jvm *vm, hl_error *error) {
-    jclass type = jvm_find_class(vm, "jdk/internal/misc/Unsafe");
-    jobject unsafe = jvm_static_object(vm, type, "theUnsafe", "Ljdk/internal/misc/Unsafe;");
-    if (unsafe) self->get_long = JNI(vm, GetMethodID, type, "getLong", "(Ljava/lang/Object;J)J");
-    if (!jvm_threw(vm) && self->get_long) self->unsafe = JNI(vm, NewWeakGlobalRef, unsafe);
+    jobject unsafe = NULL;
+    self->get_long = jvm_unsafe_method(vm, "getLong", "(Ljava/lang/Object;J)J", &unsafe);
+    if (self->get_long) self->unsafe = JNI(vm, NewWeakGlobalRef, unsafe);
     if (self->unsafe) self->memory_fd = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
     return (!jvm_threw(vm) && self->unsafe) ||
            fail(error, HL_UNSUPPORTED, "this JVM has no Unsafe.getLong; set engine to tags");

@@ -17,12 +17,10 @@ static struct {
 } known;
 
 static jlong offset_of(const jvm *vm, jclass owner, const char *field) {
-    jclass type = jvm_find_class(vm, "jdk/internal/misc/Unsafe");
-    jobject unsafe = jvm_static_object(vm, type, "theUnsafe", "Ljdk/internal/misc/Unsafe;");
+    jobject unsafe = NULL;
     jmethodID method =
-        unsafe ? JNI(vm, GetMethodID, type, "objectFieldOffset", "(Ljava/lang/Class;Ljava/lang/String;)J")
-               : NULL;
-    jstring name = !jvm_threw(vm) && method ? JNI(vm, NewStringUTF, field) : NULL;
+        jvm_unsafe_method(vm, "objectFieldOffset", "(Ljava/lang/Class;Ljava/lang/String;)J", &unsafe);
+    jstring name = method ? JNI(vm, NewStringUTF, field) : NULL;
     jlong offset = !jvm_threw(vm) && name ? JNI(vm, CallLongMethod, unsafe, method, owner, name) : 0;
     return jvm_threw(vm) ? 0 : offset;
 }

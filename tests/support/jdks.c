@@ -133,8 +133,6 @@ program *start_recorded_jvm(const jdk *java, const char *options, const char *ar
                                    java->is_direct ? "engine=direct," : "", options, arguments));
 }
 
-#define H2_JAR "/usr/share/java/h2.jar"
-
 program *start_database(const jdk *java) {
     program *server = program_start("'%s/bin/java' -Xmx256m -Dh2.bindAddress=127.0.0.1 -cp " H2_JAR
                                     " org.h2.tools.Server -tcp -tcpPort 0 -ifNotExists -baseDir .",

@@ -43,6 +43,8 @@ const char *java_command(const jdk *java);
 program *start_jvm(const jdk *java, const char *arguments);
 program *start_recorded_jvm(const jdk *java, const char *options, const char *arguments);
 
+#define H2_JAR "/usr/share/java/h2.jar"
+
 /* The H2 server, with an indexed table in memory. */
 program *start_database(const jdk *java);
 
