@@ -29,13 +29,17 @@ static bool can_load(const target *process, const char *library) {
     return ok;
 }
 
+/* It gets its name only once it is whole: a JVM that maps half a library crashes. */
 static bool write_copy(const target *process, int folder, const char *name, const buffer *contents) {
+    char draft[NAME_MAX];
+    snprintf(draft, sizeof draft, "%.100s.%d", name, getpid());
     own_user saved = become_user_of(process);
-    unlinkat(folder, name, 0);
-    int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0555);
+    unlinkat(folder, draft, 0);
+    int fd = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0555);
     bool ok = fd >= 0 && write(fd, contents->bytes, contents->size) == (ssize_t)contents->size;
     if (fd >= 0) ok &= close(fd) == 0;
-    if (fd >= 0 && !ok) unlinkat(folder, name, 0);
+    ok = ok && renameat(folder, draft, folder, name) == 0;
+    if (fd >= 0 && !ok) unlinkat(folder, draft, 0);
     return_to_own_user(saved);
     return ok;
 }
@@ -51,10 +55,11 @@ bool stage_agent(staged_agent *staged, const target *process, const char *librar
         buffer_free(&contents);
         return fail(error, HL_IO_ERROR, "cannot read %s: %s", library, strerror(errno));
     }
-    /* The same name each time, so that the JVM finds the copy that it has loaded and maps no second one. */
-    char name[64];
-    snprintf(name, sizeof name, ".heaplapse-agent-%ld-%08x.so", process->own_pid,
-             crc32_of(contents.bytes, contents.size));
+    /* The same name each time, so that the JVM finds the copy that it has loaded and maps no second one.
+     * Containers may share the folder, and each has a process 1. */
+    char name[80];
+    snprintf(name, sizeof name, ".heaplapse-agent-%ld-%ju-%08x.so", process->own_pid,
+             target_namespace(process, "pid"), crc32_of(contents.bytes, contents.size));
     for (size_t i = 0; staged->folder < 0 && i < COUNT_OF(folders); i++) {
         int folder = target_open_path(process, folders[i], O_PATH | O_DIRECTORY);
         if (folder >= 0 && allows_execution(folder) && write_copy(process, folder, name, &contents)) {

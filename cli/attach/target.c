@@ -109,10 +109,14 @@ const char *user_name(uid_t uid) {
     return user ? user->pw_name : number;
 }
 
-bool target_shares_network(const target *process) {
+uintmax_t target_namespace(const target *process, const char *kind) {
     char path[64];
-    snprintf(path, sizeof path, "%s/ns/net", process->proc);
+    snprintf(path, sizeof path, "%s/ns/%s", process->proc, kind);
     struct stat theirs;
+    return stat(path, &theirs) == 0 ? theirs.st_ino : 0;
+}
+
+bool target_shares_network(const target *process) {
     struct stat ours;
-    return stat(path, &theirs) == 0 && stat("/proc/self/ns/net", &ours) == 0 && theirs.st_ino == ours.st_ino;
+    return stat("/proc/self/ns/net", &ours) == 0 && target_namespace(process, "net") == ours.st_ino;
 }

@@ -43,6 +43,8 @@ fd_path path_of_fd(int fd);
 /* The name, or the number. Valid until the next call. */
 const char *user_name(uid_t uid);
 
+/* The number of its "pid" or "net" namespace, or 0 if we may not know. */
+uintmax_t target_namespace(const target *process, const char *kind);
 bool target_shares_network(const target *process);
 
 #endif

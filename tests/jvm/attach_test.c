@@ -1,4 +1,5 @@
 /* Attaching harms nothing, and works across users and namespaces. */
+#include "base/array.h"
 #include "base/clock.h"
 #include "base/control.h"
 #include "tests/support/jdks.h"
@@ -122,16 +123,27 @@ TEST_ON_EACH_JDK(attach, root_reaches_another_users_jvm_and_a_third_user_does_no
     expect_number(program_finish(jvm), 0);
 }
 
+#define AS_CONTAINER "--mount --pid --net --fork --kill-child --mount-proc"
+
 /* The JVM has a /tmp of its own, and so sees neither our folder nor the agent in it. */
+static program *start_contained(const jdk *java, const char *unshare_flags, const char *user,
+                                const char *mount_options) {
+    if (shell("unshare %s true", unshare_flags).status != 0) cr_skip_test("namespaces are not allowed here");
+    return when_ready(
+        program_start("unshare %s sh -c \"mount -t tmpfs -o %s tmpfs /tmp && cp -r fixtures /tmp "
+                      "&& cd / && exec %s %s -cp /tmp/fixtures Chain 1\"",
+                      unshare_flags, mount_options, user, java_command(java)));
+}
+
+static long child_of(const program *outer) {
+    return strtol(file_text(text_of("/proc/%d/task/%d/children", outer->pid, outer->pid)), NULL, 10);
+}
+
 static void check_namespaces(const jdk *java, const char *unshare_flags, const char *user,
                              const char *mount_options) {
     share_with_other_users(java);
-    if (shell("unshare %s true", unshare_flags).status != 0) cr_skip_test("namespaces are not allowed here");
-    program *outer =
-        when_ready(program_start("unshare %s sh -c \"mount -t tmpfs -o %s tmpfs /tmp && cp -r fixtures /tmp "
-                                 "&& cd / && exec %s %s -cp /tmp/fixtures Chain 1\"",
-                                 unshare_flags, mount_options, user, java_command(java)));
-    long child = strtol(file_text(text_of("/proc/%d/task/%d/children", outer->pid, outer->pid)), NULL, 10);
+    program *outer = start_contained(java, unshare_flags, user, mount_options);
+    long child = child_of(outer);
     program jvm = {.pid = child ? (pid_t)child : outer->pid};
     const char *file = text_in(json_of(heaplapse("attach %d --json", jvm.pid)), "file");
     expect_contains(file, text_of("/proc/%d/root/tmp/heaplapse-%d-", jvm.pid, child ? 1 : jvm.pid));
@@ -147,5 +159,17 @@ TEST_ON_EACH_JDK(attach, across_mount_namespaces) {
 }
 
 TEST_ON_EACH_JDK(attach, across_pid_mount_and_network_namespaces_and_users_with_a_noexec_tmp) {
-    check_namespaces(java, "--mount --pid --net --fork --kill-child --mount-proc", AS_NOBODY, "noexec");
+    check_namespaces(java, AS_CONTAINER, AS_NOBODY, "noexec");
+}
+
+Test(attach, to_containers_that_share_a_folder_at_one_time) {
+    share_with_other_users(newest_jdk());
+    long pids[3];
+    for (size_t i = 0; i < COUNT_OF(pids); i++)
+        pids[i] = child_of(start_contained(newest_jdk(), AS_CONTAINER, AS_NOBODY, "noexec"));
+    for (int round = 0; round < 8; round++) {
+        succeeds(shell("printf '%%s\\n' %ld %ld %ld | xargs -P 3 -I PID sh -c \"" CLI
+                       " attach PID --overwrite on && " CLI " stop PID\"",
+                       pids[0], pids[1], pids[2]));
+    }
 }
