@@ -5,7 +5,7 @@
 #include "agent/identity.h"
 #include "agent/pins.h"
 #include "base/hub.h"
-#include "base/text.h"
+#include "base/type_name.h"
 
 #define NO_REFERENT UINT32_MAX
 
@@ -89,11 +89,6 @@ static inline class_record *classes_find(const class_table *table, uint64_t tag)
 
 static inline bool class_has_fields(const class_record *record) {
     return record->described.flags & HL_CLASS_FIELDS_KNOWN;
-}
-
-/* Other hidden classes can be unloaded before their loader. */
-static inline bool class_lives_as_long_as_loader(const hl_class *type) {
-    return !(type->flags & HL_CLASS_HIDDEN) || text_ends_with(type->name, "$$Lambda");
 }
 
 static inline hl_strength class_strength_of(const class_record *holder, hl_pointer_kind kind,

@@ -123,6 +123,7 @@ bool jvm_facts_announce(const jvm *vm, const recording_options *options, uint64_
         options->interval_ns == UNLIMITED ? "off" : duration_text(options->interval_ns).text);
     add(&list, "alloc", options->alloc == UNLIMITED ? "off" : size_text(options->alloc).text);
     add(&list, "calls", *options->calls ? options->calls : "off");
+    add(&list, "values", options->values ? "on" : "off");
     add(&list, "addresses", options->addresses ? "on" : "off");
     add(&list, "gc", options->gc ? "on" : "off");
     add(&list, "scan", options->scan == SCAN_FULL ? "full" : "reachable");

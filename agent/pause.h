@@ -46,9 +46,14 @@ static inline void pause_give_up(pause_meter *meter, give_up reason) {
     if (meter->reason == GOING_ON) meter->reason = reason;
 }
 
+/* For the work that follows a pause. */
+static inline bool is_still_wanted(pause_meter *meter) {
+    if (atomic_load_explicit(meter->cancelled, memory_order_relaxed)) pause_give_up(meter, GAVE_UP_CANCELLED);
+    return meter->reason == GOING_ON;
+}
+
 static inline bool pause_has_time(pause_meter *meter) {
-    if (atomic_load(meter->cancelled)) pause_give_up(meter, GAVE_UP_CANCELLED);
-    if (monotonic_ns() >= meter->deadline) pause_give_up(meter, GAVE_UP_MAX_PAUSE);
+    if (is_still_wanted(meter) && monotonic_ns() >= meter->deadline) pause_give_up(meter, GAVE_UP_MAX_PAUSE);
     return meter->reason == GOING_ON;
 }
 

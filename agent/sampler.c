@@ -1,9 +1,9 @@
 #include "agent/sampler.h"
 
 #include "agent/agenda.h"
-#include "agent/type_name.h"
 #include "base/id_map.h"
 #include "base/text.h"
+#include "base/type_name.h"
 
 #include <string.h>
 

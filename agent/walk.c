@@ -1,6 +1,7 @@
 #include "agent/walk.h"
 
 #include "agent/hotspot/unfinished_thread.h"
+#include "base/primitive.h"
 
 /* Named in jvmti.h only from JDK 19. */
 #define ERROR_UNSUPPORTED_OPERATION ((jvmtiError)73)
@@ -46,15 +47,15 @@ static walk_verdict conclude(walk_verdict verdict, const walk_object *object, jl
 }
 
 static walk_verdict visit_root(const walk_visitor *visitor, const walk_root *root, jlong class_tag,
-                               jlong size, jlong *tag) {
-    walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag};
+                               jlong size, jlong *tag, jint length) {
+    walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag, length};
     walk_verdict verdict = visitor->root(visitor->context, root, &object);
     return conclude(verdict, &object, tag);
 }
 
 static walk_verdict visit_reference(const walk_visitor *visitor, const walk_reference *reference,
-                                    jlong class_tag, jlong size, jlong *tag) {
-    walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag};
+                                    jlong class_tag, jlong size, jlong *tag, jint length) {
+    walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag, length};
     walk_verdict verdict = visitor->reference(visitor->context, reference, &object);
     return conclude(verdict, &object, tag);
 }
@@ -66,7 +67,7 @@ static const jvmtiIterationControl iterate_answers[] = {[WALK_ENTER] = JVMTI_ITE
 static jvmtiIterationControl JNICALL iterate_root(jvmtiHeapRootKind kind, jlong class_tag, jlong size,
                                                   jlong *tag, void *visitor) {
     walk_root root = {.kind = root_kind_of(kind)};
-    return iterate_answers[visit_root(visitor, &root, class_tag, size, tag)];
+    return iterate_answers[visit_root(visitor, &root, class_tag, size, tag, -1)];
 }
 
 static jvmtiIterationControl JNICALL iterate_local(jvmtiHeapRootKind kind, jlong class_tag, jlong size,
@@ -74,7 +75,7 @@ static jvmtiIterationControl JNICALL iterate_local(jvmtiHeapRootKind kind, jlong
                                                    jint slot, void *visitor) {
     (void)slot;
     walk_root root = {root_kind_of(kind), (uint64_t)thread_tag, natural(depth), method};
-    return iterate_answers[visit_root(visitor, &root, class_tag, size, tag)];
+    return iterate_answers[visit_root(visitor, &root, class_tag, size, tag, -1)];
 }
 
 static jvmtiIterationControl JNICALL iterate_reference(jvmtiObjectReferenceKind kind, jlong class_tag,
@@ -82,7 +83,7 @@ static jvmtiIterationControl JNICALL iterate_reference(jvmtiObjectReferenceKind 
                                                        void *visitor) {
     walk_reference reference = {pointer_kind_of((jvmtiHeapReferenceKind)kind), (uint64_t)referrer_tag,
                                 natural(index)};
-    return iterate_answers[visit_reference(visitor, &reference, class_tag, size, tag)];
+    return iterate_answers[visit_reference(visitor, &reference, class_tag, size, tag, -1)];
 }
 
 static walk_root followed_root(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info) {
@@ -114,13 +115,33 @@ static jint JNICALL follow_reference(jvmtiHeapReferenceKind kind, const jvmtiHea
                                      jlong *referrer_tag, jint length, void *visitor) {
     static const jint answers[] = {[WALK_ENTER] = JVMTI_VISIT_OBJECTS, [WALK_ABORT] = JVMTI_VISIT_ABORT};
     (void)referrer_class_tag;
-    (void)length;
     if (!referrer_tag) {
         walk_root root = followed_root(kind, info);
-        return answers[visit_root(visitor, &root, class_tag, size, tag)];
+        return answers[visit_root(visitor, &root, class_tag, size, tag, length)];
     }
     walk_reference reference = {pointer_kind_of(kind), (uint64_t)*referrer_tag, followed_index(kind, info)};
-    return answers[visit_reference(visitor, &reference, class_tag, size, tag)];
+    return answers[visit_reference(visitor, &reference, class_tag, size, tag, length)];
+}
+
+static jint JNICALL follow_value(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
+                                 jlong class_tag, jlong *tag, jvalue bits, jvmtiPrimitiveType code,
+                                 void *context) {
+    const walk_visitor *visitor = context;
+    hl_value value = {.type = primitive_of_code((char)code),
+                      .is_static = kind == JVMTI_HEAP_REFERENCE_STATIC_FIELD,
+                      .index = natural(info->field.index)};
+    value.bits = primitive_read(value.type, &bits);
+    return visitor->value(visitor->context, &value, (uint64_t)*tag, (uint64_t)class_tag) == WALK_ABORT
+               ? JVMTI_VISIT_ABORT
+               : 0;
+}
+
+static jint JNICALL follow_array(jlong class_tag, jlong size, jlong *tag, jint length,
+                                 jvmtiPrimitiveType code, const void *elements, void *context) {
+    (void)class_tag, (void)size;
+    const walk_visitor *visitor = context;
+    hl_array array = {.type = primitive_of_code((char)code), .length = natural(length), .elements = elements};
+    return visitor->array(visitor->context, &array, (uint64_t)*tag) == WALK_ABORT ? JVMTI_VISIT_ABORT : 0;
 }
 
 bool walk_heap(const jvm *vm, bool *use_follow, const walk_visitor *visitor, hl_error *error) {
@@ -132,6 +153,8 @@ bool walk_heap(const jvm *vm, bool *use_follow, const walk_visitor *visitor, hl_
         if (!is_missing) return jvm_check(vm, result, "IterateOverReachableObjects", error);
     }
     *use_follow = true;
-    jvmtiHeapCallbacks callbacks = {.heap_reference_callback = follow_reference};
+    jvmtiHeapCallbacks callbacks = {.heap_reference_callback = follow_reference,
+                                    .primitive_field_callback = visitor->value ? follow_value : NULL,
+                                    .array_primitive_value_callback = visitor->array ? follow_array : NULL};
     return JVMTI_CHECKED(vm, error, FollowReferences, 0, NULL, NULL, &callbacks, visitor);
 }

@@ -16,6 +16,7 @@ typedef struct walk_object {
     uint64_t class_tag;
     uint64_t size;
     const jlong *tag_place; /* as the JVM passed it */
+    jint length;            /* of an array, if FollowReferences gave it; otherwise -1 */
 } walk_object;
 
 typedef struct walk_root {
@@ -38,6 +39,11 @@ typedef struct walk_visitor {
     void *context;
     walk_verdict (*root)(void *context, const walk_root *root, walk_object *object);
     walk_verdict (*reference)(void *context, const walk_reference *reference, walk_object *object);
+
+    /* Optional, and both need FollowReferences. The events lack their object and holder, and the array is
+     * whole. */
+    walk_verdict (*value)(void *context, hl_value *value, uint64_t tag, uint64_t class_tag);
+    walk_verdict (*array)(void *context, hl_array *array, uint64_t tag);
 } walk_visitor;
 
 /* Uses IterateOverReachableObjects, unless *use_follow is set. It sets that if the JVM lacks the function. */

@@ -28,6 +28,22 @@ const char *hl_root_kind_name(hl_root_kind kind) {
     return "unknown";
 }
 
+const char *hl_primitive_name(hl_primitive type) {
+    switch (type) {
+        HL_PRIMITIVES(NAME_CASE)
+    default: return "unknown";
+    }
+}
+
+double hl_value_real(const hl_value *value) {
+    union {
+        int64_t bits;
+        float narrow;
+        double wide;
+    } number = {value->bits};
+    return value->type == HL_FLOAT ? number.narrow : number.wide;
+}
+
 const char *hl_version(void) {
     return HL_VERSION;
 }

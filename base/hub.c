@@ -29,6 +29,13 @@ bool hub_wants_calls(const hub *to) {
     return false;
 }
 
+bool hub_wants_values(const hub *to) {
+    for (size_t i = 0; i < to->listeners.count; i++) {
+        if (to->listeners.items[i].value || to->listeners.items[i].array) return true;
+    }
+    return false;
+}
+
 void hub_free(hub *to) {
     array_free(&to->listeners);
 }

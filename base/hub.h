@@ -13,6 +13,7 @@ typedef struct hub {
 hl_status hub_add(hub *to, const hl_listener *listener);
 bool hub_wants_graph(const hub *to);
 bool hub_wants_calls(const hub *to);
+bool hub_wants_values(const hub *to);
 void hub_free(hub *to);
 
 static inline hl_flow flow_of(bool ok) {

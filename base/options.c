@@ -6,6 +6,8 @@
 #include "base/quantity.h"
 #include "base/text.h"
 
+#include <heaplapse/events.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -27,6 +29,10 @@ const option_spec option_specs[] = {
      "Record where each object lies; needs the direct engine"},
     {"scan", OPTION_CHOICE, "reachable|full", NULL, "reachable", AT(scan),
      "full adds a pass that counts what the walk did not reach"},
+    {"values", OPTION_CHOICE, "off|on", NULL, "off", AT(values),
+     "Record primitive fields, strings and array lengths too"},
+    {"max-array", OPTION_COUNT, "N", NULL, "256", AT(max_array),
+     "With values, keep this many elements of each primitive array"},
     {"alloc", OPTION_SIZE, "SIZE", "off", "off", AT(alloc),
      "Sample an allocation stack about every so many bytes, such as 512k"},
     {"calls", OPTION_PATTERNS, "PATTERNS", "off", "off", AT(calls),
@@ -168,6 +174,8 @@ static bool set_pair(recording_options *options, char *key, bool is_whole_text, 
 bool options_check(const recording_options *options, hl_error *error) {
     if (options->addresses && options->engine != ENGINE_DIRECT)
         return fail(error, HL_INVALID, "option 'addresses' needs 'engine' to be direct");
+    if (options->max_array > HL_MAX_ARRAY_ELEMENTS)
+        return fail(error, HL_INVALID, "option 'max-array' takes at most %d", HL_MAX_ARRAY_ELEMENTS);
     if (only_excludes(options->calls))
         return fail(error, HL_INVALID,
                     "option 'calls' only excludes; add the classes to trace, such as com.shop.*");

@@ -30,6 +30,8 @@ typedef struct recording_options {
     uint64_t max_size;
     uint64_t max_memory; /* UNLIMITED: as much as the machine can spare */
     uint64_t walk;
+    uint64_t values;
+    uint64_t max_array;
     uint64_t alloc;
     char calls[PATH_MAX]; /* empty for off */
     uint64_t max_call_detail;

@@ -26,6 +26,10 @@ static bool is_character(int32_t code) {
     return code > 0 && (code < 0xd800 || code > 0xdfff);
 }
 
+static int32_t join_surrogates(int32_t high, int32_t low) {
+    return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
+}
+
 static int32_t next_character(const uint8_t **at, const uint8_t *end) {
     int32_t code = decode(at, end);
     if (code >= 0xd800 && code <= 0xdbff && *at < end) {
@@ -33,7 +37,7 @@ static int32_t next_character(const uint8_t **at, const uint8_t *end) {
         int32_t low = decode(&after, end);
         if (low >= 0xdc00 && low <= 0xdfff) {
             *at = after;
-            return 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
+            return join_surrogates(code, low);
         }
     }
     return is_character(code) ? code : REPLACEMENT;
@@ -58,6 +62,18 @@ void text_put_valid(buffer *out, const char *text) {
     for (const uint8_t *end = at + strlen(text); at < end;) put_character(out, next_character(&at, end));
 }
 
+void text_put_java(buffer *out, const void *bytes, size_t size, bool is_utf16) {
+    const uint8_t *in = bytes;
+    for (size_t at = 0; at + is_utf16 < size; at += is_utf16 ? 2 : 1) {
+        int32_t code = is_utf16 ? in[at] | in[at + 1] << 8 : in[at];
+        if (code >= 0xd800 && code <= 0xdbff && at + 3 < size && in[at + 3] >> 2 == 0xdc >> 2) {
+            at += 2;
+            code = join_surrogates(code, in[at] | in[at + 1] << 8);
+        }
+        put_character(out, is_character(code) ? code : REPLACEMENT);
+    }
+}
+
 /* C0 and C1 controls, line separators, and the marks that reorder text. */
 static bool steers_terminal(int32_t code) {
     return code < 0x20 || (code >= 0x7f && code <= 0x9f) || code == 0x200e || code == 0x200f ||
@@ -78,6 +94,16 @@ void text_put_printable(buffer *out, const char *text, text_spaces spaces) {
         if (one_word && code == '\\') buffer_put_byte(out, '\\');
         put_character(out, code);
     }
+}
+
+void text_put_number(buffer *out, uint64_t value) {
+    char digits[20];
+    size_t first = sizeof digits;
+    do {
+        digits[--first] = (char)('0' + value % 10);
+        value /= 10;
+    } while (value > 0);
+    buffer_put(out, digits + first, sizeof digits - first);
 }
 
 bool text_starts_with(const char *text, const char *prefix) {

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Measures {@code dominators} and {@code leaks} beside HPROF and VisualVM's library, and the cost of sampling. */
 final class AnalysisBench {
-    private static final String VISUALVM = "/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar";
+    private static final String VISUALVM = "../visualvm-heap.jar";
 
     private final String heaplapse = System.getProperty("heaplapse");
     private final String jdk = System.getProperty("jdk");
@@ -43,10 +43,13 @@ final class AnalysisBench {
         double leaks = time("leaks over five dumps", objects, heaplapse, "leaks", "five.lapse");
         figures.add("RATIO dominators / jcmd's stall", dominators / stall);
         figures.add("RATIO leaks / dominators", leaks / dominators);
+        double imported = time("dominators of HPROF", objects, heaplapse, "dominators", hprof);
+        time("import", objects, heaplapse, "import", hprof, "-o", "imported.lapse", "--overwrite");
         if (withVisualVm) {
             double theirs = time("VisualVM's library", objects, jdk + "/bin/java", "-cp", VISUALVM,
                     System.getProperty("peers") + "/VisualVmRetained.java", hprof, "java.util.HashMap");
             figures.add("RATIO VisualVM's library / dominators", theirs / dominators);
+            figures.add("RATIO VisualVM's library / dominators of HPROF", theirs / imported);
         }
         Shell.run("rm", "-rf", hprof, hprof + ".hwcache");
     }

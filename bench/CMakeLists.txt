@@ -2,7 +2,7 @@ foreach(peer walk calls)
   add_library(bare-${peer} MODULE bare_${peer}.c)
   target_include_directories(bare-${peer} SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)
 endforeach()
-add_java_classes(bench-classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
+add_java_classes(bench-classes ${CMAKE_CURRENT_BINARY_DIR}/classes SOURCES *.java)
 
 add_executable(synthetic-heap synthetic_heap.c)
 target_link_libraries(synthetic-heap PRIVATE format base ${ZSTD_STATIC} Threads::Threads)

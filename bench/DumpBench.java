@@ -124,6 +124,7 @@ public final class DumpBench {
             if (parts.matches(".*(analysis|visualvm|viewer).*")) analyses.measureAnalyses(parts.contains("visualvm"));
             if (parts.contains("scale")) analyses.measureScale();
             if (parts.contains("alloc")) analyses.measureSampling();
+            if (parts.contains("interop")) new InteropBench(bench.figures, bench.workload).measure();
             if (parts.contains("calls")) CallBench.measure(bench.figures);
             if (parts.contains("gclog")) GcLogBench.measure(bench.figures);
         }

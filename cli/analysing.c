@@ -1,14 +1,12 @@
 #include "cli/analysing.h"
 
-#include "analysis/graph/bulk.h"
-#include "cli/spool.h"
+#include "base/bulk.h"
+#include "cli/dump_file.h"
+#include "cli/hprof_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static void write_progress(uint32_t dump, uint32_t dump_count) {
@@ -17,19 +15,6 @@ static void write_progress(uint32_t dump, uint32_t dump_count) {
 
 void show_progress(uint32_t dump, uint32_t dump_count) {
     fprintf(stderr, "\rReading dump %u of %u...\033[K", dump, dump_count);
-}
-
-void end_progress(void) {
-    if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
-}
-
-/* An analysis reads its file several times. */
-static int open_input(const char *path) {
-    int fd =
-        strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    struct stat file;
-    return fd >= 0 && fstat(fd, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode)) ? spool(fd)
-                                                                                                  : fd;
 }
 
 static bool read_common_flags(analysis *session) {
@@ -45,22 +30,40 @@ static bool read_common_flags(analysis *session) {
     return flag_number(session->call, "top", UINT64_MAX, &session->top);
 }
 
+static bool lacks_identity(analysis *session) {
+    return fail(&session->error, HL_INVALID,
+                "an HPROF dump is one moment, and its objects have no identity to follow; heaplapse "
+                "dominators shows what is "
+                "large in it, and heaplapse attach PID records what grows");
+}
+
+bool require_identity(analysis *session) {
+    return source_has_identity(&session->recording) || lacks_identity(session);
+}
+
 int run_analysis(const invocation *call, int (*body)(analysis *session)) {
     const char *path = call->operands[0];
     analysis session = {.call = call, .top = UINT64_MAX};
     if (!read_common_flags(&session)) return EXIT_USAGE;
-    int fd = open_input(path);
-    if (fd < 0) {
-        say("%s: cannot open the file: %s", path, strerror(errno));
+    command_needs needs = call->command->needs;
+    dump_file file;
+    unsigned ways = OPEN_REREADABLE | (needs == NEEDS_VALUES ? OPEN_WITH_VALUES : 0) |
+                    (needs == NEEDS_IDENTITY ? OPEN_UNCONVERTED : 0);
+    if (!dump_file_open(&file, path, ways, &session.error)) {
+        say("%s: %s", path, session.error.message);
         return EXIT_FAILED;
     }
     int status = EXIT_FAILED;
-    if (source_open(&session.recording, fd, &session.error)) {
+    if (needs == NEEDS_IDENTITY && is_hprof(file.fd)) {
+        session.recording.fd = file.fd;
+        lacks_identity(&session);
+    } else if (source_open(&session.recording, file.fd, &session.error)) {
         const hl_error *ending = hl_parser_error(session.recording.catalog);
-        if (ending->status == HL_TRUNCATED) say("warning: %s: %s", path, ending->message);
+        if (ending->status == HL_TRUNCATED && !file.is_converted)
+            say("warning: %s: %s", path, ending->message);
         if (isatty(STDERR_FILENO)) session.recording.progress = show_progress;
         if (getenv(PROGRESS_VARIABLE)) session.recording.progress = write_progress;
-        status = body(&session);
+        if (needs != NEEDS_IDENTITY || require_identity(&session)) status = body(&session);
     }
     if (session.error.status != HL_OK) {
         end_progress();

@@ -28,6 +28,9 @@ typedef struct analysis {
  * said. */
 int run_analysis(const invocation *call, int (*body)(analysis *session));
 
+/* False, with the error set, for a file that came from HPROF. */
+bool require_identity(analysis *session);
+
 /* A number, a label or "last"; null gives `otherwise`. 0, with the error set, if there is no such dump. */
 uint32_t choose_dump(analysis *session, const char *text, uint32_t otherwise);
 
@@ -48,9 +51,8 @@ void print_rows_left(size_t count, size_t shown);
 #define PROGRESS_VARIABLE "HEAPLAPSE_PROGRESS"
 #define PROGRESS_WORD "progress "
 
-/* On a terminal. The second wipes the line; call it before printing. */
+/* On a terminal. */
 void show_progress(uint32_t dump, uint32_t dump_count);
-void end_progress(void);
 
 /* With `truncated`. */
 json_t *analysis_document(const analysis *session);

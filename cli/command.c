@@ -8,6 +8,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#define COMMAND_ADDRESS(name) &name##_command,
+const command *const all_commands[] = {COMMANDS(COMMAND_ADDRESS) NULL};
+
 int usage_error(const invocation *call, const char *format, ...) {
     char text[1024];
     va_list arguments;
@@ -113,7 +116,9 @@ const char *flag_value(const invocation *call, const char *name) {
 bool flag_number(const invocation *call, const char *name, uint64_t most, uint64_t *value) {
     const char *text = flag_value(call, name);
     if (!text || (parse_count(text, value) && *value >= 1 && *value <= most)) return true;
-    usage_error(call, "option '--%s' takes a whole number from 1, not '%s'", name, text);
+    char limit[32] = "";
+    if (most <= INT32_MAX) snprintf(limit, sizeof limit, " to %d", (int)most);
+    usage_error(call, "option '--%s' takes a whole number from 1%s, not '%s'", name, limit, text);
     return false;
 }
 
@@ -123,24 +128,4 @@ bool flag_choice(const invocation *call, const char *name, uint64_t *position) {
     if (!text || parse_choice(words, text, position)) return true;
     usage_error(call, "option '--%s' takes %s, not '%s'", name, words, text);
     return false;
-}
-
-static void print_flag(const char *name, const char *form, const char *help, const char *initial) {
-    enum { HELP_COLUMN = 26 };
-    int width = printf("  --%s %s", name, form ? form : "");
-    if (width >= HELP_COLUMN) width = printf("\n") - 1;
-    printf("%*s%s", HELP_COLUMN - width, "", help);
-    if (initial) printf(" (default: %s)", initial);
-    printf("\n");
-}
-
-void command_print_help(const command *self) {
-    printf("%s.\n\nUsage: heaplapse %s [options] %s\n\nOptions:\n", self->summary, self->name,
-           self->operands);
-    for (size_t i = 0; self->takes_recording_options && i < option_spec_count; i++) {
-        print_flag(option_specs[i].key, option_specs[i].form, option_specs[i].help, option_specs[i].initial);
-    }
-    for (const flag *each = self->flags; each->name; each++)
-        print_flag(each->name, each->form, each->help, NULL);
-    printf("\nExamples:\n%s", self->examples);
 }

@@ -30,6 +30,9 @@ typedef struct invocation {
     recording_options options;
 } invocation;
 
+/* Of the file that it reads. */
+typedef enum command_needs { NEEDS_GRAPH, NEEDS_VALUES, NEEDS_IDENTITY } command_needs;
+
 typedef struct command {
     const char *name;
     const char *operands; /* for help */
@@ -37,6 +40,7 @@ typedef struct command {
     size_t optional_operands;
     bool takes_command_line; /* from its first operand on, all is another program's */
     bool takes_recording_options;
+    command_needs needs;
     const char *summary;
     const char *examples;
     const flag *flags; /* ends with a zeroed one */
@@ -46,11 +50,13 @@ typedef struct command {
 // clang-format off
 #define COMMANDS(X) \
     X(run) X(ps) X(attach) X(dump) X(status) X(stop) \
-    X(view) X(report) X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(path) X(object) X(calls) X(gclog) \
-    X(info) X(histogram) X(cat) X(verify) X(gcspy_serve) X(gcspy_print) X(gcspy_record)
+    X(view) X(report) X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(path) X(object) X(waste) X(calls) X(gclog) \
+    X(info) X(histogram) X(cat) X(verify) X(import) X(export) \
+    X(gcspy_serve) X(gcspy_print) X(gcspy_record) X(manual) X(completions)
 // clang-format on
 #define DECLARE_COMMAND(name) extern const command name##_command;
 COMMANDS(DECLARE_COMMAND)
+extern const command *const all_commands[]; /* ends with a null */
 
 /* Reorders `arguments`. It says what is wrong and returns false. */
 bool invocation_parse(invocation *call, char **arguments);
@@ -64,7 +70,5 @@ bool flag_choice(const invocation *call, const char *name, uint64_t *position);
 
 /* Says it, points to the command's help, and returns EXIT_USAGE. */
 PRINTF_LIKE(2) int usage_error(const invocation *call, const char *format, ...);
-
-void command_print_help(const command *self);
 
 #endif

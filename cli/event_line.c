@@ -58,13 +58,7 @@ static bool begin_part(line_writer *out, line_part part, const char *key) {
 
 void line_put_number(line_writer *out, line_part part, const char *key, uint64_t value) {
     if (!begin_part(out, part, key)) return;
-    char digits[20];
-    size_t first = sizeof digits;
-    do {
-        digits[--first] = (char)('0' + value % 10);
-        value /= 10;
-    } while (value > 0);
-    buffer_put(&out->pending, digits + first, sizeof digits - first);
+    text_put_number(&out->pending, value);
 }
 
 void line_put_text(line_writer *out, line_part part, const char *key, const char *text) {

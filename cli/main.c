@@ -1,26 +1,10 @@
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/help/help.h"
 #include "cli/output.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-
-#define COMMAND_ADDRESS(name) &name##_command,
-static const command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};
-
-static void print_overview(FILE *out) {
-    fprintf(out, "Time-lapse heap dumps for the JVM, in which each object keeps one id for life.\n\n"
-                 "Usage: heaplapse COMMAND [options]\n\nCommands:\n");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-13s %s\n", commands[i]->name, commands[i]->summary);
-    fprintf(out, "\nExamples:\n"
-                 "  heaplapse run --interval 30s --file app.lapse -- java -jar app.jar\n"
-                 "  heaplapse attach 4242 --interval 5m --count 6\n"
-                 "  heaplapse leaks app.lapse\n"
-                 "  heaplapse view app.lapse\n\n"
-                 "heaplapse COMMAND --help describes a command; heaplapse --version prints the version.\n");
-}
 
 /* A command's name is one word or two. */
 static const command *find_command(char **words) {
@@ -28,9 +12,9 @@ static const command *find_command(char **words) {
     snprintf(two_words, sizeof two_words, "%s %s", words[0], words[1] ? words[1] : "");
     bool is_group = strcmp(words[0], "gcspy") == 0;
     nearest_word nearest = {.typed = is_group ? two_words : words[0]};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(commands[i]->name, nearest.typed) == 0) return commands[i];
-        nearest_word_offer(&nearest, commands[i]->name);
+    for (const command *const *each = all_commands; *each; each++) {
+        if (strcmp((*each)->name, nearest.typed) == 0) return *each;
+        nearest_word_offer(&nearest, (*each)->name);
     }
     nearest_word_offer(&nearest, "--help");
     nearest_word_offer(&nearest, "--version");
@@ -68,7 +52,7 @@ static int dispatch(char **arguments) {
         (!wants_help && !invocation_parse(&call, arguments + (strchr(call.command->name, ' ') ? 2 : 1)))) {
         status = EXIT_USAGE;
     } else if (wants_help || flag_value(&call, "help")) {
-        command_print_help(call.command);
+        print_help(call.command);
     } else {
         status = call.command->run(&call);
     }

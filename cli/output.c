@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 void exit_for_memory(void) {
     fputs("heaplapse: out of memory\n", stderr);
@@ -49,6 +50,10 @@ short_text time_text(uint64_t unix_ms) {
     struct tm local;
     if (localtime_r(&seconds, &local)) strftime(result.text, sizeof result.text, "%F %T", &local);
     return result;
+}
+
+void end_progress(void) {
+    if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
 }
 
 const char *plural(uint64_t count) {

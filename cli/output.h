@@ -16,6 +16,9 @@ int say_failure(const hl_error *error);
 /* One line on standard output. */
 PRINTF_LIKE(1) void print_line(const char *format, ...);
 
+/* Wipes a line of progress from a terminal; call it before printing. */
+void end_progress(void);
+
 _Noreturn void exit_for_memory(void);
 
 static inline void require_memory(bool has_memory) {

@@ -1,5 +1,6 @@
 #include "cli/reading.h"
 
+#include "cli/dump_file.h"
 #include "cli/output.h"
 
 #include <string.h>
@@ -13,7 +14,9 @@ bool reading_from(reading *self, const invocation *call, uint32_t default_dump) 
     } else if (!flag_number(call, "dump", HL_LAST_DUMP - 1, &dump)) {
         return false;
     }
-    *self = (reading){.path = call->operands[0], .dump = (uint32_t)dump};
+    *self = (reading){.path = call->operands[0],
+                      .dump = (uint32_t)dump,
+                      .needs_values = call->command->needs == NEEDS_VALUES};
     return true;
 }
 
@@ -27,8 +30,16 @@ void reading_run_all(reading *self, const hl_listener *listeners, size_t count) 
     for (size_t i = 0; i < count; i++)
         require_memory(hl_parser_add_listener(self->parser, &listeners[i]) == HL_OK);
     if (self->dump != ALL_DUMPS) hl_parser_select(self->parser, self->dump, self->dump);
-    self->status = strcmp(self->path, "-") == 0 ? hl_parser_read_fd(self->parser, STDIN_FILENO, self->flags)
-                                                : hl_parser_read_file(self->parser, self->path, self->flags);
+    dump_file file;
+    bool is_open =
+        dump_file_open(&file, self->path, self->needs_values ? OPEN_WITH_VALUES : 0, &self->unopened);
+    self->is_converted = file.is_converted;
+    self->status = is_open ? hl_parser_read_fd(self->parser, file.fd, self->flags) : self->unopened.status;
+    if (is_open) close(file.fd);
+}
+
+const hl_error *reading_error(const reading *self) {
+    return self->unopened.status != HL_OK ? &self->unopened : hl_parser_error(self->parser);
 }
 
 bool reading_is_sound(const reading *self) {
@@ -36,11 +47,11 @@ bool reading_is_sound(const reading *self) {
 }
 
 int reading_finish(reading *self) {
-    const char *name = strcmp(self->path, "-") == 0 ? "standard input" : self->path;
-    const char *message = hl_parser_error(self->parser)->message;
+    const char *name = dump_file_name(self->path);
+    const char *message = reading_error(self)->message;
     uint32_t count = hl_parser_dump_count(self->parser);
     int status = EXIT_FAILED;
-    if (self->status == HL_TRUNCATED) say("warning: %s: %s", name, message);
+    if (self->status == HL_TRUNCATED && !self->is_converted) say("warning: %s: %s", name, message);
     if (!reading_is_sound(self)) {
         /* The commands' listeners stop for no other reason. */
         say("%s: %s", name, self->status == HL_STOPPED ? "out of memory" : message);

@@ -12,6 +12,9 @@ typedef struct reading {
     const char *path; /* - for standard input */
     uint32_t dump;    /* a number, ALL_DUMPS or HL_LAST_DUMP */
     unsigned flags;
+    bool needs_values;
+    bool is_converted;
+    hl_error unopened;
     hl_parser *parser;
     hl_status status;
 } reading;
@@ -21,6 +24,8 @@ bool reading_from(reading *self, const invocation *call, uint32_t default_dump);
 
 void reading_run(reading *self, hl_listener listener);
 void reading_run_all(reading *self, const hl_listener *listeners, size_t count);
+
+const hl_error *reading_error(const reading *self);
 
 /* Whether the file is a recording, as far as it goes. */
 bool reading_is_sound(const reading *self);

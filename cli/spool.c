@@ -1,21 +1,29 @@
 #include "cli/spool.h"
 
 #include "base/temporary_file.h"
+#include "cli/output_file.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-int spool(int fd) {
+int spool_stream(FILE *file) {
     int copy = temporary_file();
     char bytes[1 << 16];
-    ssize_t count = -1;
-    for (off_t offset = 0; copy >= 0 && (count = read(fd, bytes, sizeof bytes)) > 0; offset += count) {
-        errno = ENOSPC;
-        if (pwrite(copy, bytes, (size_t)count, offset) != count) break;
+    bool ok = copy >= 0;
+    while (ok && !feof(file)) {
+        size_t count = fread(bytes, 1, sizeof bytes, file);
+        ok = !ferror(file) && write_whole(copy, bytes, count);
     }
+    ok = ok && lseek(copy, 0, SEEK_SET) == 0;
     int problem = errno;
-    if (count != 0 && copy >= 0) close(copy);
-    close(fd);
+    if (!ok && copy >= 0) close(copy);
+    fclose(file);
     errno = problem;
-    return count == 0 ? copy : -1;
+    return ok ? copy : -1;
+}
+
+int spool(int fd) {
+    FILE *file = fdopen(fd, "r");
+    if (!file) close(fd);
+    return file ? spool_stream(file) : -1;
 }

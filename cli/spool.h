@@ -1,8 +1,11 @@
+/* Copies what can be read only once to an unnamed temporary file. */
 #ifndef CLI_SPOOL_H
 #define CLI_SPOOL_H
 
-/* Copies a pipe to an unnamed file, so that it can be read again, and closes it. Returns that file, or -1 and
- * errno. */
+#include <stdio.h>
+
+/* Each closes what it is given, and returns the copy, or -1 and errno. */
 int spool(int fd);
+int spool_stream(FILE *file);
 
 #endif

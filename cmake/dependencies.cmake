@@ -1,11 +1,14 @@
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(MICROHTTPD REQUIRED libmicrohttpd)
 find_program(NPM npm REQUIRED)
 find_path(ZSTD_INCLUDE zstd.h REQUIRED)
 find_library(ZSTD_STATIC libzstd.a REQUIRED)
+
+# Static where the system has them so, and the command then runs on a host that has only libc.
+foreach(library jansson sqlite3 z)
+  find_library(${library}_LIBRARY NAMES lib${library}.a ${library} REQUIRED)
+endforeach()
 
 # The headers of JDK 11 or later. The agent checks each JVM's version before it uses what JDK 8 lacks.
 find_program(JAVAC_ON_PATH javac)

@@ -1,11 +1,12 @@
 #include "format/graph_decoder.h"
 
 #include "base/buffer.h"
+#include "format/columns.h"
 #include "format/graph.h"
 
 #include <string.h>
 
-enum { MAX_COLUMNS = 64, SHAPE_FIELDS = 10 };
+enum { SHAPE_FIELDS = 10 };
 
 /* A shape with its events filled in as far as it decides them. */
 typedef struct ready_shape {
@@ -19,19 +20,6 @@ typedef struct decoder {
     graph_history history;
     ready_shape shapes[];
 } decoder;
-
-static bool take_directory(cursor *section, cursor *columns) {
-    uint64_t sizes[MAX_COLUMNS] = {0};
-    uint64_t count = cursor_at_most(section, MAX_COLUMNS);
-    for (uint64_t i = 0; i < count; i++) sizes[i] = cursor_varint(section);
-    if (section->failed || count < COLUMN_COUNT) return false;
-    for (int i = 0; i < COLUMN_COUNT; i++) {
-        if (sizes[i] > cursor_left(section)) return false;
-        columns[i] = cursor_over(section->at, sizes[i]);
-        section->at += sizes[i];
-    }
-    return true;
-}
 
 static bool take_shape(cursor *in, const catalog *known, ready_shape *ready) {
     graph_shape *shape = &ready->shape;
@@ -138,7 +126,7 @@ static hl_status take_steps(decoder *state, uint64_t steps, uint64_t shape_count
 static hl_status decode(cursor section, uint64_t steps, uint64_t shape_count, const catalog *known,
                         const hub *listeners) {
     cursor columns[COLUMN_COUNT];
-    if (!take_directory(&section, columns) ||
+    if (!columns_take(&section, columns, COLUMN_COUNT) ||
         shape_count * SHAPE_FIELDS > cursor_left(&columns[COLUMN_SHAPES])) {
         return HL_DAMAGED;
     }

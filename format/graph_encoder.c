@@ -2,6 +2,7 @@
 
 #include "base/id_map.h"
 #include "format/catalog.h"
+#include "format/columns.h"
 
 #include <string.h>
 
@@ -126,10 +127,7 @@ bool graph_encoder_seal(graph_encoder *encoder) {
     directory->size = 0;
     buffer_put_varint(directory, encoder->steps);
     buffer_put_varint(directory, encoder->shape_count);
-    buffer_put_varint(directory, COLUMN_COUNT);
-    for (int column = 0; column < COLUMN_COUNT; column++) {
-        buffer_put_varint(directory, encoder->parts[1 + column].size);
-    }
+    columns_put_sizes(directory, encoder->parts + 1, COLUMN_COUNT);
     return encoder->steps > 0;
 }
 

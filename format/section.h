@@ -24,7 +24,8 @@ typedef enum section_kind {
     SECTION_DUMP_END = 5,
     SECTION_DUMP_ABANDONED = 6,
     SECTION_END = 7,
-    SECTION_CALLS = 8
+    SECTION_CALLS = 8,
+    SECTION_VALUES = 9
 } section_kind;
 
 enum { SECTION_REQUIRED = 1 };

@@ -1,9 +1,11 @@
 #include <heaplapse/writer.h>
 
 #include "base/hub.h"
+#include "base/primitive.h"
 #include "format/census.h"
 #include "format/graph_encoder.h"
 #include "format/record.h"
+#include "format/values.h"
 
 #include <string.h>
 
@@ -31,6 +33,7 @@ struct hl_writer {
     buffer catalog;
     buffer records;
     buffer calls;
+    value_encoder values;
     graph_encoder graph;
 };
 
@@ -50,7 +53,7 @@ static bool is_defined_or_null(const hl_writer *writer, const hl_class *type) {
 static bool write_section(hl_writer *writer, section_kind kind, const buffer *parts, size_t part_count) {
     bool belongs_to_dump = kind != SECTION_CATALOG && kind != SECTION_END;
     section_header header = {.kind = (uint16_t)kind,
-                             .flags = kind == SECTION_CALLS ? 0 : SECTION_REQUIRED,
+                             .flags = kind == SECTION_CALLS || kind == SECTION_VALUES ? 0 : SECTION_REQUIRED,
                              .sequence = writer->sequence++,
                              .dump = belongs_to_dump ? writer->finished_dumps + 1 : 0};
     if (!section_put(&writer->packed, writer->zstd, header, parts, part_count, &writer->error)) return false;
@@ -82,6 +85,13 @@ static bool flush_graph(hl_writer *writer) {
 /* Records name objects and objects name classes, so each waits for what it depends on. */
 static bool flush_records(hl_writer *writer) {
     return flush_graph(writer) && flush_buffer(writer, SECTION_DUMP_RECORDS, &writer->records);
+}
+
+static bool flush_values(hl_writer *writer) {
+    if (!values_seal(&writer->values)) return true;
+    bool ok = flush_graph(writer) && write_section(writer, SECTION_VALUES, writer->values.parts, VALUE_PARTS);
+    values_reset(&writer->values);
+    return ok;
 }
 
 static bool flush_calls(hl_writer *writer) {
@@ -186,6 +196,23 @@ static hl_flow on_root(void *context, const hl_root *event) {
     writer->totals.roots++;
     record_put_root(&writer->records, event);
     return after_dump_record(writer);
+}
+
+static hl_flow on_value(void *context, const hl_value *event) {
+    hl_writer *writer = context;
+    bool ok = writer->phase == IN_DUMP && is_id(event->object) && is_primitive(event->type) &&
+              event->holder && is_defined_or_null(writer, event->holder);
+    if (!require(writer, ok, "value")) return HL_STOP;
+    values_put_value(&writer->values, event);
+    return flow_of(!values_are_full(&writer->values) || flush_values(writer));
+}
+
+static hl_flow on_array(void *context, const hl_array *event) {
+    hl_writer *writer = context;
+    bool ok = writer->phase == IN_DUMP && is_id(event->object) && array_is_sound(event);
+    if (!require(writer, ok, "array")) return HL_STOP;
+    values_put_array(&writer->values, event);
+    return flow_of(!values_are_full(&writer->values) || flush_values(writer));
 }
 
 static hl_flow on_thread(void *context, const hl_thread *event) {
@@ -332,8 +359,8 @@ static bool write_class_totals(hl_writer *writer) {
 
 static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
     hl_writer *writer = context;
-    if (!require(writer, writer->phase == IN_DUMP, "dump_end") || !flush_calls(writer) ||
-        !write_class_totals(writer))
+    if (!require(writer, writer->phase == IN_DUMP, "dump_end") || !flush_values(writer) ||
+        !flush_calls(writer) || !write_class_totals(writer))
         return HL_STOP;
     writer->totals.pause_ns = event->pause_ns;
     writer->totals.pauses = event->pauses;
@@ -350,6 +377,7 @@ static hl_flow on_dump_abandoned(void *context, const hl_dump_abandoned *event) 
     hl_writer *writer = context;
     if (!require(writer, is_open(writer), "dump_abandoned")) return HL_STOP;
     graph_encoder_reset(&writer->graph);
+    values_reset(&writer->values);
     census_next_dump(&writer->census, false);
     writer->phase = BETWEEN_DUMPS;
     writer->records.size = writer->calls.size = 0;
@@ -396,7 +424,9 @@ hl_writer *hl_writer_create(hl_sink sink, void *context) {
                                      .class_calls = on_class_calls,
                                      .call = on_call,
                                      .destruction = on_destruction,
-                                     .active_call = on_active_call};
+                                     .active_call = on_active_call,
+                                     .value = on_value,
+                                     .array = on_array};
     writer->zstd = ZSTD_createCCtx();
     if (!writer->zstd) {
         free(writer);
@@ -415,6 +445,7 @@ void hl_writer_free(hl_writer *writer) {
     buffer_free(&writer->catalog);
     buffer_free(&writer->records);
     buffer_free(&writer->calls);
+    values_free(&writer->values);
     graph_encoder_free(&writer->graph);
     free(writer);
 }

@@ -9,7 +9,7 @@ static const struct {
     const char *start;
     const char *hint;
 } kinds[] = {
-    {"JAVA PROFILE", " but an HPROF heap dump, which has no object ids; record with 'heaplapse attach PID'"},
+    {"JAVA PROFILE", " but an HPROF heap dump, which 'heaplapse import' converts"},
     {"\x1f\x8b", " but a gzip file; unpack it with gunzip"},
     {"\x28\xb5\x2f\xfd", " but a plain zstd file; if it holds a recording, unpack it once with unzstd"},
     {"\xfd\x37zXZ", " but an xz file; unpack it with unxz"},

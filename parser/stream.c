@@ -2,6 +2,7 @@
 
 #include "format/graph_decoder.h"
 #include "format/record.h"
+#include "format/values.h"
 #include "parser/foreign.h"
 
 #include <inttypes.h>
@@ -70,6 +71,7 @@ static bool is_in_place(const hl_parser *parser, const section_header *header) {
     case SECTION_CATALOG: return header->dump == 0;
     case SECTION_DUMP_BEGIN: return !parser->in_dump && names_next_dump;
     case SECTION_GRAPH:
+    case SECTION_VALUES:
     case SECTION_DUMP_RECORDS:
     case SECTION_DUMP_END: return parser->in_dump && names_next_dump;
     case SECTION_CALLS:
@@ -80,7 +82,7 @@ static bool is_in_place(const hl_parser *parser, const section_header *header) {
 }
 
 static bool is_known_kind(const section_header *header) {
-    return header->kind >= SECTION_CATALOG && header->kind <= SECTION_CALLS;
+    return header->kind >= SECTION_CATALOG && header->kind <= SECTION_VALUES;
 }
 
 bool stream_take_header(hl_parser *parser, const uint8_t *bytes, section_header *header) {
@@ -106,6 +108,7 @@ static bool is_wanted(const hl_parser *parser, const section_header *header) {
     if (!is_known_kind(header)) return false;
     if (parser->muted) return header->kind == SECTION_CATALOG || header->kind == SECTION_DUMP_ABANDONED;
     if (header->kind == SECTION_CALLS) return hub_wants_calls(&parser->listeners);
+    if (header->kind == SECTION_VALUES) return hub_wants_values(&parser->listeners);
     return header->kind != SECTION_GRAPH || hub_wants_graph(&parser->listeners);
 }
 
@@ -117,6 +120,8 @@ static bool decode(hl_parser *parser, const section_header *header, const uint8_
     if (header->kind == SECTION_GRAPH) {
         return graph_decode(contents, &parser->known, &parser->listeners, &parser->error);
     }
+    if (header->kind == SECTION_VALUES)
+        return values_decode(contents, &parser->known, &parser->listeners, &parser->error);
     return records_decode(header, contents, &parser->known, &parser->listeners, &parser->error);
 }
 

@@ -1,18 +1,17 @@
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
-set(HEAPLAPSE_PRODUCT ${PROJECT_BINARY_DIR} CACHE PATH "The build without sanitizers, whose agent JVMs load")
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c cli/*.c jvm/*.c gcspy/*.c gclog/*.c calls/*.c analysis/*.c project/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c cli/*.c jvm/*.c gcspy/*.c gclog/*.c calls/*.c analysis/*.c interop/*.c project/*.c)
 add_executable(heaplapse-tests ${sources} ../cli/attach/attach_socket.c ../cli/attach/interrupts.c
                ../cli/attach/jvm_probe.c ../cli/attach/own_user.c ../cli/attach/target.c)
 target_compile_definitions(heaplapse-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            BUILD_FOLDER="${PROJECT_BINARY_DIR}" PRODUCT_FOLDER="${HEAPLAPSE_PRODUCT}")
-target_link_libraries(heaplapse-tests PRIVATE agent analysis gclog gcspy parser format base ${ZSTD_STATIC} Threads::Threads
-                      ${CMAKE_DL_LIBS} m PkgConfig::CRITERION PkgConfig::JANSSON)
+target_link_libraries(heaplapse-tests PRIVATE agent analysis hprof gclog gcspy parser format base ${ZSTD_STATIC} Threads::Threads
+                      ${CMAKE_DL_LIBS} m PkgConfig::CRITERION ${jansson_LIBRARY})
 
 # scripts/fuzz and the tests build these themselves. This puts them under the same warnings.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz-targets OBJECT ${fuzz_sources})
-add_library(test-programs OBJECT programs/load_library.c programs/control_client.c programs/rival_sampler.c)
+add_library(test-programs OBJECT ../examples/births.c programs/load_library.c programs/control_client.c programs/rival_sampler.c)
 add_library(worn-ledger MODULE programs/worn_ledger.c ../agent/direct/ledger.c ../agent/direct/tickets.c
             ../agent/direct/claims.c ../agent/pages.c ../base/array.c ../base/id_set.c ../base/id_map.c)
 add_library(poisoned-free MODULE programs/poisoned_free.c)

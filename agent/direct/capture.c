@@ -1,6 +1,7 @@
 #include "agent/direct/capture.h"
 
 #include "agent/calls/tracer.h"
+#include "agent/direct/value_copy.h"
 #include "agent/hotspot/last_root.h"
 #include "base/quantity.h"
 
@@ -54,11 +55,15 @@ static bool add_dependents(capture *shot) {
     return has_added;
 }
 
-static bool has_headroom(capture *shot) {
+static uint64_t bytes_needed(const capture *shot) {
     const snapshot *copy = &shot->copy;
-    uint64_t needed = heap_map_bytes(shot->current->heap.used) + copy->size +
-                      copy->objects * (sizeof(hl_id) + PRESERVED_HEADER_BYTES) +
-                      claims_growth_bytes(&shot->permit->book->claims, copy->foreign);
+    return heap_map_bytes(shot->current->heap.used) + copy->size +
+           copy->objects * (sizeof(hl_id) + PRESERVED_HEADER_BYTES) +
+           claims_growth_bytes(&shot->permit->book->claims, copy->foreign);
+}
+
+static bool has_headroom(capture *shot, uint64_t needed) {
+    const snapshot *copy = &shot->copy;
     if (needed <= shot->current->spare_bytes) return true;
     char need[160];
     snprintf(need, sizeof need,
@@ -107,7 +112,8 @@ static capture_outcome stamp_and_copy(capture *shot) {
     ledger *book = shot->permit->book;
     snapshot_measure(&shot->copy, &shot->marks.map);
     uint64_t wanted = shot->copy.blank + shot->copy.foreign;
-    if (!has_headroom(shot)) return CAPTURE_FAILED;
+    uint64_t needed = bytes_needed(shot);
+    if (!has_headroom(shot, needed)) return CAPTURE_FAILED;
     if (wanted > tickets_left(&book->tickets)) return CAPTURE_NEEDS_TICKETS;
     ticket_runs fresh = {0};
     bool ok = allot(shot, wanted, &fresh) &&
@@ -117,8 +123,10 @@ static capture_outcome stamp_and_copy(capture *shot) {
         run_out(shot);
         return CAPTURE_FAILED;
     }
-    return atomic_load(&shot->pinned->spares_wanted) > shot->pinned->spares.count ? CAPTURE_NEEDS_SPARES
-                                                                                  : CAPTURE_DONE;
+    if (atomic_load(&shot->pinned->spares_wanted) > shot->pinned->spares.count) return CAPTURE_NEEDS_SPARES;
+    return !shot->known->options->values || values_copy(shot, shot->current->spare_bytes - needed)
+               ? CAPTURE_DONE
+               : CAPTURE_FAILED;
 }
 
 /* Only the JVM can read the stack of a parked virtual thread, and it visits only what it finds in a field
@@ -248,7 +256,8 @@ capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_f
     }
     if (!tracer_hold_ids(&current->meter)) return CAPTURE_FAILED;
     pause_begin(&current->meter);
-    walk_heap(shot->known->vm, use_follow, &(walk_visitor){shot, on_root, on_reference}, current->error);
+    walk_heap(shot->known->vm, use_follow,
+              &(walk_visitor){.context = shot, .root = on_root, .reference = on_reference}, current->error);
     pause_end(&current->meter);
     tracer_release_ids();
     if (shot->outcome == CAPTURE_FAILED && current->meter.reason == GOING_ON)
@@ -259,6 +268,7 @@ capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_f
 void capture_free(capture *shot) {
     marking_free(&shot->marks);
     snapshot_free(&shot->copy);
+    snapshot_free(&shot->values);
     array_free(&shot->early_tickets);
     array_free(&shot->roots);
     array_free(&shot->sampled);

@@ -38,6 +38,7 @@ typedef struct capture {
 
     marking marks;
     snapshot copy;
+    snapshot values; /* only its bytes; see value_copy.h */
     ARRAY(captured_root) roots;
     ARRAY(address) sampled; /* as the recording's samples are ordered */
     ARRAY(dependent) dependents;

@@ -1,6 +1,7 @@
 #include "agent/direct/delivery.h"
 
 #include "agent/direct/class_pointers.h"
+#include "agent/direct/value_copy.h"
 #include "agent/heap_slices.h"
 
 enum { POINTER_BATCH = 64 };
@@ -12,12 +13,6 @@ typedef struct pointer_batch {
     size_t count;
     hl_pointer pointers[POINTER_BATCH]; /* `to` is an address until the batch is delivered */
 } pointer_batch;
-
-static bool is_wanted(attempt *current) {
-    if (atomic_load_explicit(current->meter.cancelled, memory_order_relaxed))
-        pause_give_up(&current->meter, GAVE_UP_CANCELLED);
-    return current->meter.reason == GOING_ON;
-}
 
 static uint64_t size_of(const snapshot_reader *reader) {
     return shape_size(&reader->shot->permit->layout.spot, reader->form, reader->extent);
@@ -70,7 +65,7 @@ static bool deliver_objects(const resolution *known, attendance *roll) {
                         "two objects have the same mark; set engine to tags");
         hl_object object = {*id, size_of(&reader), &known->types.items[reader.head.shape]->described,
                             seen == SEEN_RETURNED};
-        if (!is_wanted(shot->current) ||
+        if (!is_still_wanted(&shot->current->meter) ||
             !(seen == SEEN_NEW ? hub_new_obj(listeners, &object) : hub_surv_obj(listeners, &object)))
             return false;
     }
@@ -93,7 +88,7 @@ static bool deliver_batch(pointer_batch *batch) {
         if (!hub_ptr(known->shot->known->listeners, &batch->pointers[i])) return false;
     }
     batch->count = 0;
-    return is_wanted(known->shot->current);
+    return is_still_wanted(&known->shot->current->meter);
 }
 
 static bool deliver_pointers(const resolution *known) {
@@ -177,7 +172,7 @@ bool snapshot_deliver(capture *shot, attendance *roll, const engine *way) {
               deliver_objects(&known, roll) && deliver_pointers(&known) &&
               class_pointers_deliver(&known, roll) &&
               roots_deliver(&shot->current->roots, shot->known->listeners) && deliver_threads(&known) &&
-              deliver_allocations(&known);
+              deliver_allocations(&known) && (!options->values || values_deliver(&known));
     /* A full scan gives the slices itself, with the garbage in them. */
     if (ok && options->addresses)
         ok = deliver_addresses(&known) && (options->scan == SCAN_FULL || deliver_slices(&known, roll, way));

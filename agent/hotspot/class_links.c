@@ -84,12 +84,19 @@ static void visit_linked_class(const hotspot *spot, const mirror_layout *layout,
     }
 }
 
+address linked_klass_of(const hotspot *spot, address mirror) {
+    address klass = read_word(mirror + spot->meta.mirrored_klass);
+    bool is_linked = klass != 0 && klass_mirror(spot, klass) == mirror && !klass_is_array(spot, klass) &&
+                     read_u8(klass + spot->meta.init_state) >= spot->meta.linked_state;
+    return is_linked ? klass : 0;
+}
+
 address class_links_visit(const hotspot *spot, const mirror_layout *layout, address mirror,
                           const link_visitor *visitor) {
     address klass = read_word(mirror + spot->meta.mirrored_klass);
     if (klass != 0 && klass_mirror(spot, klass) != mirror) return 0;
     bool is_instance_class = klass != 0 && !klass_is_array(spot, klass);
-    bool is_linked = is_instance_class && read_u8(klass + spot->meta.init_state) >= spot->meta.linked_state;
+    bool is_linked = linked_klass_of(spot, mirror) != 0;
     if (is_linked) visit_linked_class(spot, layout, mirror, klass, visitor);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         uint32_t at = layout->fields[i].offset;

@@ -28,6 +28,9 @@ typedef struct link_visitor {
     void (*unresolved_class)(void *context, uint32_t index, address name);
 } link_visitor;
 
+/* 0 for an array, a primitive type, and a class that is not linked, whose statics JVMTI leaves out. */
+address linked_klass_of(const hotspot *spot, address mirror);
+
 /* Returns the class's name, or 0 for an array, a primitive type or a class that is not loaded. */
 address class_links_visit(const hotspot *spot, const mirror_layout *layout, address mirror,
                           const link_visitor *visitor);

@@ -96,6 +96,7 @@ bool field_next(field_reader *reader) {
     reader->name = symbol_numbered(reader, field.name, is_injected);
     reader->offset = field.offset;
     reader->is_static = field.modifiers & MODIFIER_STATIC;
+    reader->type_code = (char)type;
     reader->is_reference = type == 'L' || type == '[';
     reader->is_listed =
         !is_injected && !(reader->unlisted_name && symbol_is(spot, reader->name, reader->unlisted_name));

@@ -18,6 +18,7 @@ typedef struct field_reader {
     uint32_t offset;
     bool is_static;
     bool is_reference;
+    char type_code; /* the first character of its descriptor */
     bool is_listed; /* by JVMTI, which leaves out those that the JVM adds or hides */
 } field_reader;
 

@@ -150,7 +150,9 @@ static bool put_to_the_proof(proof *state, const jvm *vm, jobjectArray holder, c
     bool is_locked = JNI(vm, MonitorEnter, objects[LOCKED]) == JNI_OK;
     bool use_follow = false;
     if (is_locked && JVMTI(vm, SetTag, holder, HOLDER_TAG) == JVMTI_ERROR_NONE)
-        walk_heap(vm, &use_follow, &(walk_visitor){state, on_root, on_reference}, &(hl_error){0});
+        walk_heap(vm, &use_follow,
+                  &(walk_visitor){.context = state, .root = on_root, .reference = on_reference},
+                  &(hl_error){0});
     if (is_locked) JNI(vm, MonitorExit, objects[LOCKED]);
     jvm_threw(vm);
     JVMTI(vm, SetTag, holder, 0);

@@ -12,6 +12,7 @@ static void describe_array(shape *form, const hotspot *spot, uint32_t helper) {
                     .fixed_bytes = helper >> 16 & UINT8_MAX,
                     .extent_at = spot->length_at,
                     .element_shift = helper & UINT8_MAX};
+    if (form->kind == SHAPE_PRIMITIVE_ARRAY) form->element_type = (hl_primitive)(helper >> 8 & UINT8_MAX);
 }
 
 /* The layout helper is the size, with a flag in its lowest bit. */
@@ -34,15 +35,21 @@ static void describe_instance(shape *form, const hotspot *spot, address klass, u
 }
 
 /* Takes `field_count` to count fields of every kind, and leaves it counting references. */
-static void find_references(const hotspot *spot, address klass, shape *form) {
+static void find_fields(const hotspot *spot, address klass, shape *form) {
     uint32_t end = first_field_index(spot, klass) + listed_field_count(spot, klass);
+    form->primitives = (primitive_field *)(form->fields + form->field_count);
     form->field_count = 0;
     for (address each = klass; each != 0; each = klass_super(spot, each)) {
         end -= listed_field_count(spot, each);
         uint32_t index = end;
         for (field_reader field = fields_of(spot, each); field_next(&field); index += field.is_listed) {
-            if (field.is_listed && field.is_reference && !field.is_static)
+            if (!field.is_listed || field.is_static) continue;
+            if (field.is_reference) {
                 form->fields[form->field_count++] = (reference_field){field.offset, index};
+            } else {
+                form->primitives[form->primitive_count++] =
+                    (primitive_field){field.offset, index, primitive_of_code(field.type_code)};
+            }
         }
     }
 }
@@ -55,12 +62,13 @@ shape *shape_create(const hotspot *spot, address klass) {
     } else {
         describe_instance(&start, spot, klass, helper);
     }
-    shape *form = malloc(sizeof *form + start.field_count * sizeof(reference_field));
+    shape *form =
+        malloc(sizeof *form + start.field_count * (sizeof(reference_field) + sizeof(primitive_field)));
     if (!form) return NULL;
     *form = start;
     form->klass = klass;
     form->mirror = klass_mirror(spot, klass);
-    if (form->field_count > 0) find_references(spot, klass, form);
+    if (form->field_count > 0) find_fields(spot, klass, form);
     return form;
 }
 

@@ -3,6 +3,7 @@
 #define AGENT_HOTSPOT_SHAPE_H
 
 #include "agent/hotspot/layout.h"
+#include "base/primitive.h"
 
 typedef enum shape_kind {
     SHAPE_PLAIN,
@@ -19,6 +20,12 @@ typedef struct reference_field {
     uint32_t index; /* as JVMTI numbers it */
 } reference_field;
 
+typedef struct primitive_field {
+    uint32_t offset;
+    uint32_t index;
+    hl_primitive type;
+} primitive_field;
+
 typedef struct shape {
     address klass;
     address mirror;
@@ -28,6 +35,9 @@ typedef struct shape {
     uint32_t extent_at; /* where an object has the number that the rest of its size follows from, or 0 */
     uint32_t element_shift;
     uint32_t field_count;
+    hl_primitive element_type;
+    uint32_t primitive_count;
+    primitive_field *primitives; /* they lie after the fields */
     reference_field fields[];
 } shape;
 

@@ -12,9 +12,8 @@ bool backlog_add_object(backlog *later, const step *object, uint64_t class_tag) 
 }
 
 bool backlog_add_pointer(backlog *later, const step *pointer, uint64_t holder_tag) {
-    waiting_step waiting = {
-        {.from = pointer->from, .to = pointer->to, .index = pointer->index, .kind = pointer->kind},
-        holder_tag};
+    waiting_step waiting = {*pointer, holder_tag};
+    waiting.step.sighting = SEEN_ALREADY;
     return has_room(later) && array_push(&later->pointers, waiting);
 }
 

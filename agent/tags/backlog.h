@@ -20,7 +20,7 @@ typedef struct backlog {
     id_map positions; /* id -> position in objects + 1 */
 } backlog;
 
-/* Both are false if it is full. */
+/* Both are false if it is full. The second takes values and lengths too. */
 bool backlog_add_object(backlog *later, const step *object, uint64_t class_tag);
 bool backlog_add_pointer(backlog *later, const step *pointer, uint64_t holder_tag);
 

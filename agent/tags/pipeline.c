@@ -2,11 +2,32 @@
 
 #include "agent/pages.h"
 #include "base/clock.h"
+#include "base/primitive.h"
 #include "base/quiet_thread.h"
 
 #define STEPS_BYTES (sizeof(step) * PIPELINE_CHUNKS * CHUNK_STEPS)
 
+_Static_assert(sizeof(step) * (CHUNK_STEPS - 1) >= sizeof(int64_t) * HL_MAX_ARRAY_ELEMENTS,
+               "an array fits a chunk");
+
+static bool deliver_contents(const hub *listeners, const step *next) {
+    hl_primitive type = (hl_primitive)next->primitive;
+    if (next->kind == STEP_ARRAY)
+        return hub_array(
+            listeners, &(hl_array){next->to, type, next->index, (uint32_t)next->from, next + 1, next->size});
+    return hub_value(listeners,
+                     &(hl_value){next->to, type, (int64_t)next->size, next->kind == STEP_STATIC_VALUE,
+                                 next->index, next->holder, NULL});
+}
+
+static size_t width_of(const step *next) {
+    return next->kind == STEP_ARRAY
+               ? 1 + steps_for(next->from * primitive_bytes((hl_primitive)next->primitive))
+               : 1;
+}
+
 bool step_deliver(const hub *listeners, const step *next) {
+    if (next->kind >= STEP_VALUE) return deliver_contents(listeners, next);
     if (next->sighting != SEEN_ALREADY) {
         hl_object object = {next->to, next->size, next->type, next->sighting == SEEN_RETURNED};
         bool ok =
@@ -39,7 +60,7 @@ static void *deliver_chunks(void *argument) {
             line->discarding || line->refused ? 0 : line->chunk_sizes[line->delivered % PIPELINE_CHUNKS];
         pthread_mutex_unlock(&line->lock);
         size_t done = 0;
-        while (done < count && step_deliver(line->listeners, &steps[done])) done++;
+        while (done < count && step_deliver(line->listeners, &steps[done])) done += width_of(&steps[done]);
         pthread_mutex_lock(&line->lock);
         line->refused |= done < count;
         line->delivered++;

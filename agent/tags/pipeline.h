@@ -9,6 +9,11 @@
 
 #include <pthread.h>
 
+/* Kinds of step that tell of the object `to`. A value's bits are in `size`. An array has its length in
+ * `index`, its digest in `size` and its count of elements in `from`, and they lie in the steps that follow.
+ */
+enum { STEP_VALUE = 253, STEP_STATIC_VALUE, STEP_ARRAY };
+
 /* An object, a pointer, or a pointer and the object that it leads to. */
 typedef struct step {
     hl_id from;
@@ -20,6 +25,7 @@ typedef struct step {
     uint8_t sighting;
     uint8_t kind; /* 0: no pointer */
     uint8_t strength;
+    uint8_t primitive;
 } step;
 
 enum { PIPELINE_CHUNKS = 16, CHUNK_STEPS = 1 << 14 };
@@ -48,9 +54,16 @@ void pipeline_close(pipeline *line); /* accepts a zeroed one */
 
 bool pipeline_advance(pipeline *line);
 
-/* Room for one step. Null if the wait was too long, or a listener refused. */
-static inline step *pipeline_next(pipeline *line) {
-    return line->at != line->end || pipeline_advance(line) ? line->at++ : NULL;
+/* How many steps so many bytes of elements take. */
+static inline size_t steps_for(size_t bytes) {
+    return (bytes + sizeof(step) - 1) / sizeof(step);
+}
+
+/* Room for up to a chunk of steps. Null if the wait was too long, or a listener refused. */
+static inline step *pipeline_next(pipeline *line, size_t count) {
+    if ((size_t)(line->end - line->at) < count && !pipeline_advance(line)) return NULL;
+    line->at += count;
+    return line->at - count;
 }
 
 /* Waits until the listeners are idle, having had every step or, with `discard`, perhaps not.

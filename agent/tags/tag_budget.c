@@ -33,7 +33,9 @@ bool tag_budget_suffices(const jvm *vm, bool *use_follow, const heap_usage *heap
     if (heap->used / SMALLEST_OBJECT_BYTES < budget) return true;
     object_counter counter = {meter, budget, budget * BYTES_PER_TAG / VISIT_STACK_BYTES_PER_POINTER};
     pause_begin(meter);
-    bool ok = walk_heap(vm, use_follow, &(walk_visitor){&counter, enter_root, count_reference}, error);
+    bool ok = walk_heap(
+        vm, use_follow,
+        &(walk_visitor){.context = &counter, .root = enter_root, .reference = count_reference}, error);
     pause_end(meter);
     return ok && meter->reason == GOING_ON;
 }

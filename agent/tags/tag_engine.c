@@ -34,7 +34,8 @@ static bool prepare(engine *base, attempt *current) {
                           .meter = &current->meter,
                           .roots = &current->roots,
                           .wanted = &self->hidden.wanted,
-                          .tag_budget = budget};
+                          .tag_budget = budget,
+                          .max_array = known->options->values ? (uint32_t)known->options->max_array : 0};
     self->pipeline.patience_ns = known->options->max_wait_ns;
     self->has_tagged = self->has_tagged || tag_budget_suffices(known->vm, &self->use_follow, &current->heap,
                                                                budget, &current->meter, current->error);
@@ -154,7 +155,7 @@ engine *tag_engine_create(knowledge *known, hl_error *error) {
                           .conclude = conclude,
                           .release = release};
     self->known = known;
-    self->use_follow = known->options->walk == WALK_FOLLOW;
+    self->use_follow = known->options->walk == WALK_FOLLOW || known->options->values;
     if (classes_open(&known->classes, error) && hidden_layout_learn(&self->layout, &known->classes, error) &&
         pipeline_open(&self->pipeline, known->listeners, error)) {
         return &self->base;

@@ -1,5 +1,7 @@
 #include "agent/tags/trace.h"
 
+#include "base/primitive.h"
+
 static walk_verdict abort_for(trace *state, give_up reason) {
     pause_give_up(state->meter, reason);
     return WALK_ABORT;
@@ -28,6 +30,10 @@ static inline bool see(trace *state, walk_object *object, step *next) {
     return true;
 }
 
+static walk_verdict abort_for_room(trace *state) {
+    return abort_for(state, monotonic_ns() < state->meter->deadline ? GAVE_UP_SLOW_DISK : GAVE_UP_MAX_PAUSE);
+}
+
 /* `holder_tag` is 0 unless the step is a pointer that has a holder. */
 static inline walk_verdict emit(trace *state, step *next, uint64_t class_tag, uint64_t holder_tag) {
     walk_verdict verdict = next->sighting == SEEN_ALREADY ? WALK_PASS : WALK_ENTER;
@@ -51,12 +57,49 @@ static inline walk_verdict emit(trace *state, step *next, uint64_t class_tag, ui
         }
     }
     if (next->sighting == SEEN_ALREADY && next->kind == 0) return verdict;
-    step *room = pipeline_next(state->out);
-    if (!room)
-        return abort_for(state,
-                         monotonic_ns() < state->meter->deadline ? GAVE_UP_SLOW_DISK : GAVE_UP_MAX_PAUSE);
+    step *room = pipeline_next(state->out, 1);
+    if (!room) return abort_for_room(state);
     *room = *next;
     return verdict;
+}
+
+/* The JVM visits a primitive array later, with its elements. */
+static inline walk_verdict add_length(trace *state, walk_verdict verdict, const walk_object *object) {
+    if (state->max_array == 0 || verdict != WALK_ENTER || object->length < 0) return verdict;
+    const class_record *type = classes_find(state->classes, object->class_tag);
+    if (type && type->kind > HL_REFERENCE_ARRAY) return verdict;
+    step length = {.to = mark_id(object->tag), .index = (uint32_t)object->length, .kind = STEP_ARRAY};
+    return emit(state, &length, 0, 0) == WALK_ABORT ? WALK_ABORT : verdict;
+}
+
+static walk_verdict on_value(void *context, hl_value *value, uint64_t tag, uint64_t class_tag) {
+    trace *state = context;
+    if (!pause_may_go_on(state->meter)) return WALK_ABORT;
+    step next = {.to = identity_id(state->classes->ids, tag),
+                 .size = (uint64_t)value->bits,
+                 .index = value->index,
+                 .kind = value->is_static ? STEP_STATIC_VALUE : STEP_VALUE,
+                 .primitive = (uint8_t)value->type};
+    uint64_t holder_tag = value->is_static ? tag : class_tag;
+    return value->bits == 0 || next.to == 0 || holder_tag == 0 ? WALK_PASS
+                                                               : emit(state, &next, 0, holder_tag);
+}
+
+static walk_verdict on_array(void *context, hl_array *array, uint64_t tag) {
+    trace *state = context;
+    array_cap(array, state->max_array);
+    if (!(array->digest ? pause_has_time(state->meter) : pause_may_go_on(state->meter))) return WALK_ABORT;
+    size_t bytes = array_stored_bytes(array);
+    step *room = pipeline_next(state->out, 1 + steps_for(bytes));
+    if (!room) return abort_for_room(state);
+    *room = (step){.from = array->count,
+                   .to = mark_id(tag),
+                   .size = array->digest,
+                   .index = array->length,
+                   .kind = STEP_ARRAY,
+                   .primitive = (uint8_t)array->type};
+    if (bytes > 0) memcpy(room + 1, array->elements, bytes);
+    return WALK_PASS;
 }
 
 static walk_verdict on_reference(void *context, const walk_reference *reference, walk_object *object) {
@@ -79,11 +122,12 @@ static walk_verdict on_reference(void *context, const walk_reference *reference,
         state->referrer_class_tag = object->tag;
         backlog_note_class(&state->later, next.from, object->tag);
     }
-    return emit(state, &next, object->class_tag, holder_tag);
+    return add_length(state, emit(state, &next, object->class_tag, holder_tag), object);
 }
 
 static walk_verdict enter(trace *state, walk_object *object, step next) {
-    return see(state, object, &next) ? emit(state, &next, object->class_tag, 0) : WALK_ABORT;
+    return see(state, object, &next) ? add_length(state, emit(state, &next, object->class_tag, 0), object)
+                                     : WALK_ABORT;
 }
 
 static walk_verdict enter_root(trace *state, const walk_root *root, hl_id thread, walk_object *object) {
@@ -125,5 +169,7 @@ static walk_verdict on_root(void *context, const walk_root *root, walk_object *o
 }
 
 walk_visitor trace_visitor(trace *state) {
-    return (walk_visitor){state, on_root, on_reference};
+    bool has_values = state->max_array > 0;
+    return (walk_visitor){state, on_root, on_reference, has_values ? on_value : NULL,
+                          has_values ? on_array : NULL};
 }

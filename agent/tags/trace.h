@@ -15,7 +15,8 @@ typedef struct trace {
     root_list *roots;
     id_set *wanted; /* which of the agent's own locals to enter */
     uint64_t tag_budget;
-    bool only_wanted; /* in the later walks, which pass every other root */
+    uint32_t max_array; /* 0 unless values are recorded */
+    bool only_wanted;   /* in the later walks, which pass every other root */
 
     backlog later;
 

@@ -1,6 +1,6 @@
 #include "analysis/dominators/rankings.h"
 
-#include "analysis/graph/bulk.h"
+#include "base/bulk.h"
 
 /* What both rankings need beyond the tree. */
 typedef struct scope {

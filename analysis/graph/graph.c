@@ -1,6 +1,6 @@
 #include "analysis/graph/graph.h"
 
-#include "analysis/graph/bulk.h"
+#include "base/bulk.h"
 #include "base/hub.h"
 
 #include <string.h>
@@ -99,7 +99,8 @@ static hl_flow on_root(void *context, const hl_root *event) {
     graph *heap = load->heap;
     const hl_method *method =
         event->method ? heap->recording->methods.items[event->method->number - 1] : NULL;
-    graph_root root = {id_index_find(&heap->index, event->object), event->kind, event->thread, method};
+    graph_root root = {id_index_find(&heap->index, event->object), event->kind, event->thread, event->depth,
+                       method};
     return root.node == 0 ? inconsistent(load) : flow_of(array_push(&heap->roots, root));
 }
 
@@ -228,6 +229,19 @@ const char *graph_thread_name(const graph *heap, hl_id thread) {
         if (heap->threads.items[i].object == thread) return heap->threads.items[i].name;
     }
     return "";
+}
+
+uint32_t graph_field_target(const graph *heap, uint32_t node, const char *name) {
+    uint32_t target = 0;
+    uint32_t lowest = UINT32_MAX; /* a subclass may have a field of the same name */
+    EACH_EDGE(edge, heap, node) {
+        if (heap->kinds[edge] != HL_POINTER_FIELD) break;
+        const hl_field *field = hl_class_field(graph_type(heap, node), heap->indexes[edge]);
+        if (!field || strcmp(field->name, name) != 0 || heap->indexes[edge] > lowest) continue;
+        lowest = heap->indexes[edge];
+        target = graph_target(heap, edge);
+    }
+    return target;
 }
 
 void graph_drop_edges(graph *heap) {

@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_GRAPH_H
 #define ANALYSIS_GRAPH_H
 
-#include "analysis/graph/id_index.h"
 #include "analysis/source/source.h"
+#include "base/id_index.h"
 
 /* In `targets`, on the last of a node's edges. */
 #define LAST_EDGE (UINT32_C(1) << 31)
@@ -29,6 +29,7 @@ typedef struct graph_root {
     uint32_t node;
     hl_root_kind kind;
     hl_id thread;
+    uint32_t depth;
     const hl_method *method;
 } graph_root;
 
@@ -76,6 +77,9 @@ void graph_free(graph *heap);
 
 /* "" if it has none. */
 const char *graph_thread_name(const graph *heap, hl_id thread);
+
+/* What a strong field of this name points to, or 0. It needs the labels. */
+uint32_t graph_field_target(const graph *heap, uint32_t node, const char *name);
 
 static inline uint32_t graph_target(const graph *heap, uint32_t edge) {
     return heap->targets[edge] & ~LAST_EDGE;

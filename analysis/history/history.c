@@ -41,6 +41,14 @@ static hl_flow on_allocation(void *context, const hl_allocation *event) {
     return HL_CONTINUE;
 }
 
+static hl_flow on_addresses(void *context, const hl_addresses *event) {
+    const seeker *state = context;
+    for (size_t i = 0; i < event->count; i++) {
+        if (event->items[i].object == state->id) state->found->address = event->items[i].address;
+    }
+    return HL_CONTINUE;
+}
+
 bool life_find(life *found, const source *recording, hl_id id, hl_error *error) {
     *found = (life){.mirrored = source_mirrored(recording, id)};
     seeker state = {.recording = recording, .id = id, .found = found};
@@ -50,6 +58,7 @@ bool life_find(life *found, const source *recording, hl_id id, hl_error *error) 
                             .new_obj = on_object,
                             .surv_obj = on_object,
                             .thread = on_thread,
+                            .addresses = on_addresses,
                             .allocation = on_allocation};
     return source_play(recording, 1, source_dump_count(recording), &listener, 1, error);
 }
@@ -65,9 +74,9 @@ static bool note_pointer(ties *now, const graph *heap, uint32_t node, graph_poin
     hl_strength strength = (hl_strength)pointer.strength;
     return (pointer.to != node ||
             array_push(&now->in, (tie){graph_id(heap, pointer.from), graph_type(heap, pointer.from), step,
-                                       strength})) &&
-           (pointer.from != node ||
-            array_push(&now->out, (tie){graph_id(heap, pointer.to), step.target, step, strength}));
+                                       strength, pointer.from})) &&
+           (pointer.from != node || array_push(&now->out, (tie){graph_id(heap, pointer.to), step.target, step,
+                                                                strength, pointer.to}));
 }
 
 static bool gather_ties(ties *now, const graph *heap, uint32_t node) {
@@ -113,6 +122,16 @@ static void free_ties(ties *all) {
     array_free(&all->out);
 }
 
+static bool portray(const life_stage *stage, const graph *heap, hl_error *error) {
+    if (!portraits_open(stage->values, heap, error)) return false;
+    portraits_want(stage->values, stage->node);
+    for (size_t i = 0; i < stage->in.gained.count; i++)
+        portraits_want(stage->values, stage->in.gained.items[i].node);
+    for (size_t i = 0; i < stage->out.gained.count; i++)
+        portraits_want(stage->values, stage->out.gained.items[i].node);
+    return portraits_load(stage->values, error);
+}
+
 /* Replaces `known` with this dump's ties. */
 static bool describe_stage(life_stage *stage, graph *heap, uint32_t node, ties *known, hl_error *error) {
     ties now = {0};
@@ -122,7 +141,8 @@ static bool describe_stage(life_stage *stage, graph *heap, uint32_t node, ties *
               fail_memory(error);
     free_ties(known);
     *known = now;
-    ok = ok && dominators_build(&tree, heap, true, error);
+    ok = ok && (!stage->values || portray(stage, heap, error)) &&
+         dominators_build(&tree, heap, !stage->values, error);
     if (ok) {
         stage->retained_bytes = retained_by(&tree, node);
         stage->is_strong = tree.vertices[node] <= tree.last_strong_vertex;
@@ -138,13 +158,15 @@ bool life_follow(const source *recording, hl_id id, uint32_t first, uint32_t las
     bool ok = true;
     for (uint32_t dump = first; ok && dump <= last; dump++) {
         graph heap;
-        life_stage stage = {.dump = dump};
+        portraits values = {0};
+        life_stage stage = {.dump = dump, .values = source_has_values(recording) ? &values : NULL};
         ok = graph_load(&heap, recording, dump, true, NULL, error);
-        uint32_t node = ok ? id_index_find(&heap.index, id) : 0;
+        uint32_t node = stage.node = ok ? id_index_find(&heap.index, id) : 0;
         if (node != 0) ok = describe_stage(&stage, &heap, node, &known, error);
         if (node != 0 && ok) tell(context, &stage);
         free_ties(&(ties){stage.in.gained, stage.in.lost});
         free_ties(&(ties){stage.out.gained, stage.out.lost});
+        portraits_free(&values);
         graph_free(&heap);
     }
     free_ties(&known);

@@ -3,6 +3,7 @@
 #define ANALYSIS_HISTORY_H
 
 #include "analysis/routes/hop.h"
+#include "analysis/values/portraits.h"
 
 /* A pointer to or from the object. */
 typedef struct tie {
@@ -10,6 +11,7 @@ typedef struct tie {
     const hl_class *other_type;
     hop step;
     hl_strength strength;
+    uint32_t node; /* of the other, in the dump that had the pointer */
 } tie;
 
 typedef ARRAY(tie) tie_list;
@@ -27,6 +29,8 @@ typedef struct life_stage {
     size_t roots;
     tie_changes in;
     tie_changes out;
+    uint32_t node;
+    portraits *values; /* of the object and of its gained ties; null if there are none */
 } life_stage;
 
 typedef struct life {
@@ -35,6 +39,7 @@ typedef struct life {
     uint64_t size;
     uint32_t first_dump;
     uint32_t last_dump;
+    uint64_t address;     /* in its last dump; 0 unless that was recorded */
     const hl_frame *site; /* null unless it was sampled */
     char thread[256];     /* the start of its last name, if it is one */
 } life;

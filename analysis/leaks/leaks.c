@@ -1,7 +1,9 @@
 #include "analysis/leaks/leaks.h"
 
-#include "analysis/graph/bulk.h"
+#include "analysis/leaks/examples.h"
 #include "analysis/leaks/merging.h"
+#include "analysis/values/value_table.h"
+#include "base/bulk.h"
 #include "base/pattern.h"
 
 typedef struct reporter {
@@ -148,6 +150,8 @@ static bool report_suspect(leak_report *report, const reporter *state, const lea
     bool is_wanted = ok && is_asked_for(&result, query, report->seen.points);
     report->found += is_wanted;
     if (is_wanted && report->found <= query->top && report->found <= MOST_SUSPECTS) {
+        if (source_has_values(report->seen.recording))
+            examples_choose(&result, state->seen, state->found->piles.items[state->leader].route);
         ok = measure_retained(state, &result) && count_generations(state, &result) &&
              find_site(state, &result) &&
              (array_push(&report->suspects, result) || fail_memory(state->error));
@@ -171,11 +175,13 @@ bool leaks_find(leak_report *report, const source *recording, const leak_query *
                 &report->seen.points);
     }
     piles_free(&found);
-    return ok;
+    return ok &&
+           (report->suspects.count == 0 || !source_has_values(recording) || examples_describe(report, error));
 }
 
 void leaks_free(leak_report *report) {
     for (size_t i = 0; i < report->suspects.count; i++) suspect_free(&report->suspects.items[i]);
     array_free(&report->suspects);
+    string_store_free(&report->texts);
     survey_free(&report->seen);
 }

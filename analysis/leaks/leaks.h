@@ -6,6 +6,7 @@
 
 /* Each costs a search of the last dump. */
 enum { MOST_SUSPECTS = 100 };
+enum { MOST_EXAMPLES = 5 };
 
 typedef struct leak_query {
     uint32_t first_dump;
@@ -15,6 +16,14 @@ typedef struct leak_query {
     const char *class_pattern; /* for any class on the path; or null */
     uint64_t top;
 } leak_query;
+
+typedef struct leak_example {
+    hl_id id;
+    uint32_t node;
+    uint32_t key_node; /* 0 unless it is in a map or a set */
+    const char *value;
+    const char *key;
+} leak_example;
 
 typedef struct suspect {
     hop_list path;
@@ -30,12 +39,15 @@ typedef struct suspect {
     const hl_frame *site; /* the commonest among its young sampled objects, or null */
     uint64_t site_samples;
     uint64_t samples;
+    leak_example examples[MOST_EXAMPLES]; /* none without values */
+    size_t example_count;
 } suspect;
 
 typedef struct leak_report {
     survey seen;
     ARRAY(suspect) suspects; /* fastest growing first */
     size_t found;            /* before `top` */
+    string_store texts;
 } leak_report;
 
 /* Free the report either way. */

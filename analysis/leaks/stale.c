@@ -1,6 +1,6 @@
 #include "analysis/leaks/stale.h"
 
-#include "analysis/graph/bulk.h"
+#include "base/bulk.h"
 
 enum { STALE_ITSELF = 1, HELD_BY_STALE = 2 };
 

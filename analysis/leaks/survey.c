@@ -1,7 +1,7 @@
 #include "analysis/leaks/survey.h"
 
-#include "analysis/graph/bulk.h"
 #include "analysis/leaks/stale.h"
+#include "base/bulk.h"
 
 #include <pthread.h>
 

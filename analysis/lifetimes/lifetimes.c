@@ -1,8 +1,8 @@
 #include "analysis/lifetimes/lifetimes.h"
 
-#include "analysis/graph/bulk.h"
 #include "analysis/routes/class_facts.h"
 #include "analysis/source/births.h"
+#include "base/bulk.h"
 #include "base/pattern.h"
 
 typedef struct measurer {

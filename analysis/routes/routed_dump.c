@@ -1,6 +1,6 @@
 #include "analysis/routes/routed_dump.h"
 
-#include "analysis/graph/bulk.h"
+#include "base/bulk.h"
 
 bool routed_dump_route(routed_dump *dump, route_map *map, hl_error *error) {
     if (!path_tree_build(&dump->tree, &dump->heap, (path_search){.facts = map->facts, .locals_last = true},

@@ -18,7 +18,7 @@ static bool contains(const char *text, const char *part) {
     return strstr(text, part) != NULL;
 }
 
-static bool descends_from(const hl_class *type, const char *name) {
+bool class_descends_from(const hl_class *type, const char *name) {
     for (int depth = 0; type && depth < MAX_ANCESTORS; depth++, type = type->superclass) {
         if (strcmp(type->name, name) == 0) return true;
     }
@@ -58,8 +58,8 @@ uint8_t class_traits(const hl_class *type) {
     if (ANY_OF(text_starts_with, name, "java.", "javax.", "jdk.", "sun.", "com.sun.")) traits |= TRAIT_JDK;
     if (kind == HL_REFERENCE_ARRAY || (kind == HL_SCALAR && is_container(type))) traits |= TRAIT_CONTAINER;
     if (ANY_OF(text_ends_with, name, "Entry", "Node")) traits |= TRAIT_ENTRY;
-    if (descends_from(type, "java.lang.ref.Reference")) traits |= TRAIT_REFERENCE;
-    if (descends_from(type, "java.lang.ClassLoader")) traits |= TRAIT_LOADER;
+    if (class_descends_from(type, "java.lang.ref.Reference")) traits |= TRAIT_REFERENCE;
+    if (class_descends_from(type, "java.lang.ClassLoader")) traits |= TRAIT_LOADER;
     if (strcmp(name, "java.lang.Class") == 0) traits |= TRAIT_MIRROR;
     bool has_lasting_loader =
         type->loader == 0 || (type->loader_class && type->loader_class->loader == 0 &&

@@ -18,6 +18,9 @@ enum {
 
 uint8_t class_traits(const hl_class *type);
 
+/* Or is that class. */
+bool class_descends_from(const hl_class *type, const char *name);
+
 /* The class that declares the field with this index; null if its fields are unknown. */
 const hl_class *class_declaring(const hl_class *type, uint32_t index);
 

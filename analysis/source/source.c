@@ -1,8 +1,8 @@
 #include "analysis/source/source.h"
 
-#include "base/pattern.h"
-
 #include "base/hub.h"
+#include "base/pattern.h"
+#include "hprof/import.h"
 
 #include <unistd.h>
 
@@ -120,4 +120,17 @@ bool *source_match_classes(const source *recording, const char *pattern, hl_erro
     for (uint32_t number = 1; is_matched && number <= recording->classes.count; number++)
         is_matched[number] = !pattern || pattern_matches(pattern, source_class(recording, number)->name);
     return is_matched;
+}
+
+heap_layout source_layout(const source *recording) {
+    heap_layout layout = USUAL_LAYOUT;
+    if (strcmp(summary_property(&recording->summary, "compact_headers"), "on") == 0) layout.header_bytes = 8;
+    if (strcmp(summary_property(&recording->summary, "compressed_pointers"), "off") == 0)
+        layout.reference_bytes = 8;
+    return layout;
+}
+
+bool source_has_identity(const source *recording) {
+    return source_dump_count(recording) == 0 ||
+           strcmp(source_dump(recording, 1)->begin.engine, HPROF_ENGINE) != 0;
 }

@@ -5,6 +5,7 @@
 #include "analysis/summary/summary.h"
 #include "base/error.h"
 #include "base/id_map.h"
+#include "hprof/layout.h"
 
 #include <heaplapse/parser.h>
 
@@ -39,6 +40,12 @@ bool source_play(const source *recording, uint32_t first, uint32_t last, const h
 /* By class number, whether its name matches; a null pattern matches all. Null on failure; free it with free.
  */
 bool *source_match_classes(const source *recording, const char *pattern, hl_error *error);
+
+/* As far as its properties tell. */
+heap_layout source_layout(const source *recording);
+
+/* False for one that was imported: it is one moment, and its ids mean nothing elsewhere. */
+bool source_has_identity(const source *recording);
 
 static inline uint32_t source_dump_count(const source *recording) {
     return (uint32_t)recording->summary.dumps.count;

@@ -96,6 +96,16 @@ static hl_flow on_allocation(void *context, const hl_allocation *event) {
     return require_announced(checker, event->object);
 }
 
+static hl_flow on_value(void *context, const hl_value *event) {
+    verifier *checker = context;
+    checker->events++;
+    return require_announced(checker, event->object);
+}
+
+static hl_flow on_array(void *context, const hl_array *event) {
+    return on_value(context, &(hl_value){.object = event->object});
+}
+
 static hl_flow on_addresses(void *context, const hl_addresses *event) {
     verifier *checker = context;
     checker->events++;
@@ -193,6 +203,8 @@ hl_listener verifier_listener(verifier *checker) {
                          .thread = on_thread,
                          .allocation = on_allocation,
                          .addresses = on_addresses,
+                         .value = on_value,
+                         .array = on_array,
                          .class_calls = on_class_calls,
                          .call = on_call,
                          .unreached = on_unreached,

@@ -7,7 +7,7 @@ import org.graalvm.visualvm.lib.jfluid.heap.Instance;
 public final class VisualVmRetained {
     public static void main(String[] args) throws Exception {
         Heap heap = HeapFactory.createHeap(new File(args[0]));
-        Instance first = (Instance) heap.getJavaClassByName(args[1]).getInstancesIterator().next();
+        Instance first = heap.getJavaClassByName(args[1]).getInstancesIterator().next();
         System.out.println(first.getRetainedSize());
     }
 }

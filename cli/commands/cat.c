@@ -1,3 +1,4 @@
+#include "analysis/values/value_text.h"
 #include "cli/event_line.h"
 #include "cli/reading.h"
 
@@ -105,6 +106,33 @@ static hl_flow on_thread(void *out, const hl_thread *event) {
     line_begin(out, "thread");
     line_put_number(out, PART_MAIN, "id", event->object);
     line_put_text(out, PART_MAIN, "name", event->name);
+    return end(out);
+}
+
+static hl_flow on_value(void *out, const hl_value *event) {
+    buffer text = {0};
+    value_put(&text, event->type, event->bits);
+    line_begin(out, "value");
+    line_put_number(out, PART_MAIN, "id", event->object);
+    line_put_text(out, PART_MAIN, "field", event->field ? event->field->name : "?");
+    line_put_text(out, PART_MAIN, "value", buffer_string(&text));
+    line_put_text(out, PART_DETAIL, "type", hl_primitive_name(event->type));
+    if (event->is_static) line_put_true(out, "static");
+    buffer_free(&text);
+    return end(out);
+}
+
+static hl_flow on_array(void *context, const hl_array *event) {
+    line_writer *out = context;
+    line_begin(out, "array");
+    line_put_number(out, PART_MAIN, "id", event->object);
+    line_put_number(out, PART_MAIN, "length", event->length);
+    if (out->style == LINE_SHORT || event->type == HL_NOT_PRIMITIVE) return end(out);
+    buffer text = {0};
+    elements_put(&text, event, event->count, ",");
+    line_put_text(out, PART_DETAIL, "type", hl_primitive_name(event->type));
+    line_put_text(out, PART_DETAIL, "elements", buffer_string(&text));
+    buffer_free(&text);
     return end(out);
 }
 
@@ -232,6 +260,8 @@ static int run(const invocation *call) {
                                       .ptr = on_ptr,
                                       .root = on_root,
                                       .thread = on_thread,
+                                      .value = on_value,
+                                      .array = on_array,
                                       .frame_def = on_frame_def,
                                       .allocation = on_allocation,
                                       .addresses = on_addresses,
@@ -253,6 +283,7 @@ const command cat_command = {
     .name = "cat",
     .operands = "FILE",
     .operand_count = 1,
+    .needs = NEEDS_VALUES,
     .summary = "Print a recording's events, one on each line",
     .examples = "  heaplapse cat app.lapse --dump 2 | grep '^new_obj'\n"
                 "  heaplapse cat app.lapse --long --follow\n",

@@ -93,6 +93,7 @@ const command diff_command = {
     .operands = "FILE [FROM [TO]]",
     .operand_count = 1,
     .optional_operands = 2,
+    .needs = NEEDS_IDENTITY,
     .summary = "Count what was born, died and survived between two dumps",
     .examples = "  heaplapse diff app.lapse 2 5 --by holder\n"
                 "  heaplapse diff app.lapse before after --alive-at last\n",

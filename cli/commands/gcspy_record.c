@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/following.h"
 #include "cli/output.h"
+#include "cli/output_file.h"
 #include "gcspy/trace.h"
 
 #include <errno.h>
@@ -75,7 +76,7 @@ const command gcspy_record_command = {
     .summary = "Store what any GCspy server shows, in the original tools' trace format",
     .examples = "  heaplapse gcspy record localhost:3000 -o app.trace.gz\n",
     .flags = (const flag[]){{"output", "FILE", "The trace, compressed if its name ends with .gz; also -o"},
-                            {"overwrite", NULL, "Replace the file if it exists"},
+                            FLAG_OVERWRITE,
                             FLAG_EVENTS,
                             {0}},
     .run = run};

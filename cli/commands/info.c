@@ -2,6 +2,7 @@
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "cli/table.h"
+#include "hprof/import.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -104,7 +105,22 @@ static void print_gap(const dump_summary *dump) {
     print_line("heaplapse histogram --sort unreached lists the unreached by class.");
 }
 
+static void print_import(const summary *recording, const dump_summary *dump) {
+    print_line("An HPROF dump of %s%s%s", time_text(recording->start_ms).text, *dump->begin.label ? ", " : "",
+               dump->begin.label);
+    print_line("JVM      %s, with compressed pointers %s", summary_property(recording, "jvm_version"),
+               summary_property(recording, "compressed_pointers"));
+    print_line("Heap     %s objects, %s, %s pointers", grouped_text(dump->end.counts.objects).text,
+               size_text(dump->end.counts.bytes).text, grouped_text(dump->end.pointers).text);
+    print_line("Its objects have no identity, so it cannot show what grows. heaplapse dominators shows what "
+               "is large.");
+}
+
 static void print_as_text(const summary *recording) {
+    if (recording->dumps.count > 0 && strcmp(recording->dumps.items[0].begin.engine, HPROF_ENGINE) == 0) {
+        print_import(recording, recording->dumps.items);
+        return;
+    }
     print_line("Program  %s (pid %" PRIu64 " on %s)", summary_property(recording, "main"), recording->pid,
                summary_property(recording, "host"));
     print_line("JVM      %s %s, collector %s", summary_property(recording, "jvm_name"),

@@ -54,6 +54,13 @@ static void put_suspect(json_t *entry, size_t rank, const survey *seen, const su
     put_real(entry, "bytes_per_hour", rates_of(seen, &leak->bytes).per_hour);
     put_number(entry, "generations", leak->generations);
     put_number(entry, "example_id", leak->example);
+    json_t *examples = put_array(entry, "examples");
+    for (const leak_example *each = leak->examples; each < leak->examples + leak->example_count; each++) {
+        json_t *row = append_object(examples);
+        put_number(row, "id", each->id);
+        put_text(row, "key", each->key_node ? each->key : NULL);
+        put_text(row, "value", each->value);
+    }
     call_row creator = creator_of(rank, seen, leak);
     put_creator(entry, seen->recording, &creator);
     put_stack(entry, leak->site);
@@ -87,6 +94,11 @@ static void print_suspect(size_t rank, const survey *seen, const suspect *leak) 
                size_text(whole(bytes.per_hour)).text);
     print_line("   Retains       %s", size_text(leak->retained_bytes).text);
     print_line("   Example       object %" PRIu64, leak->example);
+    for (const leak_example *each = leak->examples; each < leak->examples + leak->example_count; each++) {
+        bool has_key = each->key_node != 0 && each->key_node != each->node;
+        print_line("   %-13s %s%s%s", each == leak->examples ? "Such as" : "", has_key ? each->key : "",
+                   has_key ? " => " : "", each->value);
+    }
     call_row creator = creator_of(rank, seen, leak);
     print_creator("   Created by    ", seen->recording, &creator);
     if (!leak->site) return;
@@ -171,6 +183,7 @@ const command leaks_command = {
     .name = "leaks",
     .operands = "FILE",
     .operand_count = 1,
+    .needs = NEEDS_IDENTITY,
     .summary = "Find what keeps growing, who holds it and where it was made",
     .examples = "  heaplapse leaks app.lapse\n"
                 "  heaplapse leaks app.lapse --from warmed-up --check --min-bytes 1m\n",

@@ -99,6 +99,7 @@ static int run(const invocation *call) {
 const command lifetimes_command = {.name = "lifetimes",
                                    .operands = "FILE",
                                    .operand_count = 1,
+                                   .needs = NEEDS_IDENTITY,
                                    .summary = "Show how long the objects of each class live",
                                    .examples = "  heaplapse lifetimes app.lapse --class 'com.shop.*'\n",
                                    .flags = (const flag[]){FLAG_FROM,

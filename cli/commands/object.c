@@ -1,4 +1,5 @@
 #include "analysis/history/history.h"
+#include "base/text.h"
 #include "cli/call_output.h"
 
 #include <inttypes.h>
@@ -9,9 +10,14 @@ enum { TIES_IN_TEXT = 8 };
 typedef struct narrator {
     const analysis *session;
     json_t *stages; /* null for text */
+    json_t *told;   /* in text: the values last printed, by field */
 } narrator;
 
-static void put_ties(const analysis *session, json_t *array, const tie_list *ties) {
+static const char *value_of(portraits *values, const tie *each) {
+    return values ? portrait_of(values, each->node, BRIEF_PORTRAIT) : "";
+}
+
+static void put_ties(const analysis *session, json_t *array, const tie_list *ties, portraits *values) {
     for (size_t i = 0; i < rows_to_show(session, ties->count, TIES_IN_TEXT); i++) {
         json_t *entry = append_object(array);
         put_number(entry, "id", ties->items[i].other);
@@ -20,27 +26,54 @@ static void put_ties(const analysis *session, json_t *array, const tie_list *tie
         if (mirrored) put_text(entry, "stands_for", mirrored->name);
         put_text(entry, "through", hop_text(&ties->items[i].step, HOP_EXACT));
         put_text(entry, "strength", hl_strength_name(ties->items[i].strength));
+        const char *value = value_of(values, &ties->items[i]);
+        if (*value) put_text(entry, "value", value);
     }
 }
 
-static void put_changes(const analysis *session, json_t *entry, const tie_changes *changes) {
+static void put_changes(const analysis *session, json_t *entry, const tie_changes *changes,
+                        portraits *values) {
     put_number(entry, "count", changes->count);
-    put_ties(session, put_array(entry, "gained"), &changes->gained);
-    put_ties(session, put_array(entry, "lost"), &changes->lost);
+    put_ties(session, put_array(entry, "gained"), &changes->gained, values);
+    put_ties(session, put_array(entry, "lost"), &changes->lost, NULL);
 }
 
-static void print_ties(const analysis *session, const char *lead, const tie_list *ties) {
+static void print_ties(const analysis *session, const char *lead, const tie_list *ties, portraits *values) {
     size_t shown = rows_to_show(session, ties->count, TIES_IN_TEXT);
     for (size_t i = 0; i < shown; i++) {
         const tie *each = &ties->items[i];
         bool is_strong = each->strength == HL_STRONG;
         const hl_class *mirrored = source_mirrored(&session->recording, each->other);
-        print_line("  %s %s%s #%" PRIu64 " by %s%s%s", lead, mirrored ? "class " : "",
+        const char *value = value_of(values, each);
+        print_line("  %s %s%s #%" PRIu64 " by %s%s%s%s%s", lead, mirrored ? "class " : "",
                    (mirrored ? mirrored : each->other_type)->name, each->other,
                    hop_text(&each->step, HOP_EXACT), is_strong ? "" : ", ",
-                   is_strong ? "" : hl_strength_name(each->strength));
+                   is_strong ? "" : hl_strength_name(each->strength), *value ? ": " : "", value);
     }
     if (ties->count > shown) print_line("  %s %s more", lead, grouped_text(ties->count - shown).text);
+}
+
+static void put_field(void *fields, const hl_field *field, const char *value) {
+    json_t *entry = append_object(fields);
+    put_text(entry, "name", field->name);
+    put_text(entry, "type", field->type);
+    put_text(entry, "value", value);
+}
+
+static void print_if_changed(void *told, const hl_field *field, const char *value) {
+    char key[32];
+    snprintf(key, sizeof key, "%p", (const void *)field);
+    const char *before = json_string_value(json_object_get(told, key));
+    if (before && strcmp(before, value) == 0) return;
+    put_text(told, key, value);
+    print_line("  = %s%s%s", field ? field->name : "", field ? " " : "", value);
+}
+
+static void print_values(const narrator *out, const life_stage *stage) {
+    const char *whole = portrait_of(stage->values, stage->node, FULL_PORTRAIT);
+    bool repeats_fields = text_ends_with(whole, "}");
+    if (*whole && !repeats_fields) print_if_changed(out->told, NULL, whole);
+    portraits_list_fields(stage->values, stage->node, print_if_changed, out->told);
 }
 
 static void tell(void *context, const life_stage *stage) {
@@ -51,18 +84,22 @@ static void tell(void *context, const life_stage *stage) {
         put_number(entry, "retained_bytes", stage->retained_bytes);
         put_flag(entry, "strong", stage->is_strong);
         put_number(entry, "roots", stage->roots);
-        put_changes(out->session, put_object(entry, "in"), &stage->in);
-        put_changes(out->session, put_object(entry, "out"), &stage->out);
+        put_changes(out->session, put_object(entry, "in"), &stage->in, stage->values);
+        put_changes(out->session, put_object(entry, "out"), &stage->out, stage->values);
+        if (!stage->values) return;
+        put_text(entry, "value", portrait_of(stage->values, stage->node, FULL_PORTRAIT));
+        portraits_list_fields(stage->values, stage->node, put_field, put_array(entry, "fields"));
         return;
     }
     end_progress();
     print_line("Dump %u: retains %s; %zu pointer%s in, %zu out%s%s", stage->dump,
                size_text(stage->retained_bytes).text, stage->in.count, plural(stage->in.count),
                stage->out.count, stage->roots ? "; a root" : "", stage->is_strong ? "" : "; no strong path");
-    print_ties(out->session, "- from", &stage->in.lost);
-    print_ties(out->session, "+ from", &stage->in.gained);
-    print_ties(out->session, "- to  ", &stage->out.lost);
-    print_ties(out->session, "+ to  ", &stage->out.gained);
+    if (stage->values) print_values(out, stage);
+    print_ties(out->session, "- from", &stage->in.lost, NULL);
+    print_ties(out->session, "+ from", &stage->in.gained, stage->values);
+    print_ties(out->session, "- to  ", &stage->out.lost, NULL);
+    print_ties(out->session, "+ to  ", &stage->out.gained, stage->values);
     fflush(stdout);
 }
 
@@ -72,9 +109,11 @@ static void print_heading(const source *recording, hl_id id, const life *found, 
     print_line("%s%s #%" PRIu64 ", %s", found->mirrored ? "class " : "",
                found->mirrored ? found->mirrored->name : found->type->name, id, size_text(found->size).text);
     if (*found->thread) print_line("The thread %s", found->thread);
-    print_line("Born by dump %u; %s dump %u", found->first_dump,
-               found->last_dump < dump_count ? "dead by" : "alive in",
-               found->last_dump + (found->last_dump < dump_count));
+    if (found->address) print_line("At address 0x%" PRIx64, found->address);
+    if (source_has_identity(recording))
+        print_line("Born by dump %u; %s dump %u", found->first_dump,
+                   found->last_dump < dump_count ? "dead by" : "alive in",
+                   found->last_dump + (found->last_dump < dump_count));
     print_creator("Created by ", recording, creator);
     if (found->site) print_line("Allocated");
     print_stack("  ", found->site, SIZE_MAX);
@@ -88,6 +127,7 @@ static json_t *begin_document(const analysis *session, hl_id id, const life *fou
     if (found->mirrored) put_text(document, "stands_for", found->mirrored->name);
     if (*found->thread) put_text(document, "thread", found->thread);
     put_number(document, "bytes", found->size);
+    if (found->address) put_number(document, "address", found->address);
     put_number(document, "born", found->first_dump);
     put_number(document, "last_seen", found->last_dump);
     put_text(document, "died", NULL);
@@ -135,12 +175,13 @@ static int narrate(analysis *session) {
     json_t *document = session->as_json ? begin_document(session, id, &found) : NULL;
     if (document) put_creator(document, &session->recording, &creator);
     if (!document) print_heading(&session->recording, id, &found, &creator);
-    narrator out = {session, document ? put_array(document, "dumps") : NULL};
+    narrator out = {session, document ? put_array(document, "dumps") : NULL, json_object()};
     bool ok = life_follow(&session->recording, id, first > found.first_dump ? first : found.first_dump,
                           last < found.last_dump ? last : found.last_dump, tell, &out, &session->error);
     end_progress();
     if (ok && document) print_json(json_incref(document));
     json_decref(document);
+    json_decref(out.told);
     return EXIT_DONE;
 }
 
@@ -152,6 +193,7 @@ const command object_command = {
     .name = "object",
     .operands = "FILE ID",
     .operand_count = 2,
+    .needs = NEEDS_VALUES,
     .summary = "Tell one object's life: birth, death, retained size and changing pointers",
     .examples = "  heaplapse object app.lapse 4711\n"
                 "  heaplapse object app.lapse 4711 --from 10 --to 12 --json\n",

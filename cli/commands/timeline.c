@@ -62,7 +62,7 @@ static int stack_up(analysis *session) {
     if (!flag_choice(session->call, "by", &by) || !flag_number(session->call, "top", MOST_LAYERS, &most))
         return EXIT_USAGE;
     timeline layers = {0};
-    if (choose_dump(session, NULL, 1) != 0 &&
+    if ((by == BY_CLASS || require_identity(session)) && choose_dump(session, NULL, 1) != 0 &&
         (by == BY_CLASS ? timeline_by_class : timeline_by_birth)(
             &layers, &session->recording, session->class_pattern, most, &session->error)) {
         end_progress();

@@ -7,7 +7,7 @@ static int run(const invocation *call) {
     if (!reading_from(&input, call, ALL_DUMPS)) return EXIT_USAGE;
     verifier checker = {0};
     reading_run(&input, verifier_listener(&checker));
-    const hl_error *fault = input.status == HL_STOPPED ? &checker.fault : hl_parser_error(input.parser);
+    const hl_error *fault = input.status == HL_STOPPED ? &checker.fault : reading_error(&input);
     bool is_whole = fault->status == HL_OK;
     if (flag_value(call, "json")) {
         json_t *document = json_object();
@@ -32,6 +32,7 @@ static int run(const invocation *call) {
 const command verify_command = {.name = "verify",
                                 .operands = "FILE",
                                 .operand_count = 1,
+                                .needs = NEEDS_VALUES,
                                 .summary = "Decode every event, and check checksums, ids and totals",
                                 .examples = "  heaplapse verify app.lapse\n"
                                             "  ssh prod cat app.lapse | heaplapse verify -\n",

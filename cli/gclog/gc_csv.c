@@ -1,8 +1,7 @@
-#include "base/text.h"
+#include "cli/csv.h"
 #include "cli/gclog/gc_output.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <time.h>
 
 void gc_print_csv_titles(void) {
@@ -26,19 +25,11 @@ static void print_time(double wall) {
         printf("%s.%03lldZ", text, ms % 1000);
 }
 
-/* A spreadsheet would run a cell that begins like a formula. */
 static void print_name(const char *name) {
-    buffer printable = {0};
-    text_put_printable(&printable, name, TEXT_KEEP_SPACES);
-    const char *text = buffer_string(&printable);
-    const char *quote = strpbrk(text, ",\";") ? "\"" : "";
-    printf(",%s%s", quote, *text && strchr("=+-@ ", *text) ? "'" : "");
-    for (; *text; text++) {
-        if (*text == '"') putchar('"');
-        putchar(*text);
-    }
-    fputs(quote, stdout);
-    buffer_free(&printable);
+    buffer cell = {0};
+    csv_put_text(&cell, name);
+    printf(",%s", buffer_string(&cell));
+    buffer_free(&cell);
 }
 
 void gc_print_csv_row(const gc_event *event) {

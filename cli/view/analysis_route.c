@@ -6,7 +6,7 @@
 
 /* Those that only read the file. The first three decode no object. */
 static const char *const analyses[] = {"info",      "histogram",  "gclog", "timeline", "leaks", "diff",
-                                       "lifetimes", "dominators", "path",  "object",   "calls"};
+                                       "lifetimes", "dominators", "path",  "object",   "calls", "waste"};
 static const char *const flags[] = {
     "dump",         "from",         "to",        "alive-at",      "by",
     "class",        "under",        "top",       "sort",          "method",

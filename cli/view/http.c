@@ -13,9 +13,9 @@ enum { MOST_BODY_BYTES = 1 << 20, MOST_CONNECTIONS = 128, IDLE_SECONDS = 60 };
 reply reply_with(unsigned status, const char *type, buffer body) {
     require_memory(!body.failed);
     struct MHD_Response *response =
-        MHD_create_response_from_buffer(body.size, body.bytes, MHD_RESPMEM_MUST_FREE);
+        mhd.create_response_from_buffer(body.size, body.bytes, MHD_RESPMEM_MUST_FREE);
     require_memory(response);
-    MHD_add_response_header(response, "Content-Type", type);
+    mhd.add_response_header(response, "Content-Type", type);
     return (reply){status, response};
 }
 
@@ -39,7 +39,7 @@ static reply refuse(const char *why) {
 }
 
 const char *request_value(const request *asked, const char *key) {
-    return MHD_lookup_connection_value(asked->connection, MHD_GET_ARGUMENT_KIND, key);
+    return mhd.lookup_connection_value(asked->connection, MHD_GET_ARGUMENT_KIND, key);
 }
 
 /* Any other name could be one that somebody has pointed at this machine. The port may differ, as through ssh.
@@ -66,8 +66,8 @@ static bool has_token(const http_server *server, const char *url) {
 /* Null if the request may go on. */
 static const char *objection_to(const http_server *server, struct MHD_Connection *connection,
                                 const char *url) {
-    const char *host = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host");
-    const char *origin = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Origin");
+    const char *host = mhd.lookup_connection_value(connection, MHD_HEADER_KIND, "Host");
+    const char *origin = mhd.lookup_connection_value(connection, MHD_HEADER_KIND, "Origin");
     if (!host || !is_own_host(server, host))
         return "The viewer answers only to its own address. Open the URL that heaplapse view printed.\n";
     if (origin && (!text_starts_with(origin, "http://") || strcmp(origin + strlen("http://"), host) != 0))
@@ -78,12 +78,12 @@ static const char *objection_to(const http_server *server, struct MHD_Connection
 }
 
 static enum MHD_Result send_reply(struct MHD_Connection *connection, reply answer) {
-    MHD_add_response_header(answer.response, "Cache-Control", "no-store");
-    MHD_add_response_header(answer.response, "Referrer-Policy", "same-origin");
-    MHD_add_response_header(answer.response, "X-Content-Type-Options", "nosniff");
-    MHD_add_response_header(answer.response, "X-Frame-Options", "DENY");
-    enum MHD_Result result = MHD_queue_response(connection, answer.status, answer.response);
-    MHD_destroy_response(answer.response);
+    mhd.add_response_header(answer.response, "Cache-Control", "no-store");
+    mhd.add_response_header(answer.response, "Referrer-Policy", "same-origin");
+    mhd.add_response_header(answer.response, "X-Content-Type-Options", "nosniff");
+    mhd.add_response_header(answer.response, "X-Frame-Options", "DENY");
+    enum MHD_Result result = mhd.queue_response(connection, answer.status, answer.response);
+    mhd.destroy_response(answer.response);
     return result;
 }
 
@@ -121,13 +121,13 @@ static void on_completion(void *context, struct MHD_Connection *connection, void
 }
 
 bool http_start(http_server *server, const char *address, hl_error *error) {
-    int listener = socket_listen(address, error);
+    int listener = mhd_load(error) ? socket_listen(address, error) : -1;
     if (listener < 0) return false;
     net_address_parse(&server->named, address);
     server->token = secret_create();
     snprintf(server->url, sizeof server->url, "http://%s/%s/", socket_own_address(listener).text,
              server->token.text);
-    server->daemon = MHD_start_daemon(
+    server->daemon = mhd.start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL | MHD_USE_ITC, 0, NULL,
         NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED,
         on_completion, NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
@@ -136,5 +136,5 @@ bool http_start(http_server *server, const char *address, hl_error *error) {
 }
 
 void http_stop(http_server *server) {
-    if (server->daemon) MHD_stop_daemon(server->daemon);
+    if (server->daemon) mhd.stop_daemon(server->daemon);
 }

@@ -4,9 +4,8 @@
 
 #include "base/error.h"
 #include "base/net_address.h"
+#include "cli/view/mhd.h"
 #include "cli/view/page.h"
-
-#include <microhttpd.h>
 
 typedef struct request {
     struct MHD_Connection *connection;

@@ -3,6 +3,7 @@
 #include "cli/analysing.h"
 #include "cli/view/question.h"
 #include "cli/view/routes.h"
+#include "hprof/import.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -42,8 +43,11 @@ static json_t *put_analysis(json_t *analyses, const subject *file, const char *k
 static bool put_analyses(json_t *analyses, const subject *file, hl_error *error) {
     const json_t *info = put_analysis(analyses, file, "info", "info", NULL, error);
     if (!info || json_array_size(json_object_get(info, "dumps")) == 0) return info != NULL;
-    return put_analysis(analyses, file, "histogram", "histogram", NULL, error) &&
-           put_analysis(analyses, file, "timeline?by=class", "timeline", "class", error) &&
+    const char *engine =
+        json_string_value(json_object_get(json_array_get(json_object_get(info, "dumps"), 0), "engine"));
+    if (!put_analysis(analyses, file, "histogram", "histogram", NULL, error)) return false;
+    if (engine && strcmp(engine, HPROF_ENGINE) == 0) return true;
+    return put_analysis(analyses, file, "timeline?by=class", "timeline", "class", error) &&
            put_analysis(analyses, file, "timeline?by=birth", "timeline", "birth", error) &&
            put_analysis(analyses, file, "leaks", "leaks", NULL, error);
 }

@@ -1,11 +1,12 @@
 #include "cli/view/subject.h"
 
+#include "cli/dump_file.h"
+#include "cli/hprof_file.h"
 #include "cli/output.h"
 #include "cli/playable.h"
 #include "format/section.h"
 #include "parser/input_file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
@@ -27,12 +28,17 @@ bool subject_open_dumps(subject *self, const char *path) {
     }
     if (!can_be_read_again(path)) return false;
     bool holds_trace = is_trace(path);
-    if (!(holds_trace ? check_trace(path) : check_recording(path))) return false;
-    self->fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (self->fd < 0) {
-        say("%s: cannot open the file: %s", path, strerror(errno));
+    dump_file file;
+    hl_error error = {0};
+    if (!dump_file_open(&file, path, OPEN_WITH_VALUES, &error)) {
+        say("%s: %s", path, error.message);
         return false;
     }
+    if (!file.is_converted && !(holds_trace ? check_trace(path) : check_recording(path))) {
+        close(file.fd);
+        return false;
+    }
+    self->fd = file.fd;
     self->kind = holds_trace ? TRACE : RECORDING;
     snprintf(self->name, sizeof self->name, "%s", basename(path));
     return true;
@@ -40,13 +46,12 @@ bool subject_open_dumps(subject *self, const char *path) {
 
 /* One that cannot be read counts too, so that the reason is given. */
 static bool holds_dumps(const char *path) {
-    static const char hprof[] = "JAVA PROFILE";
     uint8_t start[FILE_HEADER_SIZE] = {0};
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     bool is_readable = fd >= 0 && read(fd, start, sizeof start) >= 0;
+    bool holds_heap = !is_readable || file_header_resembles(start) || is_hprof(fd);
     if (fd >= 0) close(fd);
-    return !is_readable || file_header_resembles(start) || memcmp(start, hprof, sizeof hprof - 1) == 0 ||
-           is_trace(path);
+    return holds_heap || is_trace(path);
 }
 
 static bool open_logs(subject *self, char *const *paths) {
@@ -78,18 +83,6 @@ bool subject_open(subject *self, char *const *paths) {
 void subject_close(subject *self) {
     if (self->kind != NO_FILE) close(self->fd);
     log_files_close(&self->logs);
-}
-
-static bool is_held_as(int fd, const struct stat *file) {
-    struct stat held;
-    return fstat(fd, &held) == 0 && held.st_dev == file->st_dev && held.st_ino == file->st_ino;
-}
-
-bool subject_has_file(const subject *self, const struct stat *file) {
-    for (size_t i = 0; i < self->logs.all.count; i++) {
-        if (is_held_as(self->logs.all.items[i].fd, file)) return true;
-    }
-    return self->kind != NO_FILE && is_held_as(self->fd, file);
 }
 
 bool subject_is_growing(const subject *self) {

@@ -22,8 +22,6 @@ bool subject_open(subject *self, char *const *paths);
 bool subject_open_dumps(subject *self, const char *path);
 void subject_close(subject *self);
 
-bool subject_has_file(const subject *self, const struct stat *file);
-
 /* Whether an agent is still writing it. */
 bool subject_is_growing(const subject *self);
 

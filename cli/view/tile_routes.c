@@ -25,10 +25,10 @@ static reply answer_trace(tape *reel) {
     gzFile trace = tape_open_trace(reel, &size);
     if (!trace) return reply_error(MHD_HTTP_NOT_FOUND, "there are no tiles to save");
     struct MHD_Response *response =
-        MHD_create_response_from_callback(size, TRACE_BLOCK_BYTES, read_trace, trace, close_trace);
+        mhd.create_response_from_callback(size, TRACE_BLOCK_BYTES, read_trace, trace, close_trace);
     require_memory(response);
-    MHD_add_response_header(response, "Content-Type", "application/octet-stream");
-    MHD_add_response_header(response, "Content-Disposition", "attachment; filename=\"heaplapse.trace\"");
+    mhd.add_response_header(response, "Content-Type", "application/octet-stream");
+    mhd.add_response_header(response, "Content-Disposition", "attachment; filename=\"heaplapse.trace\"");
     return (reply){MHD_HTTP_OK, response};
 }
 

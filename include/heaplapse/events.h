@@ -119,7 +119,7 @@ typedef struct hl_dump {
     uint32_t number; /* from 1; the number of an abandoned dump is used again */
     uint64_t time_ms;
     const char *label;
-    const char *trigger; /* interval, request, oom or exit */
+    const char *trigger; /* interval, request, oom, exit or import */
     const char *engine;
     uint64_t heap_used; /* as the JVM counts it, garbage included */
     uint64_t heap_committed;
@@ -149,6 +149,41 @@ typedef struct hl_root {
     uint32_t depth;          /* 0 is the top frame */
     const hl_method *method; /* null if there is no frame or its name is lost */
 } hl_root;
+
+/* Numbered as the JVM's newarray instruction numbers them. */
+#define HL_PRIMITIVES(X)        \
+    X(HL_BOOLEAN, 4, "boolean") \
+    X(HL_CHAR, 5, "char")       \
+    X(HL_FLOAT, 6, "float")     \
+    X(HL_DOUBLE, 7, "double")   \
+    X(HL_BYTE, 8, "byte")       \
+    X(HL_SHORT, 9, "short")     \
+    X(HL_INT, 10, "int")        \
+    X(HL_LONG, 11, "long")
+typedef enum hl_primitive { HL_NOT_PRIMITIVE = 0, HL_PRIMITIVES(HL_ENUMERATOR) } hl_primitive;
+
+/* A primitive field that is not zero. */
+typedef struct hl_value {
+    hl_id object; /* for a static field, the class's java.lang.Class */
+    hl_primitive type;
+    int64_t bits; /* the number; for a float or a double, its IEEE 754 bits */
+    bool is_static;
+    uint32_t index;
+    const hl_class *holder; /* the object's type; for a static field, the class */
+    const hl_field *field;  /* null while the holder's fields are unknown */
+} hl_value;
+
+enum { HL_MAX_ARRAY_ELEMENTS = 65536 };
+
+/* An array's length, and the first elements of a primitive one. A String has its text in such an array. */
+typedef struct hl_array {
+    hl_id object;
+    hl_primitive type;
+    uint32_t length;
+    uint32_t count;       /* of `elements`; 0 for references */
+    const void *elements; /* little-endian, and not aligned */
+    uint64_t digest;      /* of all of a byte[] or char[] that is longer than `count`; 0 if it has none */
+} hl_array;
 
 typedef struct hl_thread {
     hl_id object;
@@ -307,6 +342,10 @@ typedef struct hl_dump_abandoned {
 HL_API const char *hl_pointer_kind_name(hl_pointer_kind kind);
 HL_API const char *hl_strength_name(hl_strength strength);
 HL_API const char *hl_root_kind_name(hl_root_kind kind);
+HL_API const char *hl_primitive_name(hl_primitive type);
+
+/* Of a float or a double. */
+HL_API double hl_value_real(const hl_value *value);
 
 HL_API hl_object_kind hl_class_kind(const hl_class *type);
 

@@ -33,11 +33,13 @@ typedef enum hl_flow { HL_CONTINUE = 0, HL_STOP = 1 } hl_flow;
     X(class_calls, hl_class_calls)       \
     X(call, hl_call)                     \
     X(destruction, hl_destruction)       \
-    X(active_call, hl_active_call)
+    X(active_call, hl_active_call)       \
+    X(value, hl_value)                   \
+    X(array, hl_array)
 
 #define HL_CALLBACK(name, type) hl_flow (*(name))(void *context, const type *event);
 
-/* Any callback may be null. Objects and pointers are decoded only if some listener asks for them. */
+/* Any callback may be null. Objects, pointers and values are decoded only if some listener asks for them. */
 typedef struct hl_listener {
     size_t struct_size; /* sizeof(hl_listener) */
     void *context;

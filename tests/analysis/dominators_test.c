@@ -4,7 +4,6 @@
 #include "tests/support/synthetic.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 SCRATCH_SUITE(dominators);
 
@@ -118,10 +117,7 @@ Test(dominators, a_long_list_needs_no_stack_and_may_live_in_files) {
     expect_failure(shell("TMPDIR=missing " CLI " dominators a.lapse --memory 100k"), 1, "set TMPDIR");
 }
 
-#define VISUALVM_JAR "/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar"
-
 Test(dominators, agree_with_visualvm) {
-    if (access(VISUALVM_JAR, R_OK) != 0) cr_skip_test("the package visualvm is not installed");
     const jdk *java = newest_jdk();
     const char *const scenarios[] = {"Cache", "MutatedKey", "Listeners", "PendingFuture"};
     for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
@@ -130,11 +126,13 @@ Test(dominators, agree_with_visualvm) {
         program_ask(jvm, "work");
         dump_of(jvm);
         stop_recording(jvm);
-        const char *theirs = succeeds(shell("rm -rf a.hprof*; '%s/bin/jcmd' %d GC.heap_dump \"$PWD/a.hprof\" "
-                                            ">&2 && '%s/bin/java' -cp " VISUALVM_JAR " '" SOURCE_FOLDER
-                                            "/bench/peers/VisualVmRetained.java' a.hprof 'Leaks$%s'",
-                                            java->home, jvm->pid, java->home, scenarios[i]));
-        json_t *ours = json_of(heaplapse("dominators a.lapse --json --class 'Leaks$%s'", scenarios[i]));
-        expect_number(number_in(row_in(ours, "objects", 0), "retained_bytes"), strtoll(theirs, NULL, 10));
+        const char *path = text_of("%s.hprof", scenarios[i]);
+        const char *type = text_of("Leaks$%s", scenarios[i]);
+        dump_hprof(java, jvm, "", path);
+        long long theirs = strtoll(
+            succeeds(shell("%s:" VISUALVM_JAR " VisualVmRetained %s '%s'", java_command(java), path, type)),
+            NULL, 10);
+        expect_number(number_in(largest_of("a.lapse", type), "retained_bytes"), theirs);
+        expect_number(number_in(largest_of(path, type), "retained_bytes"), theirs);
     }
 }

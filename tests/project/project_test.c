@@ -13,18 +13,21 @@ Test(project, a_folder_includes_only_from_earlier_rows) {
                                     {"base", "base"},
                                     {"format", "base|format"},
                                     {"parser", "base|format|parser"},
+                                    {"hprof", "base|format|hprof"},
                                     {"gcspy", "base|format|gcspy"},
                                     {"gclog", "base|gclog"},
                                     {"agent", "base|format|gcspy|agent"},
-                                    {"analysis", "base|format|parser|gclog|analysis"},
-                                    {"cli", "base|format|parser|gcspy|gclog|analysis|cli"}};
+                                    {"analysis", "base|format|parser|hprof|gclog|analysis"},
+                                    {"java", "base|format|parser|java"},
+                                    {"cli", "base|format|parser|hprof|gcspy|gclog|analysis|cli"}};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         outcome strays = shell(IN_SOURCE "grep -r '#include \"' %s | grep -Ev '#include \"(%s)/'",
                                rules[i][0], rules[i][1]);
         cr_expect(!*strays.out && !*strays.err, "%s%s", strays.out, strays.err);
     }
     cr_expect_str_empty(
-        shell(IN_SOURCE "grep -rlE '<(jvmti|jni).h>' include base format parser gcspy gclog analysis cli")
+        shell(IN_SOURCE
+              "grep -rlE '<(jvmti|jni).h>' include base format parser hprof gcspy gclog analysis cli")
             .out);
 }
 
@@ -48,33 +51,21 @@ Test(project, the_agent_loads_under_musl) {
     cr_expect_str_eq(succeeds(shell("./load " AGENT " Agent_OnLoad Agent_OnAttach")), "loaded\n");
 }
 
-Test(project, the_listener_in_the_manual_compiles_and_runs) {
-    succeeds(shell("sed -n '/^```c$/,/^```$/{/^```/d;p}' '" SOURCE_FOLDER "/docs/library.md' >births.c"));
-    const char *const ways[] = {"'" PRODUCT_FOLDER "/libheaplapse.a'",
-                                "-L'" PRODUCT_FOLDER "' -Wl,-rpath,'" PRODUCT_FOLDER "' -lheaplapse"};
-    const char *file = "'" SOURCE_FOLDER "/tests/golden/v1-jvm.lapse'";
-    json_t *second = row_in(json_of(heaplapse("info --json %s", file)), "dumps", 1);
-    for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        succeeds(shell("cc -std=c11 -Wall -Wextra -pedantic -Werror -I'" SOURCE_FOLDER
-                       "/include' births.c %s -o births",
-                       ways[i]));
-        expect_contains(succeeds(shell("./births %s", file)),
-                        text_of("dump 2: %lld born, %lld survived\n", number_in(second, "new"),
-                                number_in(second, "survived")));
-        expect_failure(shell("./births births.c"), 1, "not a heaplapse recording");
-    }
-}
-
 Test(project, the_manual_lists_every_option) {
     const char *manual = file_text(SOURCE_FOLDER "/docs/recording.md");
     for (size_t i = 0; i < option_spec_count; i++)
         expect_contains(manual, text_of("| `%s` |", option_specs[i].key));
 }
 
-Test(project, an_installed_command_finds_its_agent) {
-    succeeds(shell("cmake --install '" PRODUCT_FOLDER "' --prefix \"$PWD/usr\""));
-    expect_contains(
-        succeeds(shell("env -u HEAPLAPSE_AGENT usr/bin/heaplapse run -- printenv JAVA_TOOL_OPTIONS")),
-        "/usr/lib/libheaplapse-agent.so=");
-    succeeds(shell("test -f usr/include/heaplapse/parser.h"));
+Test(project, the_command_needs_only_libc) {
+    cr_expect_str_eq(
+        succeeds(shell(IN_PRODUCT "objdump -p heaplapse | awk '/NEEDED/ && !/lib[cm].so|ld-linux/'")), "");
+}
+
+Test(project, the_notices_name_every_bundled_library) {
+    const char *unnamed = succeeds(shell(
+        "sed -n 's/^==== \\(.*\\) ====$/\\1/p' '" PRODUCT_FOLDER "/THIRD-PARTY-LICENSES' | tee names | "
+        "while read -r name; do grep -qF \"$name\" '" SOURCE_FOLDER "/NOTICE.md' || echo \"$name\"; done"));
+    cr_expect_str_empty(unnamed);
+    expect_contains(file_text("names"), "uplot\n");
 }

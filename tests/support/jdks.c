@@ -165,3 +165,22 @@ void stop_recording(const program *jvm) {
 bool is_recording(const program *jvm) {
     return heaplapse("status %d", jvm->pid).status == 0;
 }
+
+program *record_values(const jdk *java, const char *options, int dumps) {
+    program *jvm = start_recorded_jvm(java, options, "Values");
+    for (int i = 0; i < dumps; i++) {
+        program_ask(jvm, "leak");
+        dump_of(jvm);
+    }
+    stop_recording(jvm);
+    return jvm;
+}
+
+void dump_hprof(const jdk *java, const program *jvm, const char *flags, const char *path) {
+    succeeds(shell("'%s/bin/jcmd' %d GC.heap_dump %s \"$PWD/%s\" && test -s %s", java->home, jvm->pid, flags,
+                   path, path));
+}
+
+json_t *largest_of(const char *path, const char *type) {
+    return row_in(json_of(heaplapse("dominators %s --json --class '%s'", path, type)), "objects", 0);
+}

@@ -45,6 +45,9 @@ program *start_recorded_jvm(const jdk *java, const char *options, const char *ar
 
 #define H2_JAR "/usr/share/java/h2.jar"
 
+/* From Debian's package, which scripts/test unpacks if it is not installed. */
+#define VISUALVM_JAR "'" PRODUCT_FOLDER "/visualvm-heap.jar'"
+
 /* The H2 server, with an indexed table in memory. */
 program *start_database(const jdk *java);
 
@@ -52,6 +55,15 @@ program *start_database(const jdk *java);
 void attach_to(const program *jvm, const char *flags);
 void dump_of(const program *jvm);
 void stop_recording(const program *jvm);
+
+/* Records so many commands to the fixture Values, with a dump after each, and stops. It is still running. */
+program *record_values(const jdk *java, const char *options, int dumps);
+
+/* Has jcmd write the file, with these flags. */
+void dump_hprof(const jdk *java, const program *jvm, const char *flags, const char *path);
+
+/* The largest of a class in the last dump, from dominators. */
+json_t *largest_of(const char *path, const char *type);
 
 bool is_recording(const program *jvm);
 

@@ -1,5 +1,7 @@
 #include "tests/support/synthetic.h"
 
+#include "base/crc32.h"
+#include "base/primitive.h"
 #include "tests/support/random.h"
 
 #include <inttypes.h>
@@ -69,6 +71,16 @@ static hl_flow on_thread(void *out, const hl_thread *event) {
     return note(out, "thread " U " %s", event->object, event->name);
 }
 
+static hl_flow on_value(void *out, const hl_value *event) {
+    return note(out, "value " U " %d %" PRId64 " %d %u %s", event->object, event->type, event->bits,
+                event->is_static, event->index, event->holder->name);
+}
+
+static hl_flow on_array(void *out, const hl_array *event) {
+    return note(out, "array " U " %d %u %u " U " %08x", event->object, event->type, event->length,
+                event->count, event->digest, crc32_of(event->elements, array_stored_bytes(event)));
+}
+
 static hl_flow on_unreached(void *out, const hl_unreached *event) {
     return note(out, "unreached %s " U " " U, name_or_none(event->type), event->objects, event->bytes);
 }
@@ -98,6 +110,8 @@ hl_listener transcript_listener(buffer *transcript) {
                          .ptr = on_ptr,
                          .root = on_root,
                          .thread = on_thread,
+                         .value = on_value,
+                         .array = on_array,
                          .unreached = on_unreached,
                          .dump_end = on_dump_end,
                          .dump_abandoned = on_dump_abandoned,
@@ -222,6 +236,17 @@ static void send_object(random_world *world, random_object *object, uint32_t dum
     object->last_dump = dump;
 }
 
+static void send_values(random_world *world, hl_id id) {
+    hl_primitive type = (hl_primitive)(HL_BOOLEAN + random_below(&world->state, 8));
+    uint64_t bits[] = {any_number(world, 64), random_next(&world->state), any_number(world, 64)};
+    uint32_t count = (uint32_t)random_below(&world->state, COUNT_OF(bits) + 1);
+    if (count % 2)
+        hub_value(&world->made->out, &(hl_value){id, type, primitive_read(type, bits + 1), count > 1,
+                                                 (uint32_t)bits[0], any_class(world), NULL});
+    hub_array(&world->made->out, &(hl_array){id, count ? type : HL_NOT_PRIMITIVE,
+                                             count + (uint32_t)any_number(world, 12), count, bits, bits[2]});
+}
+
 static void send_dump(random_world *world, uint32_t number, size_t objects) {
     const hub *out = &world->made->out;
     synthetic_dump_begin(world->made, number, number % 2 ? "" : "a label");
@@ -235,6 +260,7 @@ static void send_dump(random_world *world, uint32_t number, size_t objects) {
             send_pointer(world, announced, world->announced[random_below(&world->state, announced)]);
         }
     }
+    for (size_t i = 0; i < announced; i += 7) send_values(world, world->announced[i]);
     hl_id first = world->announced[0];
     hub_root(out, &(hl_root){first, HL_ROOT_THREAD, 0, 0, NULL});
     hub_root(out, &(hl_root){world->announced[announced - 1], HL_ROOT_STACK_LOCAL, first, 5, &world->method});

@@ -1,8 +1,8 @@
 #include "agent/identity.h"
-#include "agent/type_name.h"
 #include "agent/walk.h"
 #include "base/control.h"
 #include "base/spare_memory.h"
+#include "base/type_name.h"
 #include "cli/attach/attach_socket.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"
@@ -111,7 +111,8 @@ Test(agent_parts, a_jvm_without_the_older_walk_gets_the_newer) {
         jvmtiEnv ti = &functions;
         bool use_follow = false;
         hl_root_kind kind = HL_ROOT_OTHER;
-        cr_expect(walk_heap(&(jvm){.ti = &ti}, &use_follow, &(walk_visitor){&kind, tag_root, NULL},
+        cr_expect(walk_heap(&(jvm){.ti = &ti}, &use_follow,
+                            &(walk_visitor){.context = &kind, .root = tag_root, .reference = NULL},
                             &(hl_error){0}));
         cr_expect(use_follow && kind == HL_ROOT_MONITOR);
     }

@@ -1,5 +1,5 @@
 import { counted } from "./format";
-import { dumpCount, info, infoProblem, state } from "./state/session";
+import { dumpCount, info, infoProblem, isImported, state } from "./state/session";
 import { Notice, sentence } from "./ui/notice";
 
 /** Says so if the recording is damaged, cut short or without a dump. */
@@ -24,6 +24,13 @@ export function RecordingNotice() {
       <Notice tone="warning" title="This recording has no whole dump">
         {isCutShort ? "The file ends early." : "It ended before its first."} Record for longer, with a shorter interval,
         or with --on-exit on.
+      </Notice>
+    );
+  }
+  if (isCutShort && isImported.value) {
+    return (
+      <Notice tone="warning" title="The HPROF file is cut short">
+        Its objects up to there are shown. What the missing ones held has no path to a root.
       </Notice>
     );
   }

@@ -53,6 +53,7 @@ export interface Suspect {
   bytes_per_hour: number;
   generations: number;
   example_id: number;
+  examples: { id: number; key: string | null; value: string }[];
   creator?: Creator;
   allocation_stack: string[];
   history: { dump: number; bytes: number }[];
@@ -101,12 +102,24 @@ export interface RetainingGroup {
 export interface Tie extends Named {
   through: string;
   strength: string;
+  value?: string;
 }
 
 export interface TieChanges {
   count: number;
   gained: Tie[];
   lost: Tie[];
+}
+
+export interface Stage {
+  dump: number;
+  retained_bytes: number;
+  strong: boolean;
+  roots: number;
+  in: TieChanges;
+  out: TieChanges;
+  value?: string;
+  fields?: { name: string; type: string; value: string }[];
 }
 
 export interface Life {
@@ -119,7 +132,8 @@ export interface Life {
   died: number | null;
   creator?: Creator;
   allocation_stack: string[];
-  dumps: { dump: number; retained_bytes: number; strong: boolean; roots: number; in: TieChanges; out: TieChanges }[];
+  address?: number;
+  dumps: Stage[];
 }
 
 export interface ObjectPath {
@@ -138,4 +152,26 @@ export interface Lifetime {
   born: number;
   died: number;
   ages: { age: number; eligible: number; reached: number }[];
+}
+
+interface Wasteful {
+  holder: string;
+  wasted_bytes: number;
+  example_id: number;
+}
+
+export type DuplicateString = Wasteful & { text: string; whole: boolean; copies: number };
+export type SparseCollections = Wasteful & {
+  class: string;
+  collections: number;
+  empty: number;
+  slots: number;
+  used_slots: number;
+};
+
+export interface Waste {
+  string_bytes: number;
+  collection_bytes: number;
+  strings: DuplicateString[];
+  collections: SparseCollections[];
 }

@@ -21,13 +21,17 @@ export const complaint = signal("");
 export const dumps = computed(() => info.value?.dumps ?? []);
 export const dumpCount = computed(() => dumps.value.length);
 
+/** From HPROF: one moment, whose objects have no identity. */
+export const isImported = computed(() => dumps.value[0]?.engine === "hprof");
+
 export const hasLog = computed(() => Boolean(state.value?.log));
 
-export type Material = "dumps" | "log" | "calls";
+export type Material = "dumps" | "log" | "calls" | "values";
 export const materials = computed(() => {
   const tracesCalls = (info.value?.properties.calls ?? "off") !== "off" && !backend.isReport;
   const has = {
     dumps: dumpCount.value > 0,
+    values: dumpCount.value > 0 && info.value?.properties.values === "on",
     log: hasLog.value,
     calls: tracesCalls && (dumpCount.value > 0 || !info.value?.truncated),
   };

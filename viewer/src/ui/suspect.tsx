@@ -83,6 +83,15 @@ export function SuspectCard({ suspect, rank }: { suspect: Suspect; rank: number 
             Also held through <HolderLink holder={holder} />
           </p>
         ))}
+        {suspect.examples.length > 0 && <h4>Such as</h4>}
+        <ul class="ties">
+          {suspect.examples.map(({ id, key, value }) => (
+            <li>
+              <ObjectLink id={id} />{" "}
+              <span class="value">{key === null || key === value ? value : `${key} ⇒ ${value}`}</span>
+            </li>
+          ))}
+        </ul>
         <h4>Where it is made</h4>
         {suspect.creator && (
           <p>

@@ -1,12 +1,12 @@
-import type { ClassPath, Lifetime, Retainer } from "../api/analyses";
+import type { ClassPath, Lifetime } from "../api/analyses";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, counted, percent, size, splitName } from "../format";
 import { dumpCount } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
 import { DumpChoice, Meter } from "../ui/controls";
-
+import { Largest } from "../ui/largest";
 import { LayerChart } from "../ui/layer-chart";
-import { FoldedPath, Name, nameOf, ObjectLink } from "../ui/names";
+import { FoldedPath, Name, ObjectLink } from "../ui/names";
 import { Await } from "../ui/notice";
 
 interface Subject {
@@ -40,30 +40,6 @@ function Holders({ name, dump }: Subject) {
                 <td class="number">
                   <ObjectLink id={path.example_id} dump={dump} />
                 </td>
-              </tr>
-            ))}
-          </table>
-        )
-      }
-    </Await>
-  );
-}
-
-function Largest({ name, dump }: Subject) {
-  const found = useAnalysis<{ objects: Retainer[] }>("dominators", { class: name, dump, top: SHOWN });
-  return (
-    <Await pending={found} what="Working out retained sizes">
-      {({ objects }) =>
-        objects.length === 0 ? (
-          NONE
-        ) : (
-          <table class="plain">
-            {objects.map((object) => (
-              <tr>
-                <td class="wide">
-                  <ObjectLink id={object.id} name={nameOf(object)} dump={dump} />
-                </td>
-                <td class="number">{size(object.retained_bytes)}</td>
               </tr>
             ))}
           </table>

@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import type { DiffRow, Fates } from "../api/analyses";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, signedSize, size } from "../format";
-import { dumpCount } from "../state/session";
+import { dumpCount, isImported } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
 import { Choice, DumpChoice, matches, Search } from "../ui/controls";
 import { ClassLink, HolderLink } from "../ui/names";
@@ -64,7 +64,13 @@ function Comparison({ params, setParams }: ViewProps) {
 
 function Diff({ params, setParams }: ViewProps) {
   if (dumpCount.value < 2)
-    return <Notice title="A diff needs two dumps">This recording has one. Take another with heaplapse dump.</Notice>;
+    return (
+      <Notice title="A diff needs two dumps">
+        {isImported.value
+          ? "An HPROF dump is one moment, and its objects have no identity. Record with heaplapse attach."
+          : "This recording has one. Take another with heaplapse dump."}
+      </Notice>
+    );
   const aliveAt = params["alive-at"] === "last" ? String(dumpCount.value) : params["alive-at"];
   return (
     <>

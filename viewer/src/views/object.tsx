@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Life, ObjectPath, Tie, TieChanges } from "../api/analyses";
+import type { Life, ObjectPath, Stage, Tie, TieChanges } from "../api/analyses";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, counted, size } from "../format";
-import { dumpCount } from "../state/session";
+import { dumpCount, isImported } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
 import { Chart } from "../ui/chart";
 import { DumpChoice, Figure } from "../ui/controls";
@@ -66,6 +66,7 @@ function Ties({ ties, dump, sign }: { ties: Tie[]; dump: number; sign?: "gained"
             by <Name name={tie.through} />
             {tie.strength !== "strong" && `, ${tie.strength}`}
           </span>
+          {tie.value && <span class="value"> {tie.value}</span>}
         </li>
       ))}
     </>
@@ -87,6 +88,26 @@ function PointerList({ title, changes, dump }: { title: string; changes: TieChan
       {changes.count > changes.gained.length && (
         <p class="faint">and {count(changes.count - changes.gained.length)} more</p>
       )}
+    </section>
+  );
+}
+
+function Contents({ stage: { value = "", fields = [] } }: { stage: Stage }) {
+  const repeatsFields = value.endsWith("}");
+  if (!value && fields.length === 0) return null;
+  return (
+    <section class="card">
+      <h2>Values</h2>
+      {!repeatsFields && <p class="value">{value}</p>}
+      <table class="plain">
+        {fields.map((field) => (
+          <tr>
+            <td class="faint">{field.type}</td>
+            <td class="name">{field.name}</td>
+            <td class="wide value">{field.value}</td>
+          </tr>
+        ))}
+      </table>
     </section>
   );
 }
@@ -214,8 +235,13 @@ function InDump({ id, dump }: { id: string; dump: number }) {
                   </Link>
                 </Figure>
               )}
-              <Figure label="Born">{life.born === 1 ? "before dump 1" : `by dump ${life.born}`}</Figure>
-              <Figure label="Died">{life.died ? `by dump ${life.died}` : "not yet"}</Figure>
+              {life.address && <Figure label="Address">0x{life.address.toString(16)}</Figure>}
+              {!isImported.value && (
+                <>
+                  <Figure label="Born">{life.born === 1 ? "before dump 1" : `by dump ${life.born}`}</Figure>
+                  <Figure label="Died">{life.died ? `by dump ${life.died}` : "not yet"}</Figure>
+                </>
+              )}
               {life.thread && <Figure label="Thread">{life.thread}</Figure>}
               {creator}
             </dl>
@@ -227,6 +253,7 @@ function InDump({ id, dump }: { id: string; dump: number }) {
                 <Paths id={id} dump={at} />
               </section>
             )}
+            {stage && <Contents stage={stage} />}
             {life.allocation_stack.length > 0 && (
               <section class="card">
                 <h2>Where it was made</h2>
@@ -239,10 +266,12 @@ function InDump({ id, dump }: { id: string; dump: number }) {
                 <PointerList title="Pointers out" changes={stage.out} dump={dump} />
               </div>
             )}
-            <section class="card">
-              <h2>History</h2>
-              <History id={id} life={life} until={dump} />
-            </section>
+            {!isImported.value && (
+              <section class="card">
+                <h2>History</h2>
+                <History id={id} life={life} until={dump} />
+              </section>
+            )}
           </>
         );
       }}

@@ -2,10 +2,11 @@ import type { Dump, Leaks } from "../api/analyses";
 import { registerView } from "../dock/registry";
 import { count, counted, duration, roughCount, signedSize, size } from "../format";
 import { goTo } from "../state/route";
-import { backend, dumps, info, state } from "../state/session";
+import { backend, dumps, info, isImported, state } from "../state/session";
 import { useAnalysis, type Pending } from "../state/use-analysis";
 import { Chart } from "../ui/chart";
 import { Figure } from "../ui/controls";
+import { Largest } from "../ui/largest";
 import { LayerChart } from "../ui/layer-chart";
 import { FoldedPath, Link } from "../ui/names";
 import { Await, Notice } from "../ui/notice";
@@ -14,6 +15,15 @@ import { SuspectCard } from "../ui/suspect";
 
 const LEAST_DUMPS = 4;
 
+function adviceOnDumps(): string {
+  if (isImported.value)
+    return "The objects of an HPROF dump have no identity to follow. Record the JVM with heaplapse attach.";
+  const next = state.value?.file.is_growing
+    ? "This page follows as more arrive."
+    : "Record for longer, or with a shorter interval.";
+  return `It takes ${LEAST_DUMPS}. ${next}`;
+}
+
 function TooFewDumps({ number }: { number: number }) {
   return (
     <Notice
@@ -21,11 +31,7 @@ function TooFewDumps({ number }: { number: number }) {
         number === 1 ? "One dump cannot show what grows" : `${number} dumps are too few to tell a leak from a warm-up`
       }
     >
-      It takes {LEAST_DUMPS}.{" "}
-      {state.value?.file.is_growing
-        ? "This page follows as more arrive."
-        : "Record for longer, or with a shorter interval."}{" "}
-      Meanwhile, <a href="#/classes">Classes</a> shows what fills the heap
+      {adviceOnDumps()} Meanwhile, <a href="#/classes">Classes</a> shows what fills the heap
       {!backend.isReport && (
         <>
           , and{" "}
@@ -123,7 +129,24 @@ function Turnover({ all }: { all: Dump[] }) {
   );
 }
 
-function Overview() {
+function OneMoment() {
+  return (
+    <div class="page">
+      <div class="verdict">
+        <TooFewDumps number={1} />
+        <Headlines all={dumps.value} />
+      </div>
+      {!backend.isReport && (
+        <section class="card">
+          <h2>What retains most</h2>
+          <Largest />
+        </section>
+      )}
+    </div>
+  );
+}
+
+function OverTime() {
   const all = dumps.value;
   const leaks = useAnalysis<Leaks>("leaks");
   const suspects = leaks.answer?.suspects ?? [];
@@ -154,5 +177,7 @@ function Overview() {
     </div>
   );
 }
+
+const Overview = () => (isImported.value ? <OneMoment /> : <OverTime />);
 
 registerView({ id: "overview", workspace: "heap", title: "Overview", Component: Overview, place: "main", order: 1 });

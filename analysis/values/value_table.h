@@ -1,0 +1,60 @@
+/* The primitive fields and arrays of one dump, by node. */
+#ifndef ANALYSIS_VALUE_TABLE_H
+#define ANALYSIS_VALUE_TABLE_H
+
+#include "analysis/graph/graph.h"
+#include "base/buffer.h"
+#include "base/primitive.h"
+
+/* A field, or an array with its elements after it. */
+typedef struct kept_value {
+    uint64_t next;  /* of the same node */
+    uint64_t bits;  /* an array's digest */
+    uint32_t index; /* an array's length */
+    uint32_t count;
+    uint8_t type;
+    bool is_array;
+    bool is_static;
+} kept_value;
+
+typedef struct value_table {
+    const graph *heap;
+    uint64_t *firsts; /* by node: a position in `values`, or 0 */
+    kept_value *values;
+} value_table;
+
+/* Whether it was recorded with values. */
+bool source_has_values(const source *recording);
+
+/* `is_wanted` is by node, or null for all. Free it either way. */
+bool value_table_load(value_table *table, const graph *heap, const bool *is_wanted, hl_error *error);
+void value_table_free(value_table *table);
+
+#define EACH_VALUE(value, table, node)                                                                    \
+    for (const kept_value *(value) = &(table)->values[(table)->firsts[node]]; (value) != (table)->values; \
+         (value) = &(table)->values[(value)->next])
+
+/* 0 if it is zero, or there is no such field. */
+int64_t value_table_field(const value_table *table, uint32_t node, const char *name);
+
+/* False if the table has none for this node. */
+bool value_table_array(const value_table *table, uint32_t node, hl_array *array);
+
+/* A String's characters. */
+typedef struct string_contents {
+    uint32_t array_node;
+    hl_array array;
+    bool is_utf16;
+    uint32_t length; /* in chars */
+} string_contents;
+
+/* The graph needs its labels. Marks what the second reads. */
+void want_string(bool *is_wanted, const graph *heap, uint32_t node);
+bool value_table_string(const value_table *table, uint32_t node, string_contents *string);
+
+/* As much as was recorded, and at most so many chars. False if that is not all. */
+bool string_put(buffer *out, const string_contents *string, uint32_t most_chars);
+
+bool is_string_class(const hl_class *type);
+
+#endif

@@ -1,0 +1,43 @@
+/* Memory that could be saved: equal strings, and collections that are mostly room. Only what has a strong
+ * path counts. */
+#ifndef ANALYSIS_WASTE_H
+#define ANALYSIS_WASTE_H
+
+#include "analysis/routes/routed_dump.h"
+#include "analysis/values/value_table.h"
+
+typedef struct duplicate_string {
+    uint32_t node; /* the first copy */
+    uint32_t copies;
+    uint64_t wasted_bytes;
+    uint32_t holder; /* a route: that of the field which holds most of them, if one does */
+    uint32_t holder_lead;
+} duplicate_string;
+
+/* Those of one class in one field that use under a quarter of their slots. */
+typedef struct sparse_collections {
+    uint32_t holder; /* a route, whose target is the collection */
+    uint32_t node;   /* the largest of their arrays */
+    uint64_t collections;
+    uint64_t empty;
+    uint64_t slots;
+    uint64_t used_slots;
+    uint64_t wasted_bytes;
+} sparse_collections;
+
+typedef struct waste_report {
+    class_fact *facts;
+    route_map map;
+    routed_dump dump;
+    value_table values;
+    ARRAY(duplicate_string) strings; /* both most wasteful first */
+    ARRAY(sparse_collections) collections;
+    uint64_t string_bytes;
+    uint64_t collection_bytes;
+} waste_report;
+
+/* The recording must have values. Free the report either way. */
+bool waste_find(waste_report *report, const source *recording, uint32_t dump, hl_error *error);
+void waste_free(waste_report *report);
+
+#endif

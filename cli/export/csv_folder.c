@@ -1,0 +1,91 @@
+#include "analysis/export/rows.h"
+#include "analysis/values/value_text.h"
+#include "base/text.h"
+#include "cli/csv.h"
+#include "cli/export/table_files.h"
+#include "cli/output_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum { FLUSH_BYTES = 1 << 18 };
+
+typedef struct csv_table {
+    output_file file;
+    buffer pending;
+} csv_table;
+
+typedef struct csv_folder {
+    csv_table tables[TABLE_COUNT];
+    hl_error *error;
+} csv_folder;
+
+static bool flush(csv_table *table, hl_error *error) {
+    require_memory(!table->pending.failed);
+    bool ok = write_whole(table->file.fd, table->pending.bytes, table->pending.size);
+    table->pending.size = 0;
+    return ok || fail(error, HL_IO_ERROR, "cannot write %.300s: %s", table->file.path, strerror(errno));
+}
+
+/* An empty text is "", and a null is nothing. */
+static void put_cell(buffer *out, const cell *value) {
+    if (value->type == CELL_INTEGER) {
+        if (value->integer < 0) buffer_put_byte(out, '-');
+        text_put_number(out, value->integer < 0 ? 0 - (uint64_t)value->integer : (uint64_t)value->integer);
+    }
+    if (value->type == CELL_REAL) value_put(out, HL_DOUBLE, primitive_read(HL_DOUBLE, &value->real));
+    if (value->type == CELL_TEXT && !*value->text) buffer_put_string(out, "\"\"");
+    if (value->type == CELL_TEXT) csv_put_text(out, value->text);
+}
+
+static bool put_row(void *context, table_id table, const cell *cells) {
+    csv_folder *self = context;
+    buffer *out = &self->tables[table].pending;
+    for (size_t i = 0; table_schemas[table].columns[i].name; i++) {
+        if (i > 0) buffer_put_byte(out, ',');
+        put_cell(out, &cells[i]);
+    }
+    buffer_put_byte(out, '\n');
+    return out->size < FLUSH_BYTES || flush(&self->tables[table], self->error);
+}
+
+static bool enter_folder(buffer *path, const char *start, const char *name) {
+    buffer_put_string(path, start);
+    buffer_put_string(path, name);
+    if (mkdir(buffer_string(path), 0700) == 0 || errno == EEXIST) return true;
+    say("cannot make the folder %s: %s", buffer_string(path), strerror(errno));
+    return false;
+}
+
+static bool open_table(csv_folder *self, table_id table, const invocation *call, const char *folder,
+                       const char *name) {
+    buffer path = {0};
+    bool ok = enter_folder(&path, "", folder) && enter_folder(&path, "/", table_schemas[table].name) &&
+              enter_folder(&path, "/recording=", name);
+    buffer_put_string(&path, "/data.csv");
+    ok = ok && output_open(&self->tables[table].file, call, buffer_string(&path));
+    buffer_free(&path);
+    cell titles[MOST_COLUMNS];
+    for (size_t i = 0; i < MOST_COLUMNS; i++) titles[i] = text_cell(table_schemas[table].columns[i].name);
+    return ok && put_row(self, table, titles);
+}
+
+bool export_csv(analysis *session, uint32_t first, uint32_t last, const char *folder, const char *name) {
+    csv_folder *self = calloc(1, sizeof *self);
+    require_memory(self);
+    self->error = &session->error;
+    table_id opened = 0;
+    while (opened < TABLE_COUNT && open_table(self, opened, session->call, folder, name)) opened++;
+    bool ok = opened == TABLE_COUNT &&
+              rows_export(&session->recording, first, last, &(row_sink){self, put_row}, self->error);
+    for (table_id table = 0; table < opened; table++) ok = ok && flush(&self->tables[table], self->error);
+    for (table_id table = 0; table < opened; table++) {
+        ok = output_close(&self->tables[table].file, ok);
+        buffer_free(&self->tables[table].pending);
+    }
+    free(self);
+    end_progress();
+    if (ok) print_line("The tables are in %s/*/recording=%s/data.csv", folder, name);
+    return ok;
+}

@@ -1,0 +1,92 @@
+#include "analysis/export/rows.h"
+#include "cli/export/table_files.h"
+#include "cli/output_file.h"
+
+#include <sqlite3.h>
+
+typedef struct database {
+    sqlite3 *handle;
+    sqlite3_stmt *inserts[TABLE_COUNT];
+    hl_error *error;
+} database;
+
+static bool check(const database *self, int result) {
+    return result == SQLITE_OK || result == SQLITE_DONE ||
+           fail(self->error, HL_IO_ERROR, "cannot write the database: %s", sqlite3_errmsg(self->handle));
+}
+
+/* Frees the text. */
+static bool execute(const database *self, char *sql) {
+    require_memory(sql);
+    bool ok = check(self, sqlite3_exec(self->handle, sql, NULL, NULL, NULL));
+    sqlite3_free(sql);
+    return ok;
+}
+
+static bool create_table(database *self, table_id table) {
+    static const char *const types[] = {
+        [CELL_INTEGER] = "INTEGER", [CELL_REAL] = "REAL", [CELL_TEXT] = "TEXT"};
+    const table_schema *schema = &table_schemas[table];
+    char *columns = NULL;
+    char *places = NULL;
+    for (size_t i = 0; schema->columns[i].name; i++) {
+        columns =
+            sqlite3_mprintf("%z%s%s %s%s", columns, i ? ", " : "", schema->columns[i].name,
+                            types[schema->columns[i].type], i == 0 && schema->has_key ? " PRIMARY KEY" : "");
+        places = sqlite3_mprintf("%z%s?", places, i ? ", " : "");
+        require_memory(columns && places);
+    }
+    char *insert = sqlite3_mprintf("INSERT INTO %s VALUES (%z)", schema->name, places);
+    bool ok = execute(self, sqlite3_mprintf("CREATE TABLE %s (%z)", schema->name, columns)) &&
+              check(self, sqlite3_prepare_v2(self->handle, insert, -1, &self->inserts[table], NULL));
+    sqlite3_free(insert);
+    return ok;
+}
+
+static bool insert_row(void *context, table_id table, const cell *cells) {
+    const database *self = context;
+    sqlite3_stmt *insert = self->inserts[table];
+    for (int i = 0; table_schemas[table].columns[i].name; i++) {
+        switch (cells[i].type) {
+        case CELL_INTEGER: sqlite3_bind_int64(insert, i + 1, cells[i].integer); break;
+        case CELL_REAL: sqlite3_bind_double(insert, i + 1, cells[i].real); break;
+        case CELL_TEXT: sqlite3_bind_text(insert, i + 1, cells[i].text, -1, SQLITE_STATIC); break;
+        default: sqlite3_bind_null(insert, i + 1);
+        }
+    }
+    return check(self, sqlite3_step(insert)) && check(self, sqlite3_reset(insert));
+}
+
+static bool fill(database *self, const source *recording, uint32_t first, uint32_t last) {
+    /* The file has no name until it is whole, so it needs no journal. */
+    bool ok =
+        execute(self, sqlite3_mprintf(
+                          "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536; "
+                          "PRAGMA threads = 4; PRAGMA analysis_limit = 10000; BEGIN"));
+    for (table_id table = 0; ok && table < TABLE_COUNT; table++) ok = create_table(self, table);
+    ok = ok && rows_export(recording, first, last, &(row_sink){self, insert_row}, self->error);
+    for (const table_schema *schema = table_schemas; schema < table_schemas + TABLE_COUNT; schema++) {
+        for (const char *const *column = schema->indexed; ok && *column; column++)
+            ok = execute(self, sqlite3_mprintf("CREATE INDEX %s_by_%s ON %s (%s)", schema->name, *column,
+                                               schema->name, *column));
+    }
+    return ok && execute(self, sqlite3_mprintf("ANALYZE; COMMIT"));
+}
+
+bool export_sqlite(analysis *session, uint32_t first, uint32_t last, const char *path) {
+    output_file out;
+    database self = {.error = &session->error};
+    if (!output_open(&out, session->call, path)) return false;
+    char draft[PATH_MAX]; /* absolute, so that SQLite cannot take it for a URI */
+    bool ok = (realpath(out.draft, draft) ||
+               fail(self.error, HL_INVALID, "a database needs a file of its own, and not a pipe")) &&
+              check(&self, sqlite3_open_v2(draft, &self.handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                                           NULL)) &&
+              fill(&self, &session->recording, first, last);
+    for (table_id table = 0; table < TABLE_COUNT; table++) sqlite3_finalize(self.inserts[table]);
+    sqlite3_close(self.handle);
+    end_progress();
+    if (!output_close(&out, ok)) return false;
+    output_announce(&out, "database");
+    return true;
+}

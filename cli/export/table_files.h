@@ -1,0 +1,12 @@
+/* The two forms of the tables. Each sets the session's error or says what is wrong. */
+#ifndef CLI_EXPORT_TABLE_FILES_H
+#define CLI_EXPORT_TABLE_FILES_H
+
+#include "cli/analysing.h"
+
+bool export_sqlite(analysis *session, uint32_t first, uint32_t last, const char *path);
+
+/* FOLDER/TABLE/recording=NAME/data.csv, so that one folder takes any number of recordings. */
+bool export_csv(analysis *session, uint32_t first, uint32_t last, const char *folder, const char *name);
+
+#endif

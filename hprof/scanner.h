@@ -1,0 +1,93 @@
+/* Cuts an HPROF file into its records, and those of its first heap into theirs. */
+#ifndef HPROF_SCANNER_H
+#define HPROF_SCANNER_H
+
+#include "base/cursor.h"
+#include "base/error.h"
+#include "hprof/tags.h"
+
+typedef struct hprof_file {
+    const uint8_t *start;
+    cursor records;
+    size_t id_bytes;
+    uint64_t time_ms;
+} hprof_file;
+
+typedef struct hprof_record {
+    unsigned tag;
+    const uint8_t *start;
+    cursor body; /* of an object, its fields or as many of its elements as the file has; of a root, all but
+                    its id */
+    uint64_t address;       /* of an object or a root */
+    uint64_t class_address; /* of an instance or an array of references */
+    hl_primitive type;      /* of an array's elements */
+    uint32_t length;
+} hprof_record;
+
+typedef struct hprof_scanner {
+    const hprof_file *file;
+    hl_error *error;
+    cursor rest;
+    cursor segment;
+    bool segment_is_cut;
+    bool is_whole; /* it has met the end of the heap */
+} hprof_scanner;
+
+bool hprof_open(hprof_file *file, const uint8_t *bytes, size_t size, hl_error *error);
+
+static inline hprof_scanner hprof_scan(const hprof_file *file, hl_error *error) {
+    return (hprof_scanner){.file = file, .error = error, .rest = file->records};
+}
+
+/* False at the end, where the file is cut, and with the error set where it is damaged. */
+bool hprof_next(hprof_scanner *scanner, hprof_record *record);
+
+/* Reads again what a scanner gave. The first is for a record of the heap. */
+hprof_record hprof_record_at(const hprof_file *file, const uint8_t *start);
+cursor hprof_body_at(const hprof_file *file, const uint8_t *start);
+
+static inline bool hprof_is_object(const hprof_record *record) {
+    return record->tag >= HPROF_CLASS && record->tag <= HPROF_PRIMITIVE_ARRAY;
+}
+
+/* A number of up to eight bytes. */
+static inline uint64_t hprof_take(cursor *in, size_t bytes) {
+    if (cursor_left(in) < bytes) return cursor_fail(in);
+    uint64_t value = 0;
+    if (cursor_left(in) >= sizeof value) {
+        memcpy(&value, in->at, sizeof value);
+        value = __builtin_bswap64(value) >> (64 - 8 * bytes);
+    } else {
+        for (size_t i = 0; i < bytes; i++) value = value << 8 | in->at[i];
+    }
+    in->at += bytes;
+    return value;
+}
+
+static inline void hprof_skip(cursor *in, uint64_t bytes) {
+    if (bytes > cursor_left(in)) bytes = cursor_fail(in);
+    in->at += bytes;
+}
+
+/* HL_NOT_PRIMITIVE for a reference. */
+static inline hl_primitive hprof_take_type(cursor *in) {
+    uint64_t type = hprof_take(in, 1);
+    if (type != HPROF_REFERENCE && !is_primitive(type)) cursor_fail(in);
+    return is_primitive(type) ? (hl_primitive)type : HL_NOT_PRIMITIVE;
+}
+
+static inline size_t hprof_value_bytes(const hprof_file *file, hl_primitive type) {
+    return type == HL_NOT_PRIMITIVE ? file->id_bytes : primitive_bytes(type);
+}
+
+/* A class's record, with a cursor at the first entry of each list. */
+typedef struct hprof_class {
+    uint64_t superclass, loader, signers, domain;
+    uint32_t constant_count, static_count, field_count;
+    cursor constants, statics, fields;
+} hprof_class;
+
+/* From the body of such a record. */
+hprof_class hprof_take_class(const hprof_file *file, cursor *in);
+
+#endif

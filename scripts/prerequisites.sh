@@ -1,0 +1,41 @@
+# Sourced by the other scripts.
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the named Debian packages that are missing.
+need_packages() {
+    command -v dpkg-query >/dev/null || return 0
+    local package missing=()
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing missing packages: ${missing[*]}" >&2
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Prints the folder of a JDK 11 or later, if there is one.
+find_jdk() {
+    local javac home
+    javac=$(command -v javac) && javac=$(readlink -f "$javac")
+    for home in "${JAVA_HOME:-}" "${javac%/bin/javac}" /usr/lib/jvm/*; do
+        if grep -qs SetHeapSamplingInterval "$home/include/jvmti.h"; then
+            echo "$home"
+            return
+        fi
+    done
+}
+
+# Leaves VisualVM's heap library in build/. Installing its package would bring a desktop's worth of others.
+need_visualvm_library() {
+    local jar=usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar
+    [[ -s build/visualvm-heap.jar ]] && return
+    [[ -f /$jar ]] && cp "/$jar" build/visualvm-heap.jar && return
+    echo "Unpacking the heap library from the package visualvm" >&2
+    (cd build && apt-get download -qq visualvm 2>/dev/null) || { as_root apt-get update -qq && (cd build && apt-get download -qq visualvm); }
+    dpkg-deb --fsys-tarfile build/visualvm_*.deb | tar -xO "./$jar" >build/visualvm-heap.jar
+    rm build/visualvm_*.deb
+}
