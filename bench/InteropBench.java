@@ -21,6 +21,7 @@ final class InteropBench {
             Shell.run(heaplapse, "attach", jvm.pid, "--interval", "off", "--file", file, "--overwrite", "on", "--engine", engine, "--values", values);
             Shell.run(heaplapse, "dump", jvm.pid);
             Shell.run(heaplapse, "dump", jvm.pid);
+            Shell.run(heaplapse, "stop", jvm.pid);
         }
         String info = Shell.run(heaplapse, "info", file, "--json");
         String name = engine + ", values " + values;

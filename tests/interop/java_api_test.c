@@ -18,7 +18,7 @@ TEST_ON_EACH_JDK(java_api, listeners_hear_what_cat_prints) {
                    "'/tests/golden/*.lapse . && head -c -10 v1.lapse >cut.lapse && echo text >other.lapse"));
     outcome run =
         shell("%s Reading v1-jvm.lapse v1-values.lapse v1-calls.lapse v1.lapse cut.lapse other.lapse",
-              with_jar(java, java->version > 8 ? "-Xcheck:jni" : "" /* its own launcher fails that */));
+              with_jar(java, java->version > 8 ? "-Xcheck:jni" : "" /* JDK 8's own libraries fail that */));
     cr_expect_str_eq(succeeds(run), "v1-jvm.lapse WHOLE\nv1-values.lapse WHOLE\nv1-calls.lapse "
                                     "WHOLE\nv1.lapse WHOLE\ncut.lapse TRUNCATED\n"
                                     "other.lapse: this is not a heaplapse recording but a text file\nSTOPPED "
