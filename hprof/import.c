@@ -47,6 +47,7 @@ static bool deliver_objects(importer *self) {
         hl_object object = {id, size_of_object(&self->classes, &self->layout, &record),
                             &class_of(&self->classes, &record)->described, false};
         if (!hub_new_obj(self->listeners, &object)) return false;
+        if (self->max_array == 0) continue;
         items[batch.count++] = (hl_address){id, record.address};
         if (batch.count < HL_MAX_ADDRESSES && id < self->index.addresses.count) continue;
         if (!hub_addresses(self->listeners, &batch)) return false;

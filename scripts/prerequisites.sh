@@ -1,5 +1,11 @@
 # Sourced by the other scripts.
 
+build_packages=(gcc libc6-dev make cmake pkg-config libzstd-dev libjansson-dev zlib1g-dev libsqlite3-dev libmicrohttpd-dev)
+test_packages=(libcriterion-dev libh2-java libtomcat10-java junit5 sqlite3 musl-tools zstd zip curl)
+browser_packages=(chromium fonts-dejavu-core)
+lint_packages=(clang-format-14 clang-tidy-14)
+packaging_packages=(dpkg-dev file)
+
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }

@@ -5,6 +5,7 @@ add_executable(heaplapse-tests ${sources} ../cli/attach/attach_socket.c ../cli/a
                ../cli/attach/jvm_probe.c ../cli/attach/own_user.c ../cli/attach/target.c)
 target_compile_definitions(heaplapse-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            BUILD_FOLDER="${PROJECT_BINARY_DIR}" PRODUCT_FOLDER="${HEAPLAPSE_PRODUCT}")
+target_compile_options(heaplapse-tests PRIVATE -Og)
 target_link_libraries(heaplapse-tests PRIVATE agent analysis hprof gclog gcspy parser format base ${ZSTD_STATIC} Threads::Threads
                       ${CMAKE_DL_LIBS} m PkgConfig::CRITERION ${jansson_LIBRARY})
 

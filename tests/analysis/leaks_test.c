@@ -45,7 +45,8 @@ static const struct {
                  {"BlockedVirtualThreads", "java.util.concurrent", "VirtualThread"}};
 
 TEST_ON_EACH_JDK(leaks, each_leak_is_the_only_suspect_and_its_fix_is_quiet) {
-    for (size_t i = 0; i < COUNT_OF(scenarios) - (java->version < 21); i++) {
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
+        if (strstr(scenarios[i].name, "Virtual") ? java->version < 21 : !is_turn_of(java, i)) continue;
         record(java, "", text_of("%s leaking", scenarios[i].name), 6);
         json_t *report = json_of(heaplapse("leaks a.lapse --json"));
         size_t count = json_array_size(json_object_get(report, "suspects"));
@@ -122,7 +123,7 @@ Test(leaks, a_sampler_that_another_agent_holds_is_named) {
     dump_of(jvm);
 }
 
-TEST_WITH_EACH_ENGINE(leaks, sampling_survives_churn_and_repeated_attach) {
+TEST_ON_JDKS(sampled_engines, leaks, sampling_survives_churn_and_repeated_attach) {
     program *jvm =
         start_jvm(java, "-Xcheck:jni -XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading Churn");
     for (int i = 0; java->version >= 11 && i < 3; i++) {

@@ -5,7 +5,7 @@
 
 SCRATCH_SUITE(rewriting);
 
-TEST_ON_EACH_JDK(rewriting, all_of_java_base_and_of_a_real_program_verifies) {
+TEST_ON_JDKS(sampled_jdks, rewriting, all_of_java_base_and_of_a_real_program_verifies) {
     /* Debian's H2 needs JDK 11, so 8 has its own compiler instead. */
     const char *jar = java->version == 8 ? text_of("%s/lib/tools.jar", java->home) : H2_JAR;
     outcome run =

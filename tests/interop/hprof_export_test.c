@@ -22,7 +22,7 @@ static void expect_graph(const char *reading, int dump) {
     expect_contains(text_of("%.*s", (int)strcspn(holder, "\n"), holder), "Values.hold(");
 }
 
-TEST_WITH_EACH_ENGINE(hprof_export, visualvm_finds_the_same_ids_graph_and_values) {
+TEST_ON_JDKS(sampled_engines, hprof_export, visualvm_finds_the_same_ids_graph_and_values) {
     record_values(java, "values=on", 2);
     succeeds(heaplapse("export a.lapse --format hprof --dump 1 -o 1.hprof && " CLI
                        " export a.lapse --format hprof -o - >2.hprof"));

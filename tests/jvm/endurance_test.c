@@ -105,10 +105,11 @@ static void soak(const jdk *java, const char *flags) {
 }
 
 TEST_ON_EACH_JDK(endurance, soak) {
+    if (!getenv("HEAPLAPSE_SOAK_SECONDS")) cr_skip_test("scripts/soak runs this; the next is its short form");
     soak(java, "");
 }
 
-TEST_WITH_EACH_ENGINE(endurance, soak_with_jni_checks) {
+TEST_ON_JDKS(sampled_engines, endurance, soak_with_jni_checks) {
     soak(java, "-Xcheck:jni");
 }
 

@@ -132,6 +132,8 @@ TEST_ON_JDKS(direct_jdks, engines_agree, on_parked_virtual_threads) {
 }
 
 TEST_ON_JDKS(direct_jdks, engines_agree, on_a_database_server) {
+    if (!getenv("HEAPLAPSE_MATRIX") && java->version != newest_jdk()->version)
+        cr_skip_test("scripts/matrix runs this");
     program *server = start_database(java);
     expect_agreement(java, server);
 }

@@ -151,7 +151,7 @@ static program *jvm_in_its_second_dump(const jdk *java) {
     return jvm;
 }
 
-TEST_WITH_EACH_ENGINE(faults, exit_stop_and_kill_in_mid_dump_leave_finished_dumps) {
+TEST_ON_JDKS(sampled_engines, faults, exit_stop_and_kill_in_mid_dump_leave_finished_dumps) {
     program *jvm = jvm_in_its_second_dump(java);
     program_tell(jvm, "exit");
     expect_number(program_finish(jvm), 7);

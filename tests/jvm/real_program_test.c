@@ -3,7 +3,7 @@
 
 SCRATCH_SUITE(real_program);
 
-TEST_WITH_EACH_ENGINE(real_program, counts_and_bytes_equal_the_class_histogram) {
+TEST_ON_JDKS(sampled_engines, real_program, counts_and_bytes_equal_the_class_histogram) {
     if (java->version < 11) cr_skip_test("Debian builds H2 for a later JDK");
     program *server = start_database(java);
     attach_to(server, "--gc on");

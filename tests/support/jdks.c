@@ -76,6 +76,29 @@ jdk *direct_jdks(size_t *count) {
     return both + jdk_count;
 }
 
+jdk *sampled_engines(size_t *count) {
+    static jdk ends[2];
+    jdk *both = jdks_with_each_engine(count);
+    if (getenv("HEAPLAPSE_MATRIX") || *count <= COUNT_OF(ends)) return both;
+    ends[0] = both[0];
+    ends[1] = both[*count - 1];
+    *count = COUNT_OF(ends);
+    return ends;
+}
+
+jdk *sampled_jdks(size_t *count) {
+    jdk *all = all_jdks(count);
+    size_t skipped = getenv("HEAPLAPSE_MATRIX") || *count == 0 ? 0 : *count - 1;
+    *count -= skipped;
+    return all + skipped;
+}
+
+bool is_turn_of(const jdk *java, size_t case_number) {
+    size_t count = 0;
+    const jdk *all = all_jdks(&count);
+    return getenv("HEAPLAPSE_MATRIX") || count == 0 || all[case_number % count].version == java->version;
+}
+
 jdk *direct_matrix(size_t *count) {
     static const char *const collectors[] = {"G1", "Serial", "Parallel"};
     static const struct {
@@ -155,7 +178,8 @@ void attach_to(const program *jvm, const char *flags) {
 }
 
 void dump_of(const program *jvm) {
-    succeeds(heaplapse("dump %d", jvm->pid));
+    /* The sanitizers take longer to start than most dumps take. */
+    succeeds(shell("'" PRODUCT_FOLDER "/heaplapse' dump %d", jvm->pid));
 }
 
 void stop_recording(const program *jvm) {

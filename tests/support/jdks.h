@@ -21,8 +21,19 @@ const jdk *newest_jdk(void);
 jdk *direct_jdks(size_t *count);
 jdk *jdks_with_each_engine(size_t *count);
 
-/* The same JDKs with the collectors, layouts and ways of locking that it supports: all of them with
- * $HEAPLAPSE_MATRIX set, and otherwise each once. */
+/* For slow tests. With $HEAPLAPSE_MATRIX set, each JDK with each engine. Otherwise the oldest with tags, and
+ * the newest that has the direct engine with that. */
+jdk *sampled_engines(size_t *count);
+
+/* Likewise each JDK, or else the newest. */
+jdk *sampled_jdks(size_t *count);
+
+/* Of the cases of a slow test that runs on each JDK: all with $HEAPLAPSE_MATRIX set, and otherwise they take
+ * turns. */
+bool is_turn_of(const jdk *java, size_t case_number);
+
+/* The direct engine's JDKs with the collectors, layouts and ways of locking that it supports: all of them
+ * with $HEAPLAPSE_MATRIX set, and otherwise each once. */
 jdk *direct_matrix(size_t *count);
 
 /* A test that runs once on each JDK, which it knows as `java`. */
