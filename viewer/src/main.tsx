@@ -24,7 +24,7 @@ function Subject() {
   const details = [
     file?.name,
     state.value?.log?.name,
-    info.value && `pid ${info.value.pid}${host ? ` on ${host}` : ""}`,
+    !!info.value?.pid && `pid ${info.value.pid}${host ? ` on ${host}` : ""}`,
     jvm_version && `JDK ${jvm_version.replace(/[+-].*/, "")}`,
     collector,
   ];

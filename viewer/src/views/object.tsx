@@ -103,7 +103,7 @@ function Contents({ stage: { value = "", fields = [] } }: { stage: Stage }) {
         {fields.map((field) => (
           <tr>
             <td class="faint">{field.type}</td>
-            <td class="name">{field.name}</td>
+            <td class="name unbroken">{field.name}</td>
             <td class="wide value">{field.value}</td>
           </tr>
         ))}
