@@ -40,8 +40,8 @@ const char *class_list_keep_text(class_list *classes, uint64_t id, hl_error *err
 
 /* Null if the file has no class there. */
 static inline imported_class *class_at(const class_list *classes, uint64_t address) {
-    return (imported_class *)(uintptr_t)id_map_get(&classes->by_address,
-                                                   address); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the map holds pointers
+    return (imported_class *)(uintptr_t)id_map_get(&classes->by_address, address);
 }
 
 static inline const imported_class *class_of(const class_list *classes, const hprof_record *object) {

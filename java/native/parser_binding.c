@@ -62,5 +62,5 @@ JNIEXPORT jint JNICALL Java_heaplapse_Parser_read(JNIEnv *jni, jclass type, jbyt
     if (!(*jni)->ExceptionCheck(jni))
         (*jni)->SetByteArrayRegion(jni, message, 0, (jsize)strlen(error.message),
                                    (const jbyte *)error.message);
-    return error.status;
+    return (jint)error.status;
 }

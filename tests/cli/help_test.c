@@ -22,7 +22,7 @@ Test(help, bash_completes_commands_flags_and_choices) {
 
 Test(help, the_man_page_and_each_shell_have_every_flag) {
     succeeds(shell("H='" PRODUCT_FOLDER "/heaplapse'; \"$H\" --help | sed -n '/^Commands/,/^$/s/^  "
-                                        "\\([a-z]*\\( [a-z][a-z]*\\)\\?\\) .*/\\1/p' | "
+                   "\\([a-z]*\\( [a-z][a-z]*\\)\\?\\) .*/\\1/p' | "
                    "while read -r name; do \"$H\" $name --help; done | sed -n 's/^  --\\([a-z-]*\\).*/\\1/p' "
                    "| sort -u >flags"));
     expect_contains(file_text("flags"), "\nmax-array\n");
