@@ -37,16 +37,18 @@ void array_cap(hl_array *array, uint32_t most_elements) {
                         : 0;
 }
 
+/* In four lanes, so that their multiplications overlap. */
 uint64_t digest_of(const void *bytes, size_t size) {
-    uint64_t digest = size;
-    for (size_t at = 0; at < size; at += sizeof digest) {
-        uint64_t word = 0;
-        if (size - at >= sizeof word) {
-            memcpy(&word, (const char *)bytes + at, sizeof word);
+    uint64_t lanes[4] = {size};
+    for (size_t at = 0; at < size; at += sizeof lanes) {
+        uint64_t words[4] = {0};
+        if (size - at >= sizeof words) {
+            memcpy(words, (const char *)bytes + at, sizeof words);
         } else {
-            memcpy(&word, (const char *)bytes + at, size - at);
+            memcpy(words, (const char *)bytes + at, size - at);
         }
-        digest = hash_mix(digest + hash_mix(word) + 1);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++) lanes[i] = hash_mix(lanes[i] + hash_mix(words[i]) + 1);
     }
-    return hash_mix(digest) | 1;
+    return pair_key(pair_key(lanes[0], lanes[1]), pair_key(lanes[2], lanes[3]));
 }

@@ -63,6 +63,11 @@ static inline bool array_is_sound(const hl_array *array) {
 /* For a primitive array with all of its elements: sets the count and the digest. */
 void array_cap(hl_array *array, uint32_t most_elements);
 
+/* Whether a pause should look at its clock after each such array, once it is capped. */
+static inline bool array_is_slow(const hl_array *array) {
+    return array->digest != 0 || array_stored_bytes(array) > 2048;
+}
+
 /* Never 0. It tells arrays apart, and is no defence against one made to match. */
 uint64_t digest_of(const void *bytes, size_t size);
 

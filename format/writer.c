@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-enum { COMPRESSION_LEVEL = 3, RECORDS_PER_SECTION_BYTES = 1 << 20, GC_RECORDS_PER_SECTION_BYTES = 8192 };
+enum { COMPRESSION_LEVEL = 3, VALUES_COMPRESSION_LEVEL = 1 };
+enum { RECORDS_PER_SECTION_BYTES = 1 << 20, GC_RECORDS_PER_SECTION_BYTES = 8192 };
 
 typedef enum phase { BEFORE_RECORDING, BETWEEN_DUMPS, IN_DUMP, ENDED } phase;
 
@@ -56,6 +57,8 @@ static bool write_section(hl_writer *writer, section_kind kind, const buffer *pa
                              .flags = kind == SECTION_CALLS || kind == SECTION_VALUES ? 0 : SECTION_REQUIRED,
                              .sequence = writer->sequence++,
                              .dump = belongs_to_dump ? writer->finished_dumps + 1 : 0};
+    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel,
+                           kind == SECTION_VALUES ? VALUES_COMPRESSION_LEVEL : COMPRESSION_LEVEL);
     if (!section_put(&writer->packed, writer->zstd, header, parts, part_count, &writer->error)) return false;
     int problem = writer->sink(writer->sink_context, writer->packed.bytes, writer->packed.size);
     writer->totals.file_bytes += writer->packed.size;
@@ -432,7 +435,6 @@ hl_writer *hl_writer_create(hl_sink sink, void *context) {
         free(writer);
         return NULL;
     }
-    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     return writer;
 }
 

@@ -4,10 +4,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** A heap of known values, equal strings and roomy lists. {@code exhaust} fills the heap; any other command leaks. */
+/**
+ * A heap of known values, equal strings and roomy lists. {@code exhaust} fills the heap, {@code bulk} adds 150 MiB of
+ * arrays, and {@code tenants} leaks into one list of a map, beside items that leave. Any other command leaks.
+ */
 public final class Values {
     interface Limits {
         int MOST = 9;
@@ -58,6 +62,8 @@ public final class Values {
     /** Alike for longer than what is recorded of them. All but the last are equal. */
     static final String[] PAGES = new String[4];
     static final Map<String, Session> SESSIONS = new HashMap<>();
+    static final Map<UUID, List<Object>> BY_TENANT = new HashMap<>();
+    static final List<Object> BULK = new ArrayList<>();
 
     static Object obey(String command) {
         List<long[]> ballast = new ArrayList<>();
@@ -66,6 +72,14 @@ public final class Values {
         } catch (OutOfMemoryError expected) {
             ballast.clear();
             return "full";
+        }
+        while (command.equals("bulk") && BULK.size() < 300) BULK.add(new long[1 << 16]);
+        if (command.equals("tenants")) {
+            for (int i = 0; i < 50; i++) BY_TENANT.computeIfAbsent(new UUID(i, -1), id -> new ArrayList<>(4000));
+            List<Object> items = BY_TENANT.get(new UUID(7, -1));
+            items.removeIf(item -> item.toString().equals("passing"));
+            for (int i = 0; i < 400; i++) items.add(new StringBuilder(i < 40 ? "staying " + items.size() : "passing"));
+            return items.size();
         }
         for (int i = 0; i < 100; i++) SESSIONS.put("<i>key-" + SESSIONS.size(), new Session(SESSIONS.size()));
         return SESSIONS.size();

@@ -37,6 +37,14 @@ bool snapshot_prepare(snapshot *copy, uint64_t expected_bytes) {
     return copy->bytes != NULL;
 }
 
+void snapshot_trim(snapshot *copy) {
+    char *smaller = copy->size > 0 && copy->size < copy->capacity
+                        ? pages_resize(copy->bytes, copy->capacity, copy->size)
+                        : NULL;
+    if (smaller) copy->bytes = smaller;
+    if (smaller) copy->capacity = copy->size;
+}
+
 void snapshot_free(snapshot *copy) {
     pages_free(copy->bytes, copy->capacity);
     *copy = (snapshot){0};

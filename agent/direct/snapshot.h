@@ -20,6 +20,9 @@ typedef struct snapshot {
 
 /* Before the pause, so that it need not wait for the kernel. False if memory is short. */
 bool snapshot_prepare(snapshot *copy, uint64_t expected_bytes);
+
+/* Returns the memory that was prepared and not used. */
+void snapshot_trim(snapshot *copy);
 void snapshot_free(snapshot *copy);
 
 /* After the marking: sets its totals, and the stretches' sums. */

@@ -19,7 +19,8 @@ static bool grow(const value_copier *self, size_t size) {
     enum { LEAST_GROWTH = 1 << 20 };
     snapshot *copy = &self->shot->values;
     uint64_t capacity = copy->size + size + copy->size / 8 + LEAST_GROWTH;
-    if (capacity > self->most_bytes)
+    if (capacity > self->most_bytes) capacity = self->most_bytes;
+    if (capacity <= copy->size + size)
         return attempt_lacks_memory(self->shot->current, self->shot->known->options,
                                     "the objects and their values");
     char *bytes = copy->bytes ? pages_resize(copy->bytes, copy->capacity, capacity)
@@ -60,14 +61,14 @@ static bool copy_array(const value_copier *self, const snapshot_reader *reader) 
                       .length = reader->extent,
                       .elements = memory_at(reader->object + reader->form->fixed_bytes)};
     array_cap(&array, (uint32_t)self->shot->known->options->max_array);
-    if (array.count < array.length &&
-        !(pause_has_time(&self->shot->current->meter) && put(self, &array.digest, sizeof array.digest)))
-        return false;
-    return put(self, array.elements, array_stored_bytes(&array));
+    return (!array_is_slow(&array) || pause_has_time(&self->shot->current->meter)) &&
+           (array.count == array.length || put(self, &array.digest, sizeof array.digest)) &&
+           put(self, array.elements, array_stored_bytes(&array));
 }
 
 bool values_copy(capture *shot, uint64_t most_bytes) {
     value_copier self = {shot, most_bytes};
+    snapshot_trim(&shot->copy);
     bool ok = grow(&self, 0);
     for (snapshot_reader reader = {.shot = shot}; ok && snapshot_next(&reader);) {
         const shape *form = reader.form;

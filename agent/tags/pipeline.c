@@ -109,14 +109,23 @@ static bool is_full(const pipeline *line) {
     return line->submitted - line->delivered == PIPELINE_CHUNKS;
 }
 
+static uint64_t writers_processor_ns(const pipeline *line) {
+    clockid_t clock = 0;
+    return pthread_getcpuclockid(line->thread, &clock) == 0 ? clock_read_ns(clock) : 0;
+}
+
+/* While the writer is compressing, it is not the disk that keeps the walk waiting. */
 bool pipeline_advance(pipeline *line) {
     pthread_mutex_lock(&line->lock);
     submit(line);
     for (uint64_t now = monotonic_ns(); is_full(line) && line->patience_ns > 0 && now < line->deadline;) {
         uint64_t span = line->patience_ns < line->deadline - now ? line->patience_ns : line->deadline - now;
+        uint64_t before = writers_processor_ns(line);
         condition_wait_until(&line->changed, &line->lock, now + (span < SECOND ? span : SECOND));
+        uint64_t worked = writers_processor_ns(line) - before;
         uint64_t waited = monotonic_ns() - now;
-        line->patience_ns -= waited < line->patience_ns ? waited : line->patience_ns;
+        uint64_t idled = waited > worked ? waited - worked : 0;
+        line->patience_ns -= idled < line->patience_ns ? idled : line->patience_ns;
         now += waited;
     }
     bool has_room = !is_full(line) && !line->refused;

@@ -88,7 +88,8 @@ static walk_verdict on_value(void *context, hl_value *value, uint64_t tag, uint6
 static walk_verdict on_array(void *context, hl_array *array, uint64_t tag) {
     trace *state = context;
     array_cap(array, state->max_array);
-    if (!(array->digest ? pause_has_time(state->meter) : pause_may_go_on(state->meter))) return WALK_ABORT;
+    if (!(array_is_slow(array) ? pause_has_time(state->meter) : pause_may_go_on(state->meter)))
+        return WALK_ABORT;
     size_t bytes = array_stored_bytes(array);
     step *room = pipeline_next(state->out, 1 + steps_for(bytes));
     if (!room) return abort_for_room(state);

@@ -101,6 +101,11 @@ bool value_table_string(const value_table *table, uint32_t node, string_contents
 bool string_put(buffer *out, const string_contents *string, uint32_t most_chars) {
     size_t chars = array_stored_bytes(&string->array) >> string->is_utf16;
     if (chars > most_chars) chars = most_chars;
-    text_put_java(out, string->array.elements, chars << string->is_utf16, string->is_utf16);
+    if (chars > string->length) chars = string->length;
+    const uint8_t *bytes = string->array.elements;
+    bool splits_a_pair =
+        string->is_utf16 && chars > 0 && chars < string->length && bytes[2 * chars - 1] >> 2 == 0xd8 >> 2;
+    chars -= splits_a_pair;
+    text_put_java(out, bytes, chars << string->is_utf16, string->is_utf16);
     return chars == string->length;
 }

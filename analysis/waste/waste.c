@@ -74,6 +74,21 @@ static bool note_string(waste_finder *self, uint32_t node) {
     return true;
 }
 
+/* The outermost of the objects that make up one collection, as a HashSet is to its HashMap. */
+static uint32_t collection_of(const waste_finder *self, uint32_t array) {
+    enum { MOST_WRAPPERS = 8 };
+    const routed_dump *dump = &self->report->dump;
+    uint32_t node = dump->tree.parents[array];
+    for (int i = 0; i < MOST_WRAPPERS; i++) {
+        hop step = hop_into(self->heap, &dump->tree, node);
+        if (step.kind != HL_POINTER_FIELD || !hop_is_internal(&step, self->report->facts) ||
+            self->report->facts[step.owner->number].traits & TRAIT_ENTRY)
+            break;
+        node = dump->tree.parents[node];
+    }
+    return node;
+}
+
 /* False if memory is short. */
 static bool note_array(waste_finder *self, uint32_t node) {
     waste_report *report = self->report;
@@ -84,14 +99,17 @@ static bool note_array(waste_finder *self, uint32_t node) {
         return true;
     uint32_t holder = holder_of(report, node);
     const hop *step = step_of(report, holder);
-    uint64_t key =
-        pair_key(step->field ? (uintptr_t)step->field : holder, step->target ? step->target->number : 0);
+    uint32_t collection = collection_of(self, node);
+    bool is_nested = report->dump.routes[collection] != holder;
+    uint64_t key = pair_key(pair_key(step->field ? (uintptr_t)step->field : holder, is_nested),
+                            self->heap->types[collection]);
     if (id_map_get(&self->collections, key) == 0 &&
-        !(array_push(&report->collections, (sparse_collections){.holder = holder, .node = node}) &&
+        !(array_push(&report->collections, (sparse_collections){.holder = holder, .is_nested = is_nested}) &&
           id_map_put(&self->collections, key, report->collections.count)))
         return false;
     sparse_collections *group = &report->collections.items[id_map_get(&self->collections, key) - 1];
-    if (graph_size(self->heap, node) > graph_size(self->heap, group->node)) group->node = node;
+    if (array.length > group->most_slots) group->node = collection;
+    if (array.length > group->most_slots) group->most_slots = array.length;
     group->collections++;
     group->empty += used == 0;
     group->slots += array.length;

@@ -16,8 +16,10 @@ typedef struct duplicate_string {
 
 /* Those of one class in one field that use under a quarter of their slots. */
 typedef struct sparse_collections {
-    uint32_t holder; /* a route, whose target is the collection */
-    uint32_t node;   /* the largest of their arrays */
+    uint32_t holder; /* a route */
+    bool is_nested;  /* in the collection that the route leads to */
+    uint32_t node;   /* the largest of them */
+    uint32_t most_slots;
     uint64_t collections;
     uint64_t empty;
     uint64_t slots;

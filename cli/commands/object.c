@@ -14,7 +14,9 @@ typedef struct narrator {
 } narrator;
 
 static const char *value_of(portraits *values, const tie *each) {
-    return values ? portrait_of(values, each->node, BRIEF_PORTRAIT) : "";
+    return values && !graph_mirrored(values->heap, each->node)
+               ? portrait_of(values, each->node, BRIEF_PORTRAIT)
+               : "";
 }
 
 static void put_ties(const analysis *session, json_t *array, const tie_list *ties, portraits *values) {

@@ -47,14 +47,15 @@ static void print_as_json(const analysis *session, const waste_report *report) {
     for (size_t i = 0; i < rows_to_show(session, report->collections.count, 0); i++) {
         const sparse_collections *each = &report->collections.items[i];
         json_t *row = append_object(collections);
-        put_text(row, "class", target_text(step_of(report, each->holder)));
+        put_text(row, "class", graph_type(heap, each->node)->name);
+        put_text(row, "within", each->is_nested ? target_text(step_of(report, each->holder)) : NULL);
         put_text(row, "holder", hop_text(step_of(report, each->holder), HOP_FULL));
         put_number(row, "collections", each->collections);
         put_number(row, "empty", each->empty);
         put_number(row, "slots", each->slots);
         put_number(row, "used_slots", each->used_slots);
         put_number(row, "wasted_bytes", each->wasted_bytes);
-        put_number(row, "example_id", graph_id(heap, report->dump.tree.parents[each->node]));
+        put_number(row, "example_id", graph_id(heap, each->node));
     }
     print_json(document);
 }
@@ -94,8 +95,11 @@ static void print_collections(const analysis *session, const waste_report *repor
         table_count(&out, each->empty);
         table_count(&out, each->slots);
         table_count(&out, each->used_slots);
-        table_cell(&out, "%" PRIu64, graph_id(&report->dump.heap, report->dump.tree.parents[each->node]));
-        table_cell(&out, "%s -> %s", hop_text(step, HOP_SHORT), short_class_name(target_text(step)));
+        table_cell(&out, "%" PRIu64, graph_id(&report->dump.heap, each->node));
+        table_cell(&out, "%s -> %s%s%s", hop_text(step, HOP_SHORT),
+                   each->is_nested ? short_class_name(target_text(step)) : "",
+                   each->is_nested ? "[*] -> " : "",
+                   short_class_name(graph_type(&report->dump.heap, each->node)->name));
     }
     table_print(&out);
     print_rows_left(report->collections.count, shown);
