@@ -17,7 +17,7 @@
 
 const option_spec option_specs[] = {
     {"file", OPTION_PATH, "PATH", NULL, "heaplapse-%p-%t.lapse", AT(file),
-     "The dump file; %p is the pid, %t the start time"},
+     "The recording; %p is the pid, %t the start time"},
     {"overwrite", OPTION_CHOICE, "off|on", NULL, "off", AT(overwrite), "Replace the file if it exists"},
     {"interval", OPTION_DURATION, "TIME", "off", "60s", AT(interval_ns),
      "From the end of a dump to the next; off for dumps on request only"},

@@ -11,8 +11,11 @@ endfunction()
 install_printed(heaplapse.1 ${CMAKE_INSTALL_MANDIR}/man1 manual)
 install_printed(heaplapse.bash share/bash-completion/completions completions bash)
 install_printed(_heaplapse share/zsh/vendor-completions completions zsh)
+install(FILES ${PROJECT_BINARY_DIR}/printed/_heaplapse DESTINATION share/zsh/site-functions) # where zsh looks outside /usr
 install_printed(heaplapse.fish share/fish/vendor_completions.d completions fish)
-install(DIRECTORY docs examples TYPE DOC)
+# With what the manual links to.
+install(DIRECTORY docs examples include TYPE DOC)
+install(DIRECTORY java/src DESTINATION ${CMAKE_INSTALL_DOCDIR}/java)
 install(FILES README.md TYPE DOC)
 install(FILES format/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/format)
 

@@ -46,6 +46,26 @@ public final class Leaks {
         }
     }
 
+    static final class SameListener implements Scenario {
+        static final Payload LISTENER = new Payload();
+        final List<Payload> listeners = new ArrayList<>();
+
+        public void work() throws Exception {
+            times(50, () -> {
+                if (fixed) listeners.remove(LISTENER);
+                listeners.add(LISTENER);
+            });
+        }
+    }
+
+    /** The loggers die, and the tree of their names stays. */
+    static final class NamedLoggers implements Scenario {
+        public void work() throws Exception {
+            times(100, () -> java.util.logging.Logger.getLogger("job." + (fixed ? 0 : serial++)));
+            System.gc();
+        }
+    }
+
     static final class Redeploy implements Scenario {
         public void work() throws Exception {
             Runnable application = OneClassLoader.newPlugin();

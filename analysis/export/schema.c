@@ -11,7 +11,7 @@ const table_schema table_schemas[TABLE_COUNT] = {
                           .columns = {TEXT(host), INTEGER(pid), INTEGER(start_ms), TEXT(main),
                                       TEXT(jvm_version), TEXT(collector), INTEGER(truncated)}},
     [TABLE_DUMPS] = {.name = "dumps",
-                     .columns = {INTEGER(dump), INTEGER(time_ms), TEXT(label), TEXT(cause), TEXT(engine),
+                     .columns = {INTEGER(dump), INTEGER(time_ms), TEXT(label), TEXT(trigger), TEXT(engine),
                                  INTEGER(objects), INTEGER(bytes), INTEGER(born), INTEGER(died),
                                  INTEGER(pointers), REAL(pause_ms), INTEGER(heap_used_bytes)},
                      .has_key = true},

@@ -251,6 +251,29 @@ static bool choose(const finder *state, pile *candidates, const pile *stayers, p
     return true;
 }
 
+/* Such a list gains no objects, so it is looked for where nothing else piles up. */
+static bool choose_repeating(const finder *state, pile_list *found) {
+    const survey *seen = state->seen;
+    for (uint32_t number = (uint32_t)seen->map.routes.count - 1; number > 0; number--) {
+        const route *each = &state->routes[number];
+        const route_tally *tally = &seen->tallies.items[number];
+        if (found->of_route[number] && each->step.kind == HL_POINTER_ELEMENT)
+            found->of_route[each->parent] = 1;
+        if (found->of_route[number] || series_growth(&tally->repeats, seen->points) < NOTICEABLE_OBJECTS ||
+            tally->objects.at[seen->points - 1] > tally->objects.at[1] ||
+            !rises_steadily(&tally->repeats, seen->points) || has_levelled_off(&tally->repeats, seen->points))
+            continue;
+        pile list = {each->slot,          number,         route_holder(&seen->map, number),
+                     tally->repeats,      tally->repeats, .is_one_buffer = true,
+                     .is_repeating = true};
+        uint32_t slot_bytes = source_layout(seen->recording).reference_bytes;
+        for (size_t point = 0; point < seen->points; point++)
+            list.bytes.at[point] = tally->repeats.at[point] * slot_bytes;
+        if (!array_push(&found->piles, list)) return false;
+    }
+    return true;
+}
+
 static void map_routes_to_piles(const finder *state, pile_list *found) {
     size_t count = state->seen->map.routes.count;
     size_t points = state->seen->points;
@@ -280,7 +303,8 @@ bool piles_find(pile_list *found, const survey *seen, hl_error *error) {
         add_up(&state);
         count_settled_classes(&state);
         gather_slots(&state, candidates, stayers);
-        ok = choose(&state, candidates, stayers, found) || fail_memory(error);
+        ok = (choose(&state, candidates, stayers, found) && choose_repeating(&state, found)) ||
+             fail_memory(error);
         map_routes_to_piles(&state, found);
     }
     bulk_free(state.subtrees);

@@ -12,6 +12,7 @@ typedef struct pile {
     series objects;  /* in it and below it */
     series bytes;
     bool is_one_buffer; /* it grows by size and not by number */
+    bool is_repeating;  /* that buffer is a list that gains the same objects again; they are its entries */
     size_t merged_into; /* its own position, or that of an earlier pile of the same leak */
 } pile;
 

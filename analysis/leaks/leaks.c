@@ -104,7 +104,9 @@ static const hop *blame(const survey *seen, const pile *part) {
 static bool sum_piles(const reporter *state, suspect *result) {
     const route_map *map = &state->seen->map;
     const pile *leader = &state->found->piles.items[state->leader];
-    *result = (suspect){.holder = *blame(state->seen, leader), .is_one_buffer = leader->is_one_buffer};
+    *result = (suspect){.holder = *blame(state->seen, leader),
+                        .is_one_buffer = leader->is_one_buffer,
+                        .is_repeating = leader->is_repeating};
     for (size_t i = 0; i < state->found->piles.count; i++) {
         const pile *part = &state->found->piles.items[i];
         if (part->merged_into != state->leader) continue;
@@ -116,10 +118,14 @@ static bool sum_piles(const reporter *state, suspect *result) {
         const hop *named = &map->routes.items[part->route].step;
         if (holder->field == result->holder.field &&
             named->target == map->routes.items[leader->route].step.target) {
-            series_add(&result->entries, &state->seen->tallies.items[part->route].objects);
+            series_add(&result->entries, part->is_repeating
+                                             ? &part->entries
+                                             : &state->seen->tallies.items[part->route].objects);
         }
     }
-    return route_steps(map, leader->route, &result->path);
+    return route_steps(map, leader->route, &result->path) &&
+           (!leader->is_repeating ||
+            array_push(&result->path, state->seen->tallies.items[leader->route].repeated));
 }
 
 static bool is_asked_for(const suspect *result, const leak_query *query, size_t points) {
@@ -150,7 +156,7 @@ static bool report_suspect(leak_report *report, const reporter *state, const lea
     bool is_wanted = ok && is_asked_for(&result, query, report->seen.points);
     report->found += is_wanted;
     if (is_wanted && report->found <= query->top && report->found <= MOST_SUSPECTS) {
-        if (source_has_values(report->seen.recording))
+        if (source_has_values(report->seen.recording) && !result.is_repeating)
             examples_choose(&result, state->seen, state->found->piles.items[state->leader].route);
         ok = measure_retained(state, &result) && count_generations(state, &result) &&
              find_site(state, &result) &&

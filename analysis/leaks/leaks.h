@@ -33,6 +33,7 @@ typedef struct suspect {
     series objects;
     series bytes;
     bool is_one_buffer;
+    bool is_repeating; /* its entries are further pointers to objects that it has already */
     uint64_t retained_bytes;
     uint32_t generations; /* the dumps in which its surviving entries were born */
     hl_id example;

@@ -13,16 +13,36 @@ static bool mark_what_stale_objects_hold(const routed_dump *dump, uint8_t *is_st
             uint32_t holder = waiting.items[--waiting.count];
             EACH_EDGE(edge, &dump->heap, holder) {
                 uint32_t held = graph_target(&dump->heap, edge);
-                if (dump->tree.parents[held] != holder || is_stale[held] == HELD_BY_STALE) continue;
+                if (dump->tree.parents[held] != holder || is_stale[held] & HELD_BY_STALE) continue;
                 /* The next entry of the same collection is judged by itself. */
                 if (is_stale[holder] == STALE_ITSELF && dump->routes[holder] == dump->routes[held]) continue;
-                is_stale[held] = HELD_BY_STALE;
+                is_stale[held] |= HELD_BY_STALE;
                 ok = ok && array_push(&waiting, held);
             }
             uint32_t type = dump->heap.class_nodes[dump->heap.types[holder]];
-            if (type == 0 || dump->tree.parents[type] != holder || is_stale[type] == HELD_BY_STALE) continue;
-            is_stale[type] = HELD_BY_STALE;
+            if (type == 0 || dump->tree.parents[type] != holder || is_stale[type] & HELD_BY_STALE) continue;
+            is_stale[type] |= HELD_BY_STALE;
             ok = ok && array_push(&waiting, type);
+        }
+    }
+    array_free(&waiting);
+    return ok;
+}
+
+/* An object's shortest path may lead through a stale one though the program holds it too. */
+static bool unmark_what_others_hold(const routed_dump *dump, uint8_t *is_stale) {
+    ARRAY(uint32_t) waiting = {0};
+    bool ok = true;
+    for (uint32_t node = 1; ok && node <= dump->heap.node_count; node++) {
+        if (is_stale[node] || dump->tree.parents[node] == 0) continue;
+        for (uint32_t holder = node; ok && holder != 0;
+             holder = waiting.count ? waiting.items[--waiting.count] : 0) {
+            EACH_EDGE(edge, &dump->heap, holder) {
+                uint32_t held = graph_target(&dump->heap, edge);
+                if (is_stale[held] != HELD_BY_STALE) continue;
+                is_stale[held] = 0;
+                ok = ok && array_push(&waiting, held);
+            }
         }
     }
     array_free(&waiting);
@@ -48,7 +68,8 @@ uint8_t *find_stale(const routed_dump *dump, const class_fact *facts, hl_error *
         if ((facts[heap->types[parent]].traits & (TRAIT_ENTRY | TRAIT_REFERENCE)) == TRAIT_ENTRY)
             is_stale[parent] = STALE_ITSELF;
     }
-    if (mark_what_stale_objects_hold(dump, is_stale)) return is_stale;
+    if (mark_what_stale_objects_hold(dump, is_stale) && unmark_what_others_hold(dump, is_stale))
+        return is_stale;
     bulk_free(is_stale);
     (void)fail_memory(error);
     return NULL;

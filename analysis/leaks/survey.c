@@ -5,6 +5,9 @@
 
 #include <pthread.h>
 
+/* Smaller arrays are many, and hold too few repeats to matter. */
+enum { LEAST_REPEATING_BYTES = 56 };
+
 /* A dump is indexed, filled and counted. Three threads do that for three dumps at a time. */
 typedef struct fetch {
     survey *result;
@@ -47,6 +50,36 @@ static void *fill_dump(void *argument) {
     return NULL;
 }
 
+/* `arrays` has the last array that pointed to each object whose path lies elsewhere. */
+static bool count_repeats(survey *result, uint32_t array, size_t point, id_map *arrays) {
+    const routed_dump *dump = &result->last;
+    route_tally *tally = &result->tallies.items[dump->routes[array]];
+    uint32_t last_repeat = 0;
+    EACH_EDGE(edge, &dump->heap, array) {
+        uint32_t item = graph_target(&dump->heap, edge);
+        bool is_parent = dump->tree.parents[item] == array;
+        if (is_parent ? dump->tree.edges[item] != edge : id_map_get(arrays, item) == array) {
+            tally->repeats.at[point]++;
+            last_repeat = edge;
+        } else if (!is_parent && !id_map_put(arrays, item, array)) {
+            return false;
+        }
+    }
+    graph_pointer example = {array, graph_target(&dump->heap, last_repeat), 0, HL_POINTER_ELEMENT, HL_STRONG};
+    if (last_repeat != 0) tally->repeated = hop_along(&dump->heap, example);
+    return true;
+}
+
+static bool is_lists_array(const survey *result, uint32_t node) {
+    const graph *heap = &result->last.heap;
+    if (graph_size(heap, node) < LEAST_REPEATING_BYTES || heap->first_edges[node] == 0 ||
+        heap->kinds[heap->first_edges[node]] != HL_POINTER_ELEMENT)
+        return false;
+    const hop *step = &result->map.routes.items[result->last.routes[node]].step;
+    return step->kind == HL_POINTER_FIELD && hop_is_internal(step, result->facts) &&
+           !(result->facts[heap->types[graph_target(heap, heap->first_edges[node])]].traits & TRAIT_ENTRY);
+}
+
 /* Takes over the graph. */
 static bool count_dump(survey *result, fetch *job, hl_error *error) {
     size_t point = job->point;
@@ -59,8 +92,11 @@ static bool count_dump(survey *result, fetch *job, hl_error *error) {
     while (result->tallies.count < result->map.routes.count) {
         if (!array_push(&result->tallies, (route_tally){0})) return fail_memory(error);
     }
-    for (uint32_t node = 1; node <= dump->heap.node_count; node++) {
+    id_map arrays = {0};
+    bool ok = true;
+    for (uint32_t node = 1; ok && node <= dump->heap.node_count; node++) {
         if (dump->routes[node] == 0 || result->is_stale[node]) continue;
+        ok = !is_lists_array(result, node) || count_repeats(result, node, point, &arrays);
         route_tally *tally = &result->tallies.items[dump->routes[node]];
         tally->objects.at[point]++;
         tally->bytes.at[point] += graph_size(&dump->heap, node);
@@ -68,7 +104,8 @@ static bool count_dump(survey *result, fetch *job, hl_error *error) {
         tally->old_objects.at[point]++;
         tally->old_bytes.at[point] += graph_size(&dump->heap, node);
     }
-    return true;
+    id_map_free(&arrays);
+    return ok || fail_memory(error);
 }
 
 uint32_t survey_first_young_node(const survey *result) {

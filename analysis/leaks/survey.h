@@ -11,6 +11,8 @@ typedef struct route_tally {
     series bytes;
     series old_objects; /* those that were there at the point before; at the first point, none */
     series old_bytes;
+    series repeats; /* in a collection's array: slots with an object that an earlier slot has */
+    hop repeated;   /* to one such object */
     uint16_t
         generations; /* bit i: one of its objects in the last dump was born after point i - 1, by point i */
 } route_tally;

@@ -50,12 +50,16 @@ static bool is_container(const hl_class *type) {
     return false;
 }
 
+bool is_jdk_name(const char *name) {
+    return ANY_OF(text_starts_with, name, "java.", "javax.", "jdk.", "sun.", "com.sun.");
+}
+
 uint8_t class_traits(const hl_class *type) {
     const char *name = type->name;
     hl_object_kind kind = hl_class_kind(type);
     unsigned traits = 0;
     if (kind > HL_REFERENCE_ARRAY) traits |= TRAIT_PRIMITIVE_ARRAY | TRAIT_JDK;
-    if (ANY_OF(text_starts_with, name, "java.", "javax.", "jdk.", "sun.", "com.sun.")) traits |= TRAIT_JDK;
+    if (is_jdk_name(name)) traits |= TRAIT_JDK;
     if (kind == HL_REFERENCE_ARRAY || (kind == HL_SCALAR && is_container(type))) traits |= TRAIT_CONTAINER;
     if (ANY_OF(text_ends_with, name, "Entry", "Node")) traits |= TRAIT_ENTRY;
     if (class_descends_from(type, "java.lang.ref.Reference")) traits |= TRAIT_REFERENCE;

@@ -17,6 +17,7 @@ enum {
 };
 
 uint8_t class_traits(const hl_class *type);
+bool is_jdk_name(const char *name);
 
 /* Or is that class. */
 bool class_descends_from(const hl_class *type, const char *name);

@@ -145,7 +145,7 @@ const command calls_command = {
             {"involving", "PATTERN|ID", "Only what this class or object sends or receives"},
             {"constructions", NULL, "Only the calls that create objects"},
             {"inherited", NULL, "Only calls of inherited methods"},
-            {"by", "PARTS", "Group by these of the first eight options (default: all but the ids)"},
+            {"by", "PARTS", "Group by these parts, named as their options are (default: all but the ids)"},
             {"instances", NULL, "Group by both ids too"},
             {"descriptors", NULL, "Tell overloaded methods apart"},
             {"objects", NULL, "List the instances, with what each has received and sent"},

@@ -40,9 +40,12 @@ static int first_word_length(const command *self) {
 
 static void print_bash(void) {
     puts("_heaplapse() {\n    local word=${COMP_WORDS[COMP_CWORD]} name=${COMP_WORDS[1]} words=\n"
+         "    local before=${COMP_WORDS[COMP_CWORD - 1]}\n"
+         "    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}\n"
+         "    [[ $word == = ]] && word=\n"
          "    ((COMP_CWORD == 1)) && name=\n"
          "    [[ $name == gcspy ]] && ((COMP_CWORD > 2)) && name+=\" ${COMP_WORDS[2]}\"\n"
-         "    case $name,${COMP_WORDS[COMP_CWORD - 1]},${word:0:1} in");
+         "    case $name,$before,${word:0:1} in");
     for (const command *const *each = all_commands; *each; each++) {
         for (flag_roll roll = {.of = *each}; next_flag(&roll);) {
             if (!roll.current.form) continue;
@@ -86,7 +89,7 @@ static void put_zsh_names(bool are_second_words) {
 }
 
 static void print_zsh(void) {
-    puts("#compdef heaplapse\nlocal -a names\nlocal name=$words[2]");
+    puts("#compdef heaplapse\n_heaplapse() {\nlocal -a names\nlocal name=$words[2]");
     put_zsh_names(false);
     puts("if [[ $name == gcspy ]]; then\nname+=\" $words[2]\"");
     put_zsh_names(true);
@@ -94,7 +97,7 @@ static void print_zsh(void) {
     for (const command *const *each = all_commands; *each; each++) {
         printf("'%s') _arguments -S ", (*each)->name);
         for (flag_roll roll = {.of = *each}; next_flag(&roll);) {
-            printf("\\\n    '--%s[", roll.current.name);
+            printf("\\\n    '--%s%s[", roll.current.name, roll.current.form ? "=" : "");
             put_quoted(roll.current.help, "[]:");
             fputs(roll.current.form ? "]:" : "]' ", stdout);
             if (!roll.current.form) continue;
@@ -106,7 +109,8 @@ static void print_zsh(void) {
         put_zsh_action((*each)->operands);
         puts(";;");
     }
-    puts("esac");
+    puts("esac\n}\nif [[ $funcstack[1] == _heaplapse ]]; then _heaplapse \"$@\"; else compdef _heaplapse "
+         "heaplapse; fi");
 }
 
 static void put_fish_values(const char *form) {

@@ -39,7 +39,7 @@ const command import_command = {
     .name = "import",
     .operands = "FILE -o OUT.lapse",
     .operand_count = 1,
-    .summary = "Convert an HPROF heap dump, plain or gzipped, to a recording",
+    .summary = "Convert an HPROF heap dump, plain or packed, to a recording",
     .examples = "  heaplapse import java_pid4242.hprof -o oom.lapse\n"
                 "  heaplapse import heap.hprof.gz --values off -o safe-to-share.lapse\n",
     .flags =

@@ -52,6 +52,7 @@ static void put_suspect(json_t *entry, size_t rank, const survey *seen, const su
     put_real(entry, "objects_per_dump", rates_of(seen, &leak->objects).per_dump);
     put_real(entry, "bytes_per_dump", rates_of(seen, &leak->bytes).per_dump);
     put_real(entry, "bytes_per_hour", rates_of(seen, &leak->bytes).per_hour);
+    put_flag(entry, "repeats", leak->is_repeating);
     put_number(entry, "generations", leak->generations);
     put_number(entry, "example_id", leak->example);
     json_t *examples = put_array(entry, "examples");
@@ -75,11 +76,26 @@ static void put_suspect(json_t *entry, size_t rank, const survey *seen, const su
     }
 }
 
+static bool is_sampled(const source *recording) {
+    const char *sampling = summary_property(&recording->summary, "alloc");
+    return *sampling && strcmp(sampling, "off") != 0;
+}
+
+/* At least as far as the program's own code. */
+static size_t frames_to_show(const hl_frame *site) {
+    size_t count = 1;
+    for (; site && is_jdk_name(site->class_name); site = site->caller) count++;
+    return site && count > FRAMES_IN_TEXT ? count : FRAMES_IN_TEXT;
+}
+
 static void print_suspect(size_t rank, const survey *seen, const suspect *leak) {
     size_t last = seen->points - 1;
     rates bytes = rates_of(seen, &leak->bytes);
     print_line("%zu. %s", rank, folded_text(&leak->path, seen->facts));
-    if (leak->is_one_buffer) {
+    if (leak->is_repeating) {
+        print_line("   Repeats       the same %s, from %s to %s times", last_step(leak)->target->name,
+                   grouped_text(leak->entries.at[0]).text, grouped_text(leak->entries.at[last]).text);
+    } else if (leak->is_one_buffer) {
         print_line("   Grows         %s, from %s to %s", last_step(leak)->target->name,
                    size_text(leak->bytes.at[0]).text, size_text(leak->bytes.at[last]).text);
     } else {
@@ -101,10 +117,12 @@ static void print_suspect(size_t rank, const survey *seen, const suspect *leak) 
     }
     call_row creator = creator_of(rank, seen, leak);
     print_creator("   Created by    ", seen->recording, &creator);
+    if (!leak->site && is_sampled(seen->recording))
+        print_line("   Allocated     in no sample; a smaller --alloc takes more");
     if (!leak->site) return;
     print_line("   Allocated     in %" PRIu64 " of %" PRIu64 " sample%s", leak->site_samples, leak->samples,
                plural(leak->samples));
-    print_stack("     ", leak->site, FRAMES_IN_TEXT);
+    print_stack("     ", leak->site, frames_to_show(leak->site));
 }
 
 static void print_as_text(const leak_report *report, const leak_query *query) {
@@ -122,10 +140,9 @@ static void print_as_text(const leak_report *report, const leak_query *query) {
         print_suspect(i + 1, seen, &report->suspects.items[i]);
     }
     print_rows_left(report->found, report->suspects.count);
-    const char *sampling = summary_property(&seen->recording->summary, "alloc");
-    if (*sampling && strcmp(sampling, "off") != 0) return;
+    if (is_sampled(seen->recording)) return;
     putchar('\n');
-    print_line("Record with --alloc 512k to see where they are made.");
+    print_line("Record with --alloc 512k to see where they are made, on JDK 11 or later.");
 }
 
 static void print_as_json(const analysis *session, const leak_report *report, const leak_query *query,
@@ -150,6 +167,16 @@ static int report_too_few(analysis *session, const leak_query *query) {
     return flag_value(session->call, "check") ? EXIT_FAILED : EXIT_DONE;
 }
 
+static bool names_a_class(analysis *session) {
+    const source *recording = &session->recording;
+    bool *is_matched = source_match_classes(recording, session->class_pattern, &session->error);
+    bool has_match = is_matched && memchr(is_matched, true, recording->classes.count + 1);
+    free(is_matched);
+    return has_match ||
+           fail(&session->error, HL_INVALID,
+                "no class matches '%.200s'; a package is written as in com.shop.*", session->class_pattern);
+}
+
 static int find_leaks(analysis *session) {
     const invocation *call = session->call;
     const char *least_bytes = flag_value(call, "min-bytes");
@@ -164,6 +191,7 @@ static int find_leaks(analysis *session) {
     if (!choose_range(session, &query.first_dump, &query.last_dump)) return EXIT_FAILED;
     if (query.last_dump - query.first_dump + 1 < LEAST_POINTS) return report_too_few(session, &query);
 
+    if (query.class_pattern && flag_value(call, "check") && !names_a_class(session)) return EXIT_FAILED;
     leak_report report;
     if (leaks_find(&report, &session->recording, &query, &session->error)) {
         end_progress();

@@ -73,6 +73,12 @@ static int run(const invocation *call) {
     hl_error error = {0};
     if (!find_agent(library, &error)) return say_failure(&error);
     bool is_java = strcmp(basename(call->operands[0]), "java") == 0;
+    if (!is_java && strchr(library, '=')) {
+        say("a JVM cannot be given the agent in a path with '=', %s; copy it elsewhere and set "
+            "HEAPLAPSE_AGENT",
+            library);
+        return EXIT_FAILED;
+    }
     buffer file = {0};
     buffer argument = {0};
     put_file_name(&file, call, NULL, getpid());

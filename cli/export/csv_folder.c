@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { FLUSH_BYTES = 1 << 18 };
 
@@ -71,6 +72,29 @@ static bool open_table(csv_folder *self, table_id table, const invocation *call,
     return ok && put_row(self, table, titles);
 }
 
+/* DuckDB would guess types and quoting from the first files, which may be empty. */
+static bool describe_for_duckdb(const invocation *call, const char *folder) {
+    static const char *const types[] = {
+        [CELL_INTEGER] = "BIGINT", [CELL_REAL] = "DOUBLE", [CELL_TEXT] = "VARCHAR"};
+    char path[PATH_MAX];
+    output_file out;
+    snprintf(path, sizeof path, "%s/duckdb.sql", folder);
+    if (access(path, F_OK) == 0) return true;
+    bool ok = output_open(&out, call, path);
+    for (const table_schema *table = table_schemas; ok && table < table_schemas + TABLE_COUNT; table++) {
+        dprintf(out.fd, "CREATE OR REPLACE VIEW %s AS FROM read_csv('%s/*/*.csv', columns = {", table->name,
+                table->name);
+        for (size_t i = 0; table->columns[i].name; i++)
+            dprintf(out.fd, "%s'%s': '%s'", i ? ", " : "", table->columns[i].name,
+                    types[table->columns[i].type]);
+        ok = dprintf(out.fd, "},\n  auto_detect = false, header = true, quote = '\"', escape = '\"', "
+                             "allow_quoted_nulls = false,\n"
+                             "  hive_partitioning = true, hive_types = {'recording': 'VARCHAR'});\n") > 0 ||
+             say_write_failure(&out);
+    }
+    return output_close(&out, ok);
+}
+
 bool export_csv(analysis *session, uint32_t first, uint32_t last, const char *folder, const char *name) {
     csv_folder *self = calloc(1, sizeof *self);
     require_memory(self);
@@ -86,6 +110,7 @@ bool export_csv(analysis *session, uint32_t first, uint32_t last, const char *fo
     }
     free(self);
     end_progress();
+    ok = ok && describe_for_duckdb(session->call, folder);
     if (ok) print_line("The tables are in %s/*/recording=%s/data.csv", folder, name);
     return ok;
 }

@@ -49,7 +49,7 @@ public final class Reading implements Listener {
     @Override public void address(long id, long address) { line("address", id, address); }
     @Override public void destruction(long id, String type) { line("destruction", id, type); }
     @Override public void dumpEnd(DumpEnd end) { line("end", end.number); }
-    @Override public void dumpAbandoned(int number, long time, String reason) { line("abandoned", number); }
+    @Override public void dumpAbandoned(int number, long time, long pause, String reason) { line("abandoned", number); }
     @Override public void gcBegin(long time) { line("gc_start", time); }
     @Override public void gcEnd(long time) { line("gc_end", time); }
     @Override public void recordingEnd(long time, String reason) { line("closed"); }
@@ -84,13 +84,13 @@ public final class Reading implements Listener {
 
     @Override
     public void call(CallSide from, CallSide to, long count, boolean constructs) {
-        Object[] caller = from == null ? new Object[] {"-", 0, "-", "-"} : new Object[] {from.type, id(from), from.methodClass, from.method};
-        line(constructs ? "construction" : "call", caller[0], caller[1], caller[2], caller[3], to.type, id(to), to.methodClass, to.method, count);
+        Object[] caller = from == null ? new Object[] {"-", 0, "-", "-"} : new Object[] {from.className, id(from), from.methodClassName, from.method};
+        line(constructs ? "construction" : "call", caller[0], caller[1], caller[2], caller[3], to.className, id(to), to.methodClassName, to.method, count);
     }
 
     @Override
     public void activeCall(long thread, String name, int depth, CallSide frame) {
-        line("active", thread, depth, frame.type, id(frame), frame.methodClass, frame.method);
+        line("active", thread, depth, frame.className, id(frame), frame.methodClassName, frame.method);
     }
 
     private static void endEarly(Path file) throws IOException {

@@ -191,7 +191,7 @@ static hl_flow on_dump_end(void *batch, const hl_dump_end *event) {
 }
 
 static hl_flow on_dump_abandoned(void *batch, const hl_dump_abandoned *event) {
-    PUT(batch, is_dump_abandoned, event->number, event->time_ms);
+    PUT(batch, is_dump_abandoned, event->number, event->time_ms, event->pause_ns);
     PUT_TEXTS(batch, event->reason);
     return flow_of(batch_flush(batch));
 }

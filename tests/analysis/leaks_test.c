@@ -26,6 +26,8 @@ static const struct {
     const char *type;
 } scenarios[] = {{"PerInstanceLocal", "java.lang.Thread.threadLocals", "$State"},
                  {"Redeploy", "java.lang.Thread.contextClassLoader", "OneClassLoader"},
+                 {"SameListener", "SameListener.listeners", "$Payload"},
+                 {"NamedLoggers", "LogNode.children", "java.lang.String"},
                  {"Listeners", "Listeners.listeners", "Listeners$$Lambda"},
                  {"Cache", "Cache.entries", "$Payload"},
                  {"DeleteOnExit", "DeleteOnExitHook.files", "java.lang.String"},
@@ -86,7 +88,8 @@ Test(leaks, gives_figures_and_serves_as_a_check) {
     expect_number(heaplapse("leaks a.lapse --check --min-bytes 1m").status, 0);
     expect_number(heaplapse("leaks a.lapse --check --min-objects 2800").status, 3);
     expect_number(heaplapse("leaks a.lapse --check --min-objects 2801").status, 0);
-    expect_number(heaplapse("leaks a.lapse --check --class 'com.*'").status, 0);
+    expect_number(heaplapse("leaks a.lapse --check --class 'java.io.*'").status, 0);
+    expect_failure(heaplapse("leaks a.lapse --check --class com.shop"), 1, "no class matches");
     expect_contains(succeeds(heaplapse("leaks a.lapse --to 3")), "Too few dumps");
     expect_number(heaplapse("leaks a.lapse --to 3 --check").status, 1);
 }

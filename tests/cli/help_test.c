@@ -16,6 +16,7 @@ Test(help, bash_completes_commands_flags_and_choices) {
     cr_expect_str_eq(bash_offers("gcspy serve --pa"), "--pace\n");
     cr_expect_str_eq(bash_offers("attach 1 --engine \"\""), "direct tags\n");
     cr_expect_str_eq(bash_offers("export a --format s"), "sqlite\n");
+    cr_expect_str_eq(bash_offers("export a --format = s"), "sqlite\n");
     cr_expect_str_eq(bash_offers("leaks \"\""), "\n");
     expect_failure(heaplapse("completions csh"), 2, "bash|zsh|fish");
 }
@@ -28,7 +29,7 @@ Test(help, the_man_page_and_each_shell_have_every_flag) {
     expect_contains(file_text("flags"), "\nmax-array\n");
     succeeds(shell(CLI " manual | sed 's/\\\\&//g; s/\\\\-/-/g' >man && " CLI " completions zsh >zsh && " CLI
                        " completions fish >fish"));
-    cr_expect_str_empty(succeeds(
-        shell("while read -r flag; do grep -qF -- \"--$flag\\\\fR\" man && grep -qF -- \"'--$flag[\" zsh && "
-              "grep -qF -- \"-l $flag \" fish || echo $flag; done <flags")));
+    cr_expect_str_empty(succeeds(shell(
+        "while read -r flag; do grep -qF -- \"--$flag\\\\fR\" man && grep -qE -- \"'--$flag=?[[]\" zsh && "
+        "grep -qF -- \"-l $flag \" fish || echo $flag; done <flags")));
 }

@@ -49,6 +49,8 @@ TEST_ON_EACH_JDK(java_api, the_assertion_names_the_holder_its_keys_and_its_stack
     expect_contains(
         said,
         "java.io.IOException: from the block\njava.lang.AssertionError: The heap keeps growing: 1 suspect");
+    expect_contains(said, " in 30 runs\n");
+    cr_expect(!strstr(said, "at heaplapse.") && !strstr(said, "--alloc"), "%s", said);
     expect_contains(said, " -> HashMap[*] -> ");
     expect_contains(said, "\"order-");
     if (java->version >= 11) expect_contains(said, "at Checking.lambda$main$");
@@ -58,7 +60,7 @@ TEST_ON_EACH_JDK(java_api, the_assertion_names_the_holder_its_keys_and_its_stack
 Test(java_api, the_assertion_says_why_it_cannot_record) {
     const char *said = succeeds(
         shell("%s Checking", with_jar(newest_jdk(), "-agentpath:" AGENT "=file=a.lapse,interval=off")));
-    expect_contains(said, "UncheckedIOException: heaplapse: JVM ");
+    expect_contains(said, "UncheckedIOException: heaplapse attach ended with status 1: ");
     expect_contains(said, "is being recorded already");
 }
 

@@ -77,6 +77,8 @@ Test(tables, csv_has_the_same_rows_and_a_folder_takes_many_recordings) {
     cr_expect_str_eq(ask("SELECT count(*) FROM pointers AS p JOIN csv_pointers AS c ON p.rowid = c.rowid "
                          "WHERE p.to_id != c.to_id OR coalesce(p.field, '') != c.field"),
                      "0\n");
+    expect_contains(file_text("fleet/duckdb.sql"), "VIEW arrays AS FROM read_csv('arrays/*/*.csv', columns = "
+                                                   "{'dump': 'BIGINT', 'id': 'BIGINT', 'length': 'BIGINT'}");
     cr_expect_str_eq(ask("SELECT text FROM csv_strings WHERE text LIKE '%<b>%'"), "'=<b>\",\\x0a\n");
 }
 

@@ -5,19 +5,19 @@ public final class CallSide {
     /** In place of an id: instances that are not told apart. */
     public static final long FOLDED = (1L << 62) - 1;
 
-    public final String type;
+    public final String className;
     /** 0 for a static method. */
     public final long id;
-    /** It differs from the type if the method is inherited. */
-    public final String methodClass;
+    /** It differs from the class if the method is inherited. */
+    public final String methodClassName;
     public final String method;
     public final String descriptor;
 
     /** The method is its class, its name and its descriptor. */
-    CallSide(String type, long id, String[] method) {
-        this.type = type;
+    CallSide(String className, long id, String[] method) {
+        this.className = className;
         this.id = id;
-        methodClass = method[0];
+        methodClassName = method[0];
         this.method = method[1];
         descriptor = method[2];
     }

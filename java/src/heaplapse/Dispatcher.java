@@ -136,7 +136,7 @@ final class Dispatcher {
             case destruction: return with(Listener::destruction, in.word(), in.callClass());
             case activeCall: return with(Listener::activeCall, in.word(), in.text(), in.integer(), in.side());
             case dumpEnd: return with(Listener::dumpEnd, new DumpEnd(in));
-            case dumpAbandoned: return with(Listener::dumpAbandoned, in.integer(), in.word(), in.text());
+            case dumpAbandoned: return with(Listener::dumpAbandoned, in.integer(), in.word(), in.word(), in.text());
             case gcBegin: return with(Listener::gcBegin, in.word());
             case gcEnd: return with(Listener::gcEnd, in.word());
             case recordingEnd: return with(Listener::recordingEnd, in.word(), in.text());

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * An assertion for any test framework: it runs a block many times while it records this JVM, and throws an
@@ -29,8 +30,9 @@ public final class LeakCheck {
     private final List<String> filters = new ArrayList<>();
     private int warmUps = 10;
     private int rounds = 6;
-    private int repeats = 10;
+    private int repeats = 30;
     private boolean hasValues;
+    private boolean hasPattern;
 
     public static <E extends Throwable> void assertNoLeak(Block<E> block) throws E {
         new LeakCheck().check(block);
@@ -41,7 +43,7 @@ public final class LeakCheck {
         return value;
     }
 
-    /** Runs before the recording starts; 10 unless set. Give a bounded cache enough to fill. */
+    /** Runs before the recording starts; 10 unless set. Give a bounded cache or a pool enough to fill. */
     public LeakCheck warmUps(int count) {
         warmUps = (int) atLeast(0, count, "warmUps");
         return this;
@@ -53,7 +55,7 @@ public final class LeakCheck {
         return this;
     }
 
-    /** Runs before each dump; 10 unless set. A leak must gain 20 objects or 16 KiB from the first dump to the last. */
+    /** Runs before each dump; 30 unless set. A leak must gain 20 objects or 16 KiB from the first dump to the last. */
     public LeakCheck repeats(int count) {
         repeats = (int) atLeast(1, count, "repeats");
         return this;
@@ -65,9 +67,11 @@ public final class LeakCheck {
         return this;
     }
 
-    /** Allows what has no such class on its path. A {@code *} stands for any characters. */
+    /** Allows what has no such class on its path. A {@code *} stands for any characters, and some class must match. */
     public LeakCheck onlyClasses(String pattern) {
-        filters.add("--class=" + pattern);
+        if (hasPattern) throw new IllegalStateException("a check takes one pattern");
+        filters.add("--class=" + Objects.requireNonNull(pattern));
+        hasPattern = true;
         return this;
     }
 
@@ -89,8 +93,16 @@ public final class LeakCheck {
                 block = null;
                 if (report == null) unchecked(() -> Files.deleteIfExists(file));
             }
-            if (report != null) throw new AssertionError("The heap keeps growing: " + report + "\n\nSee more with: heaplapse view " + file);
+            if (report != null) throw new AssertionError(explained(report, file));
         }
+    }
+
+    /** Without our own frames, and without what means nothing in a test. */
+    private String explained(String report, Path file) {
+        String trimmed = report.replaceAll("\n +at heaplapse\\..*(\n +at .*)*|\n\nRecord with .*", "")
+                .replaceAll(" a dump, .* an hour", " in " + repeats + " runs");
+        return "The heap keeps growing: " + trimmed + "\n\nIf this is a cache or a pool that is still filling, raise warmUps. "
+                + "The recording, for heaplapse view, is " + file;
     }
 
     private <E extends Throwable> OwnRecording record(Block<E> repeated, Path file) throws E {

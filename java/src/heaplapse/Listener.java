@@ -19,8 +19,8 @@ public interface Listener {
     default void survivor(long id, HeapClass type, long size, boolean returned) {}
 
     /**
-     * Both objects have come before. For a field or a static, {@code holder.field(index)} names it; for an element,
-     * {@code index} is its place. Other kinds have no holder.
+     * Both objects have come before. For a field or a static, {@code holder.field(index)} names it once the JVM has
+     * prepared the class; for an element, {@code index} is its place. Other kinds have no holder.
      */
     default void pointer(long from, long to, PointerKind kind, Strength strength, HeapClass holder, int index) {}
 
@@ -47,15 +47,15 @@ public interface Listener {
     /** A call frame, and how often it was entered since the previous dump. The caller is null for untraced code. */
     default void call(CallSide caller, CallSide callee, long count, boolean constructs) {}
 
-    default void destruction(long id, String type) {}
+    default void destruction(long id, String className) {}
 
-    /** A traced frame that was running as the dump began. Depth 0 is the innermost. */
-    default void activeCall(long threadId, String threadName, int depth, CallSide frame) {}
+    /** A traced frame that was running as the dump began. Depth 0 is the innermost. The number is its {@code Thread.getId()}. */
+    default void activeCall(long threadNumber, String threadName, int depth, CallSide frame) {}
 
     default void dumpEnd(DumpEnd end) {}
 
     /** None of its objects were delivered, and the next dump takes its number. */
-    default void dumpAbandoned(int number, long timeMillis, String reason) {}
+    default void dumpAbandoned(int number, long timeMillis, long pauseNanos, String reason) {}
 
     default void gcBegin(long timeMicros) {}
 

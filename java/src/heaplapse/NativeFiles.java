@@ -16,6 +16,7 @@ final class NativeFiles {
     private static Path folder() throws IOException {
         if (folder == null) {
             Path parent = Paths.get(System.getProperty("heaplapse.tmpdir", System.getProperty("java.io.tmpdir")));
+            if (!Files.isDirectory(parent)) throw new IOException("heaplapse needs a folder to unpack into, and " + parent + " is none");
             folder = Files.createTempDirectory(parent, "heaplapse-").toAbsolutePath();
             folder.toFile().deleteOnExit();
         }

@@ -80,7 +80,7 @@ final class OwnRecording implements AutoCloseable {
             for (int next; (next = in.read()) >= 0; ) all.write(next);
             output = all.toString("UTF-8").trim();
             int status = process.waitFor();
-            if (status != 0 && status != LEAK_STATUS) throw new IOException(output);
+            if (status != 0 && status != LEAK_STATUS) throw new IOException("heaplapse " + words[0] + " ended with status " + status + ": " + output);
             return status;
         } catch (InterruptedException interruption) {
             wasInterrupted = true;

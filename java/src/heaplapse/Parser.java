@@ -23,6 +23,7 @@ public final class Parser {
         TRUNCATED
     }
 
+    private static final int HL_OK = 0, HL_TRUNCATED = 2;
     private static final int LAST_DUMP = -1;
     private static final int MESSAGE_BYTES = 512;
 
@@ -37,7 +38,7 @@ public final class Parser {
         return this;
     }
 
-    /** Limits the events to these dumps, which count from 1. The others are not decoded. */
+    /** Limits the events to these dumps, which count from 1. The others are not decoded, and any past the last are just absent. */
     public Parser select(int firstDump, int lastDump) {
         if (firstDump < 1 || lastDump < firstDump) {
             throw new IllegalArgumentException("dumps count from 1, and " + firstDump + " to " + lastDump + " is no range of them");
@@ -57,7 +58,7 @@ public final class Parser {
         return read(file, false);
     }
 
-    /** The same, but at the end of the file it waits for more for as long as an agent is writing it. */
+    /** The same, but at the end of the file it waits for more for as long as an agent is writing it. An interrupt does not end the wait. */
     public Outcome follow(Path file) throws IOException {
         return read(file, true);
     }
@@ -75,7 +76,8 @@ public final class Parser {
         current = new Dispatcher(listeners.toArray(new Listener[0]));
         int status = read(path, first, last, follows, current.wantedEvents(), current, message);
         if (current.isStopped) return Outcome.STOPPED;
-        if (status < Outcome.values().length) return Outcome.values()[status];
+        if (status == HL_OK) return Outcome.WHOLE;
+        if (status == HL_TRUNCATED) return Outcome.TRUNCATED;
         throw new IOException(file + ": " + new String(message, StandardCharsets.UTF_8).trim());
     }
 
