@@ -42,14 +42,14 @@ bool require_identity(analysis *session) {
 }
 
 int run_analysis(const invocation *call, int (*body)(analysis *session)) {
-    const char *path = call->operands[0];
+    const char *path = dump_file_name(call->operands[0]);
     analysis session = {.call = call, .top = UINT64_MAX};
     if (!read_common_flags(&session)) return EXIT_USAGE;
     command_needs needs = call->command->needs;
     dump_file file;
     unsigned ways = OPEN_REREADABLE | (needs == NEEDS_VALUES ? OPEN_WITH_VALUES : 0) |
                     (needs == NEEDS_IDENTITY ? OPEN_UNCONVERTED : 0);
-    if (!dump_file_open(&file, path, ways, &session.error)) {
+    if (!dump_file_open(&file, call->operands[0], ways, &session.error)) {
         say("%s: %s", path, session.error.message);
         return EXIT_FAILED;
     }

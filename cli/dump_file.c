@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "base/temporary_file.h"
+#include "base/text.h"
 #include "cli/hprof_file.h"
 #include "cli/spool.h"
 
@@ -40,6 +41,10 @@ static bool convert(dump_file *file, const char *path, bool with_values, hl_erro
     bool ok = (file->fd >= 0 || fail_temporary(error)) &&
               convert_hprof(original, dump_file_name(path), with_values ? (uint32_t)usual.max_array : 0,
                             file->fd, error);
+    size_t length = strlen(error->message);
+    if (!ok && text_starts_with(error->message, "cannot write"))
+        snprintf(error->message + length, sizeof error->message - length,
+                 ", for its copy in %.200s; set TMPDIR to a folder with more room", temporary_folder());
     close(original);
     if (!ok && file->fd >= 0) close(file->fd);
     return ok;

@@ -2,12 +2,14 @@
 
 enum { MAX_CATALOG_BYTES = 1 << 30, ALLOCATION_OVERHEAD = 32 };
 
-void *catalog_allocate(catalog *known, size_t size, hl_error *error) {
+bool catalog_charge(catalog *known, size_t size, hl_error *error) {
     known->bytes += size + ALLOCATION_OVERHEAD;
-    if (known->bytes > MAX_CATALOG_BYTES) {
-        error_set(error, HL_OVER_LIMIT, "the file's classes and methods take more than the limit of 1 GiB");
-        return NULL;
-    }
+    return known->bytes <= MAX_CATALOG_BYTES ||
+           fail(error, HL_OVER_LIMIT, "the file's classes and methods take more than the limit of 1 GiB");
+}
+
+void *catalog_allocate(catalog *known, size_t size, hl_error *error) {
+    if (!catalog_charge(known, size, error)) return NULL;
     void *memory = calloc(1, size + 1);
     if (memory && array_push(&known->allocations, memory)) return memory;
     free(memory);

@@ -19,6 +19,9 @@ typedef struct catalog {
 
 /* Zeroed memory that lasts as long as the catalog; null and an error past the limit. */
 void *catalog_allocate(catalog *known, size_t size, hl_error *error);
+
+/* Counts an allocation against the limit without making it. */
+bool catalog_charge(catalog *known, size_t size, hl_error *error);
 void catalog_free(catalog *known);
 
 /* Null for 0 and for a number that is not defined. */

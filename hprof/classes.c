@@ -22,11 +22,20 @@ static const char *keep(class_list *classes, buffer *text, hl_error *error) {
 }
 
 const char *class_list_keep_text(class_list *classes, uint64_t id, hl_error *error) {
+    catalog *memory = &classes->memory;
+    uint64_t place = id_map_get(&classes->text_places, id);
+    if (place != 0) {
+        /* A reader of the recording keeps each use, and so it counts against the limit. */
+        const char *known = memory->allocations.items[place - 1];
+        return catalog_charge(memory, strlen(known), error) ? known : NULL;
+    }
     buffer raw = {0};
     buffer text = {0};
     text_put_valid(&text, hprof_text(classes->index, id, &raw));
     buffer_free(&raw);
-    return keep(classes, &text, error);
+    const char *kept = keep(classes, &text, error);
+    if (kept && id != 0) id_map_put(&classes->text_places, id, memory->allocations.count);
+    return kept;
 }
 
 /* As JVMTI would give it. A hidden class's name ends in +0x7f00 from JDK 15, and before that a lambda's has
@@ -190,6 +199,7 @@ bool class_list_build(class_list *classes, const hprof_index *index, hl_error *e
     for (hl_primitive type = HL_BOOLEAN; ok && type <= HL_LONG; type++)
         ok = find_or_make(&state, hl_primitive_name(type), "[]", &classes->primitive_arrays[type]);
     array_free(&state.waiting);
+    classes->stack_chunk = boot_class_named(classes, "jdk.internal.vm.StackChunk");
     return ok && find_or_make(&state, "java.lang.Class", "", &classes->class_class) &&
            find_or_make(&state, "(unknown class)", "", &classes->unknown);
 }
@@ -198,4 +208,5 @@ void class_list_free(class_list *classes) {
     catalog_free(&classes->memory);
     array_free(&classes->numbered);
     id_map_free(&classes->by_address);
+    id_map_free(&classes->text_places);
 }

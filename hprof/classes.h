@@ -26,8 +26,10 @@ typedef struct class_list {
     catalog memory;
     ARRAY(imported_class *) numbered;
     id_map by_address;
+    id_map text_places; /* a text's id -> position in the memory's allocations + 1 */
     imported_class *class_class;
     imported_class *unknown;
+    const imported_class *stack_chunk; /* or null */
     imported_class *primitive_arrays[HL_LONG + 1];
 } class_list;
 

@@ -45,7 +45,8 @@ static bool survey(hprof_index *index, hl_error *error) {
     if (address_bits == 0)
         return fail(error, HL_INVALID,
                     scanner.is_whole ? "the HPROF file has no objects"
-                                     : "the HPROF file ends before its first object");
+                                     : "the HPROF file ends before its first object; a JVM that is killed "
+                                       "while dumping may leave them in .p0 files, which cannot be read");
     index->is_whole = scanner.is_whole;
     index->address_shift = (unsigned)__builtin_ctzll(address_bits);
     return error->status == HL_OK;

@@ -102,11 +102,12 @@ static bool for_each_root(root_reader *self, bool (*deliver)(root_reader *, hpro
 bool hprof_deliver_roots(class_list *classes, const hub *listeners, hl_error *error) {
     root_reader self = {.classes = classes, .index = classes->index, .listeners = listeners, .error = error};
     bool ok = for_each_root(&self, deliver_thread) && for_each_root(&self, deliver_root);
-    /* Up to JDK 17 the roots come last, so a file that is cut short has only these. */
+    /* A file that is cut short has its classes, but may lack their loaders and all roots. */
     for (size_t i = 0; ok && i < classes->numbered.count; i++) {
         const imported_class *type = classes->numbered.items[i];
         hl_root root = {.object = type->described.object, .kind = HL_ROOT_SYSTEM_CLASS};
-        if (root.object != 0 && type->dumped.loader == 0 && class_lives_as_long_as_loader(&type->described) &&
+        bool is_of_boot_loader = type->dumped.loader == 0 && class_lives_as_long_as_loader(&type->described);
+        if (root.object != 0 && (is_of_boot_loader || !self.index->is_whole) &&
             id_set_add(&self.rooted_classes, root.object))
             ok = hub_root(listeners, &root);
     }

@@ -106,7 +106,8 @@ cursor hprof_body_at(const hprof_file *file, const uint8_t *start) {
 
 static bool is_damaged(const hprof_scanner *scanner, const uint8_t *place) {
     return fail(scanner->error, HL_DAMAGED,
-                "the HPROF file is damaged at byte %td; head -c %td keeps the part that can be read",
+                "the HPROF file is damaged at byte %td; once it is unpacked, head -c %td keeps the part that "
+                "can be read",
                 place - scanner->file->start, place - scanner->file->start);
 }
 

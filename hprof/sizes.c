@@ -1,5 +1,7 @@
 #include "hprof/sizes.h"
 
+#include "hprof/contents.h"
+
 enum { SAMPLES = 16384, MAX_ALIGNMENT_SHIFT = 8 };
 
 static void lay_out(class_list *classes, const heap_layout *layout) {
@@ -13,6 +15,11 @@ static void lay_out(class_list *classes, const heap_layout *layout) {
 uint64_t size_of_object(const class_list *classes, const heap_layout *layout, const hprof_record *object) {
     if (object->tag >= HPROF_OBJECT_ARRAY) return layout_array_bytes(layout, object->type, object->length);
     uint64_t bytes = layout_aligned(layout, class_of(classes, object)->fields_end);
+    if (object->tag == HPROF_INSTANCE && class_of(classes, object) == classes->stack_chunk) {
+        /* A virtual thread's frames, and a bit for each place where a pointer could be. */
+        uint64_t words = (uint32_t)walk_to_field(walk_fields(classes, object), "size");
+        return layout_aligned(layout, bytes + 8 * (words + (words * 8 / layout->reference_bytes + 63) / 64));
+    }
     const imported_class *mirrored = object->tag == HPROF_CLASS ? class_at(classes, object->address) : NULL;
     return mirrored ? layout_aligned(layout, layout_fields_end(layout, bytes, &mirrored->statics)) : bytes;
 }

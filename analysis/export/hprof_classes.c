@@ -34,16 +34,27 @@ static void put_internal_name(buffer *out, const hl_class *type) {
     if (is_array && !element) buffer_put_byte(out, ';');
 }
 
+/* After its superclass. */
+static void measure(hprof_exporter *self, const hl_class *type) {
+    exported_class *own = &self->classes[type->number];
+    const exported_class *super = &self->classes[type->superclass ? type->superclass->number : 0];
+    own->place_count = super->place_count + type->field_count;
+    own->lowest_index = type->first_field_index - super->place_count;
+    own->instance_bytes = super->instance_bytes;
+    for (uint32_t i = 0; i < type->field_count; i++)
+        own->instance_bytes +=
+            type->fields[i].is_static ? 0 : (uint32_t)hprof_stored_bytes(field_type(&type->fields[i]));
+}
+
 static void place_fields(hprof_exporter *self, const hl_class *type) {
     exported_class *own = &self->classes[type->number];
-    for (const hl_class *each = type; each; each = each->superclass) own->place_count += each->field_count;
-    own->lowest_index = type->first_field_index + type->field_count - own->place_count;
     own->places = calloc((size_t)own->place_count + 1, sizeof *own->places);
     require(self, own->places);
+    uint32_t offset = 0;
     for (field_roll roll = fields_of(type); own->places && next_field(&roll);) {
-        field_place place = {roll.field->is_static ? NO_PLACE : own->instance_bytes, field_type(roll.field)};
+        field_place place = {roll.field->is_static ? NO_PLACE : offset, field_type(roll.field)};
         own->places[roll.index - own->lowest_index] = place;
-        if (!roll.field->is_static) own->instance_bytes += (uint32_t)hprof_stored_bytes(place.type);
+        if (!roll.field->is_static) offset += (uint32_t)hprof_stored_bytes(place.type);
     }
 }
 
@@ -56,8 +67,13 @@ static uint32_t node_of(const hprof_exporter *self, const hl_class *type) {
  * others. */
 static void choose_classes(hprof_exporter *self) {
     const source *recording = self->heap.recording;
-    for (uint32_t node = 1; node <= self->heap.node_count; node++)
-        self->classes[self->heap.types[node]].address = 1;
+    for (uint32_t number = 1; number <= recording->classes.count; number++)
+        measure(self, source_class(recording, number));
+    for (uint32_t node = 1; node <= self->heap.node_count; node++) {
+        exported_class *type = &self->classes[self->heap.types[node]];
+        if (type->address == 0) place_fields(self, graph_type(&self->heap, node));
+        type->address = 1;
+    }
     for (uint32_t number = (uint32_t)recording->classes.count; number > 0; number--) {
         const hl_class *type = source_class(recording, number);
         exported_class *own = &self->classes[number];
@@ -69,7 +85,6 @@ static void choose_classes(hprof_exporter *self) {
         if (type->field_count > MAX_LISTED)
             error_set(self->out.error, HL_OVER_LIMIT,
                       "HPROF allows a class at most %d fields, and %.200s has more", MAX_LISTED, type->name);
-        place_fields(self, type);
     }
 }
 

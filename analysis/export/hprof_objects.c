@@ -124,23 +124,38 @@ static void find_thread_names(object_writer *self) {
     }
 }
 
+static bool is_reference_array(const hprof_exporter *self, uint32_t node) {
+    return graph_type(&self->heap, node)->flags & HL_CLASS_ARRAY &&
+           !self->classes[self->heap.types[node]].element_type;
+}
+
+static void put_object(object_writer *self, uint32_t node) {
+    hl_id id = graph_id(self->heap, node);
+    const exported_class *type = &self->all->classes[self->heap->types[node]];
+    if (source_mirrored(self->heap->recording, id)) return;
+    gather_pointers(self, node);
+    if (type->element_type) {
+        put_primitives(self, node, id, type->element_type);
+    } else {
+        (is_reference_array(self->all, node) ? put_references : put_instance)(self, node, id, type);
+    }
+}
+
 void export_objects(hprof_exporter *self) {
     graph *heap = &self->heap;
     object_writer writer = {.all = self, .heap = heap, .layout = source_layout(heap->recording)};
     if (heap->weak_pointers.count > 0)
         qsort(heap->weak_pointers.items, heap->weak_pointers.count, sizeof(graph_pointer), by_place);
     find_thread_names(&writer);
+    /* MAT takes pointers to be compressed if an array begins where the one before it in the file would still
+     * go on. */
+    bool turns_arrays = writer.layout.reference_bytes == HPROF_ID_BYTES;
     for (uint32_t node = 1; node <= heap->node_count && self->out.error->status == HL_OK; node++) {
-        hl_id id = graph_id(heap, node);
-        const exported_class *type = &self->classes[heap->types[node]];
-        if (source_mirrored(heap->recording, id)) continue;
-        gather_pointers(&writer, node);
-        if (type->element_type) {
-            put_primitives(&writer, node, id, type->element_type);
-        } else {
-            (graph_type(heap, node)->flags & HL_CLASS_ARRAY ? put_references : put_instance)(&writer, node,
-                                                                                             id, type);
-        }
+        if (!turns_arrays || !is_reference_array(self, node)) put_object(&writer, node);
+    }
+    for (uint32_t node = heap->node_count; turns_arrays && node > 0 && self->out.error->status == HL_OK;
+         node--) {
+        if (is_reference_array(self, node)) put_object(&writer, node);
     }
     id_map_free(&writer.thread_names);
     array_free(&writer.pointers);

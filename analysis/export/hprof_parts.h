@@ -21,7 +21,7 @@ typedef struct exported_class {
     uint32_t instance_bytes;
     uint32_t lowest_index;
     uint32_t place_count;
-    field_place *places; /* by index - lowest_index */
+    field_place *places; /* by index - lowest_index; only if it has instances */
 } exported_class;
 
 typedef struct hprof_exporter {

@@ -73,6 +73,7 @@ static int run(const invocation *call) {
     hl_error error = {0};
     if (!find_agent(library, &error)) return say_failure(&error);
     bool is_java = strcmp(basename(call->operands[0]), "java") == 0;
+    /* A descriptor in its place would not reach every JVM, and one that it missed would not start. */
     if (!is_java && strchr(library, '=')) {
         say("a JVM cannot be given the agent in a path with '=', %s; copy it elsewhere and set "
             "HEAPLAPSE_AGENT",

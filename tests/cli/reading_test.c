@@ -105,7 +105,7 @@ Test(reading, damage_is_status_1_with_its_offset) {
 Test(reading, other_files_are_named_for_what_they_are) {
     two_dumps();
     succeeds(shell("printf 'JAVA PROFILE 1.0.2\\0' >a.hprof; gzip -k a.lapse; echo hello >a.txt; : >empty"));
-    expect_failure(heaplapse("info a.hprof"), 1, "an HPROF heap dump");
+    expect_failure(heaplapse("info a.hprof"), 1, "the HPROF file ends in its header");
     expect_failure(heaplapse("info a.lapse.gz"), 1, "gunzip");
     expect_failure(heaplapse("cat a.txt"), 1, "a text file");
     expect_failure(heaplapse("verify empty"), 1, "empty");

@@ -1,5 +1,7 @@
 /* Exports, as VisualVM's library reads them and as they come back. */
 #include "base/array.h"
+#include "base/small_file.h"
+#include "hprof/scanner.h"
 #include "tests/interop/known_values.h"
 #include "tests/support/model.h"
 #include "tests/support/synthetic.h"
@@ -55,6 +57,26 @@ Test(hprof_export, without_values_the_graph_and_the_sizes_are_there) {
                                      number_in(largest_of("a.lapse", "Values$Sample"), "retained_bytes")));
     expect_failure(heaplapse("export a.lapse --format hprof --dump all -o b.hprof"), 2, "one dump");
     expect_failure(heaplapse("export a.lapse --format hprof -o /dev/full"), 1, "No space");
+}
+
+Test(hprof_export, arrays_of_wide_pointers_come_in_the_order_that_mat_needs) {
+    jdk wide = *newest_jdk();
+    snprintf(wide.flags, sizeof wide.flags, "-XX:-UseCompressedOops");
+    record_values(&wide, "values=on", 1);
+    succeeds(heaplapse("export a.lapse --format hprof -o a.hprof"));
+    expect_known_values("a.hprof");
+    buffer *bytes = scratch_buffer();
+    hprof_file file;
+    hl_error error = {0};
+    cr_assert(small_file_read(bytes, ".", "a.hprof") && hprof_open(&file, bytes->bytes, bytes->size, &error));
+    uint64_t previous = UINT64_MAX;
+    hprof_scanner scanner = hprof_scan(&file, &error);
+    for (hprof_record record; hprof_next(&scanner, &record);) {
+        if (record.tag != HPROF_OBJECT_ARRAY) continue;
+        cr_assert(record.address < previous);
+        previous = record.address;
+    }
+    cr_expect(scanner.is_whole && previous < UINT64_MAX);
 }
 
 Test(hprof_export, values_come_back_through_an_import) {

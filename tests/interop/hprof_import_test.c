@@ -70,6 +70,23 @@ TEST_ON_EACH_JDK(hprof_import, a_dump_on_out_of_memory_names_the_local_that_fill
                     "local in Values.obey");
 }
 
+Test(hprof_import, a_virtual_threads_stack_counts) {
+    const jdk *java = newest_jdk();
+    if (java->version < 21) cr_skip_test("no JDK has virtual threads");
+    program *jvm = start_jvm(java, "Leaks BlockedVirtualThreads leaking");
+    program_ask(jvm, "work");
+    dump_hprof(java, jvm, "", "a.hprof");
+    json_t *chunks =
+        row_in(json_of(heaplapse("histogram a.hprof --json --class '*.StackChunk'")), "classes", 0);
+    long long theirs =
+        strtoll(succeeds(shell(
+                    "'%s/bin/jcmd' %d GC.class_histogram | awk '$4 ~ /vm.StackChunk$/ {print int($3 / $2)}'",
+                    java->home, jvm->pid)),
+                NULL, 10);
+    long long ours = number_in(chunks, "bytes") / number_in(chunks, "objects");
+    cr_expect(ours > theirs * 3 / 4 && ours < theirs * 5 / 4, "%lld against %lld", ours, theirs);
+}
+
 static json_int_t objects_in(outcome info) {
     return number_in(row_in(json_of(info), "dumps", 0), "objects");
 }
@@ -89,7 +106,7 @@ Test(hprof_import, packed_piped_cut_and_damaged_files) {
         expect_contains(info.err, "warning: cut.");
         cr_expect(json_is_true(json_object_get(json_of(info), "truncated")));
         cr_expect(objects_in(info) > objects / 2 && objects_in(info) < objects);
-        succeeds(heaplapse("dominators %s", cut[i]));
+        cr_expect(json_is_true(json_object_get(largest_of(cut[i], "Values$Row[]"), "strong")));
     }
     expect_failure(heaplapse("verify cut.hprof"), 1, "cut short");
     expect_failure(shell("head -c 100000 a.hprof | " CLI " info -"), 1, "ends before its first object");

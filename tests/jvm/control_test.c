@@ -52,10 +52,12 @@ Test(control, run_passes_on_the_exit_status_and_signals) {
 }
 
 TEST_ON_EACH_JDK(control, awkward_paths_work_every_way) {
-    succeeds(shell("mkdir 'a, b=c' && cp " AGENT " 'a, b=c/agent.so'"));
+    succeeds(shell("mkdir 'a, b=c' && cp " AGENT " 'a, b=c/agent.so' && cp " AGENT " 'a, b.so'"));
     setenv("HEAPLAPSE_AGENT", "a, b=c/agent.so", 1);
     const char *const launchers[] = {"", "sh -c 'exec \"$@\"' sh"};
+    expect_failure(heaplapse("run -- sh -c true"), 1, "set HEAPLAPSE_AGENT");
     for (size_t i = 0; i < COUNT_OF(launchers); i++) {
+        if (i > 0) setenv("HEAPLAPSE_AGENT", "a, b.so", 1);
         program *jvm =
             when_ready(program_start(CLI " run --file 'a, b=c/%zu\\\" %%%%.lapse' -- %s %s KnownHeap", i,
                                      launchers[i], java_command(java)));
