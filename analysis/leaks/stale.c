@@ -2,6 +2,8 @@
 
 #include "base/bulk.h"
 
+#include <string.h>
+
 enum { STALE_ITSELF = 1, HELD_BY_STALE = 2 };
 
 static bool mark_what_stale_objects_hold(const routed_dump *dump, uint8_t *is_stale) {
@@ -31,20 +33,26 @@ static bool mark_what_stale_objects_hold(const routed_dump *dump, uint8_t *is_st
 
 /* An object's shortest path may lead through a stale one though the program holds it too. */
 static bool unmark_what_others_hold(const routed_dump *dump, uint8_t *is_stale) {
+    enum { BLOCK = 256 };
     ARRAY(uint32_t) waiting = {0};
-    bool ok = true;
+    bool *block_has_any = calloc(dump->heap.node_count / BLOCK + 1, sizeof(bool)); /* it stays in the cache */
+    bool ok = block_has_any;
+    const uint8_t *end = is_stale + dump->heap.node_count + 1;
+    for (const uint8_t *at = is_stale; ok && (at = memchr(at, HELD_BY_STALE, (size_t)(end - at))); at++)
+        block_has_any[(at - is_stale) / BLOCK] = true;
     for (uint32_t node = 1; ok && node <= dump->heap.node_count; node++) {
         if (is_stale[node] || dump->tree.parents[node] == 0) continue;
         for (uint32_t holder = node; ok && holder != 0;
              holder = waiting.count ? waiting.items[--waiting.count] : 0) {
             EACH_EDGE(edge, &dump->heap, holder) {
                 uint32_t held = graph_target(&dump->heap, edge);
-                if (is_stale[held] != HELD_BY_STALE) continue;
+                if (!block_has_any[held / BLOCK] || is_stale[held] != HELD_BY_STALE) continue;
                 is_stale[held] = 0;
                 ok = ok && array_push(&waiting, held);
             }
         }
     }
+    free(block_has_any);
     array_free(&waiting);
     return ok;
 }
