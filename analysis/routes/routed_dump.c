@@ -3,7 +3,7 @@
 #include "base/bulk.h"
 
 bool routed_dump_route(routed_dump *dump, route_map *map, hl_error *error) {
-    if (!path_tree_build(&dump->tree, &dump->heap, (path_search){.facts = map->facts, .locals_last = true},
+    if (!path_tree_build(&dump->tree, &dump->heap, (path_search){.facts = map->facts, .is_steady = true},
                          error))
         return false;
     dump->routes = routes_assign(map, &dump->heap, &dump->tree, error);

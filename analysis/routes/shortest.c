@@ -9,7 +9,26 @@ static inline void reach(path_tree *tree, uint32_t node, uint32_t parent, uint32
     tree->order[tree->count++] = node;
 }
 
-static void spread(path_tree *tree, const graph *heap, const bool *blocked, uint32_t from) {
+/* References that have been cleared, and whose own pointers wait until nothing else leads anywhere. */
+typedef struct postponed {
+    const class_fact *facts;
+    id_set with_referent;
+    ARRAY(uint32_t) nodes;
+} postponed;
+
+static inline bool postpone(postponed *later, const graph *heap, uint32_t node) {
+    return later->facts[heap->types[node]].traits & TRAIT_REFERENCE &&
+           !id_set_has(&later->with_referent, node) && array_push(&later->nodes, node);
+}
+
+static inline void leave(path_tree *tree, const graph *heap, uint32_t node) {
+    EACH_EDGE(edge, heap, node) {
+        reach(tree, graph_target(heap, edge), node, edge);
+    }
+    reach(tree, heap->class_nodes[heap->types[node]], node, 0);
+}
+
+static void spread(path_tree *tree, const graph *heap, const bool *blocked, postponed *later, uint32_t from) {
     enum { LOOK_AHEAD = 16 };
     for (uint32_t at = from; at < tree->count; at++) {
         if (at + 2 * LOOK_AHEAD < tree->count) {
@@ -22,11 +41,7 @@ static void spread(path_tree *tree, const graph *heap, const bool *blocked, uint
             }
         }
         uint32_t node = tree->order[at];
-        if (blocked && blocked[node]) continue;
-        EACH_EDGE(edge, heap, node) {
-            reach(tree, graph_target(heap, edge), node, edge);
-        }
-        reach(tree, heap->class_nodes[heap->types[node]], node, 0);
+        if (!(blocked && blocked[node]) && !(later && postpone(later, heap, node))) leave(tree, heap, node);
     }
 }
 
@@ -42,6 +57,23 @@ static void reach_roots(path_tree *tree, const graph *heap, int turn) {
     }
 }
 
+static void spread_steadily(path_tree *tree, const graph *heap, path_search search) {
+    postponed later = {.facts = search.facts};
+    for (size_t i = 0; i < heap->weak_pointers.count; i++) {
+        if (heap->weak_pointers.items[i].strength != HL_STRONG)
+            id_set_add(&later.with_referent, heap->weak_pointers.items[i].from);
+    }
+    spread(tree, heap, search.blocked, &later, 0);
+    uint32_t done = tree->count;
+    for (size_t i = 0; i < later.nodes.count; i++) leave(tree, heap, later.nodes.items[i]);
+    spread(tree, heap, search.blocked, NULL, done);
+    done = tree->count;
+    reach_roots(tree, heap, 2);
+    spread(tree, heap, search.blocked, NULL, done);
+    id_set_free(&later.with_referent);
+    array_free(&later.nodes);
+}
+
 bool path_tree_build(path_tree *tree, const graph *heap, path_search search, hl_error *error) {
     *tree = (path_tree){0};
     BULK(tree->parents, (size_t)heap->node_count + 1, error);
@@ -54,10 +86,12 @@ bool path_tree_build(path_tree *tree, const graph *heap, path_search search, hl_
     }
     reach_roots(tree, heap, 0);
     reach_roots(tree, heap, 1);
-    if (search.locals_last) spread(tree, heap, search.blocked, 0);
-    uint32_t done = search.locals_last ? tree->count : 0;
-    reach_roots(tree, heap, 2);
-    spread(tree, heap, search.blocked, done);
+    if (search.is_steady) {
+        spread_steadily(tree, heap, search);
+    } else {
+        reach_roots(tree, heap, 2);
+        spread(tree, heap, search.blocked, NULL, 0);
+    }
     return true;
 }
 

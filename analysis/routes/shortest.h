@@ -19,7 +19,7 @@ typedef struct path_tree {
 
 typedef struct path_search {
     const class_fact *facts;
-    bool locals_last;    /* use a stack's roots only for what nothing else holds, so that paths are steady */
+    bool is_steady;      /* cleared references, and then locals, lead only to what nothing else holds */
     const bool *blocked; /* by node, or null: these are reached, and lead nowhere */
 } path_search;
 
