@@ -69,13 +69,8 @@ static bool queue_for_publishing(class_table *table, class_record *record, hl_er
 }
 
 static hl_strength strength_of(const hl_class *type) {
-    static const char *const names[] = {[HL_SOFT] = "java.lang.ref.SoftReference",
-                                        [HL_WEAK] = "java.lang.ref.WeakReference",
-                                        [HL_PHANTOM] = "java.lang.ref.PhantomReference",
-                                        [HL_FINAL] = "java.lang.ref.FinalReference"};
-    for (size_t strength = HL_SOFT; type->loader == 0 && strength < COUNT_OF(names); strength++) {
-        if (strcmp(type->name, names[strength]) == 0) return (hl_strength)strength;
-    }
+    hl_strength own = type->loader == 0 ? strength_named(type->name) : HL_STRONG;
+    if (own != HL_STRONG) return own;
     return type->superclass ? ((const class_record *)type->superclass)->strength : HL_STRONG;
 }
 

@@ -57,3 +57,14 @@ bool type_name_put(buffer *out, const char *signature) {
     while (dimensions-- > 0) buffer_put_string(out, "[]");
     return is_hidden;
 }
+
+hl_strength strength_named(const char *class_name) {
+    static const char *const names[] = {[HL_SOFT] = "java.lang.ref.SoftReference",
+                                        [HL_WEAK] = "java.lang.ref.WeakReference",
+                                        [HL_PHANTOM] = "java.lang.ref.PhantomReference",
+                                        [HL_FINAL] = "java.lang.ref.FinalReference"};
+    for (hl_strength strength = HL_SOFT; strength <= HL_FINAL; strength++) {
+        if (strcmp(class_name, names[strength]) == 0) return strength;
+    }
+    return HL_STRONG;
+}

@@ -38,7 +38,7 @@ static bool lacks_identity(analysis *session) {
 }
 
 bool require_identity(analysis *session) {
-    return source_has_identity(&session->recording) || lacks_identity(session);
+    return summary_has_identity(&session->recording.summary) || lacks_identity(session);
 }
 
 int run_analysis(const invocation *call, int (*body)(analysis *session)) {

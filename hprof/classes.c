@@ -106,14 +106,8 @@ static bool read_class(builder *state, const uint8_t *start) {
 }
 
 static void learn_strength(imported_class *type) {
-    static const char *const names[] = {[HL_SOFT] = "java.lang.ref.SoftReference",
-                                        [HL_WEAK] = "java.lang.ref.WeakReference",
-                                        [HL_PHANTOM] = "java.lang.ref.PhantomReference",
-                                        [HL_FINAL] = "java.lang.ref.FinalReference"};
     const hl_class *own = &type->described;
-    for (hl_strength strength = HL_SOFT; strength <= HL_FINAL; strength++) {
-        if (strcmp(own->name, names[strength]) == 0) type->strength = strength;
-    }
+    if (strength_named(own->name) != HL_STRONG) type->strength = strength_named(own->name);
     if (strcmp(own->name, "java.lang.ref.Reference") != 0) return;
     for (uint32_t i = 0; i < own->field_count; i++) {
         if (strcmp(own->fields[i].name, "referent") == 0) type->referent = &own->fields[i];

@@ -5,16 +5,16 @@
 
 vm_tables vm_tables_open(const void *in_libjvm) {
     Dl_info place;
-    void *library = dladdr(in_libjvm, &place) ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    if (library) dlclose(library); /* the launcher keeps it loaded */
-    return (vm_tables){.library = library};
+    void *libjvm = dladdr(in_libjvm, &place) ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (libjvm) dlclose(libjvm); /* the launcher keeps it loaded */
+    return (vm_tables){.libjvm = libjvm};
 }
 
 /* The variable gHotSpotVM<table><suffix>, or 0. */
 static uint64_t exported(const vm_tables *tables, const char *table, const char *suffix) {
     char name[80];
     snprintf(name, sizeof name, "gHotSpotVM%s%s", table, suffix);
-    const uint64_t *variable = tables->library ? dlsym(tables->library, name) : NULL;
+    const uint64_t *variable = tables->libjvm ? dlsym(tables->libjvm, name) : NULL;
     return variable ? *variable : 0;
 }
 

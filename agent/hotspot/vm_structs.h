@@ -25,7 +25,7 @@ READER(read_u32, uint32_t)
 READER(read_word, uintptr_t)
 
 typedef struct vm_tables {
-    void *library;
+    void *libjvm;
     bool is_incomplete; /* something that was asked for is not there, and was given as 0 */
 } vm_tables;
 

@@ -2,7 +2,6 @@
 
 #include "base/hub.h"
 #include "base/pattern.h"
-#include "hprof/import.h"
 
 #include <unistd.h>
 
@@ -128,9 +127,4 @@ heap_layout source_layout(const source *recording) {
     if (strcmp(summary_property(&recording->summary, "compressed_pointers"), "off") == 0)
         layout.reference_bytes = 8;
     return layout;
-}
-
-bool source_has_identity(const source *recording) {
-    return source_dump_count(recording) == 0 ||
-           strcmp(source_dump(recording, 1)->begin.engine, HPROF_ENGINE) != 0;
 }

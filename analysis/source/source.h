@@ -44,9 +44,6 @@ bool *source_match_classes(const source *recording, const char *pattern, hl_erro
 /* As far as its properties tell. */
 heap_layout source_layout(const source *recording);
 
-/* False for one that was imported: it is one moment, and its ids mean nothing elsewhere. */
-bool source_has_identity(const source *recording);
-
 static inline uint32_t source_dump_count(const source *recording) {
     return (uint32_t)recording->summary.dumps.count;
 }

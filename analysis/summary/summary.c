@@ -1,6 +1,7 @@
 #include "analysis/summary/summary.h"
 
 #include "base/hub.h"
+#include "hprof/import.h"
 
 #include <string.h>
 
@@ -61,6 +62,10 @@ const char *summary_property(const summary *result, const char *key) {
         if (strcmp(result->properties.items[i].key, key) == 0) return result->properties.items[i].value;
     }
     return "";
+}
+
+bool summary_has_identity(const summary *result) {
+    return result->dumps.count == 0 || strcmp(result->dumps.items[0].begin.engine, HPROF_ENGINE) != 0;
 }
 
 void summary_free(summary *result) {

@@ -27,6 +27,9 @@ typedef struct summary {
 hl_listener summary_listener(summary *result);
 void summary_free(summary *result);
 
+/* False for one that came from HPROF: it is one moment, and its ids mean nothing elsewhere. */
+bool summary_has_identity(const summary *result);
+
 /* "" if absent. */
 const char *summary_property(const summary *result, const char *key);
 

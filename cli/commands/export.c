@@ -42,16 +42,16 @@ static int export(analysis *session) {
     if (format == FORMAT_HPROF || (chosen ? strcmp(chosen, "all") != 0 : last > 0))
         first = last = choose_dump(session, chosen, last);
     if (first == 0) return EXIT_FAILED;
-    if (format != FORMAT_CSV)
-        return (format == FORMAT_HPROF ? export_hprof(session, last, path)
-                                       : export_sqlite(session, first, last, path))
-                   ? EXIT_DONE
-                   : EXIT_FAILED;
-    char name[NAME_BYTES];
-    name_recording(name, &session->recording.summary);
-    return export_csv(session, first, last, path, flag_value(call, "name") ? flag_value(call, "name") : name)
-               ? EXIT_DONE
-               : EXIT_FAILED;
+    char usual_name[NAME_BYTES];
+    name_recording(usual_name, &session->recording.summary);
+    const char *name = flag_value(call, "name") ? flag_value(call, "name") : usual_name;
+    bool ok = false;
+    switch (format) {
+    case FORMAT_HPROF: ok = export_hprof(session, last, path); break;
+    case FORMAT_SQLITE: ok = export_sqlite(session, first, last, path); break;
+    default: ok = export_csv(session, first, last, path, name);
+    }
+    return ok ? EXIT_DONE : EXIT_FAILED;
 }
 
 static int run(const invocation *call) {

@@ -2,7 +2,6 @@
 #include "cli/output.h"
 #include "cli/reading.h"
 #include "cli/table.h"
-#include "hprof/import.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -117,7 +116,7 @@ static void print_import(const summary *recording, const dump_summary *dump) {
 }
 
 static void print_as_text(const summary *recording) {
-    if (recording->dumps.count > 0 && strcmp(recording->dumps.items[0].begin.engine, HPROF_ENGINE) == 0) {
+    if (!summary_has_identity(recording)) {
         print_import(recording, recording->dumps.items);
         return;
     }

@@ -112,7 +112,7 @@ static void print_heading(const source *recording, hl_id id, const life *found, 
                found->mirrored ? found->mirrored->name : found->type->name, id, size_text(found->size).text);
     if (*found->thread) print_line("The thread %s", found->thread);
     if (found->address) print_line("At address 0x%" PRIx64, found->address);
-    if (source_has_identity(recording))
+    if (summary_has_identity(&recording->summary))
         print_line("Born by dump %u; %s dump %u", found->first_dump,
                    found->last_dump < dump_count ? "dead by" : "alive in",
                    found->last_dump + (found->last_dump < dump_count));
