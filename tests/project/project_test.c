@@ -51,6 +51,26 @@ Test(project, the_agent_loads_under_musl) {
     cr_expect_str_eq(succeeds(shell("./load " AGENT " Agent_OnLoad Agent_OnAttach")), "loaded\n");
 }
 
+Test(project, the_listener_in_the_manual_compiles_and_runs) {
+    succeeds(shell("sed -n '/^```c$/,/^```$/{/^```/d;p}' '" SOURCE_FOLDER "/docs/library.md' >births.c"));
+    cr_expect_str_eq(file_text("births.c"), file_text(SOURCE_FOLDER "/examples/births.c"));
+    write_file("a.hprof", "JAVA PROFILE 1.0.2", sizeof "JAVA PROFILE 1.0.2");
+    const char *const ways[] = {"'" PRODUCT_FOLDER "/libheaplapse.a'",
+                                "-L'" PRODUCT_FOLDER "' -Wl,-rpath,'" PRODUCT_FOLDER "' -lheaplapse"};
+    const char *file = "'" SOURCE_FOLDER "/tests/golden/v1-jvm.lapse'";
+    json_t *second = row_in(json_of(heaplapse("info --json %s", file)), "dumps", 1);
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        succeeds(shell("cc -std=c11 -Wall -Wextra -pedantic -Werror -I'" SOURCE_FOLDER
+                       "/include' births.c %s -o births",
+                       ways[i]));
+        expect_contains(succeeds(shell("./births %s", file)),
+                        text_of("dump 2: %lld born, %lld survived\n", number_in(second, "new"),
+                                number_in(second, "survived")));
+        expect_failure(shell("./births births.c"), 1, "not a heaplapse recording");
+        expect_failure(shell("./births a.hprof"), 1, "an HPROF heap dump");
+    }
+}
+
 Test(project, the_manual_lists_every_option) {
     const char *manual = file_text(SOURCE_FOLDER "/docs/recording.md");
     for (size_t i = 0; i < option_spec_count; i++)
