@@ -2,8 +2,8 @@
 
 #include "agent/control_server.h"
 #include "agent/log.h"
-#include "base/clock.h"
-#include "base/text.h"
+#include "base/os/clock.h"
+#include "base/text/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 
 #include "agent/dump.h"
 #include "agent/file_sink.h"
-#include "base/control.h"
+#include "control/protocol.h"
 
 #include <heaplapse/gcspy.h>
 

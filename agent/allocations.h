@@ -3,8 +3,8 @@
 #define AGENT_ALLOCATIONS_H
 
 #include "agent/sampler.h"
-#include "base/hub.h"
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
+#include "format/events/hub.h"
 
 /* Zeroed to begin with. */
 typedef struct allocations {

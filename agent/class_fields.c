@@ -1,7 +1,7 @@
 #include "agent/class_fields.h"
 
-#include "base/text.h"
-#include "base/type_name.h"
+#include "base/text/text.h"
+#include "format/events/type_name.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "agent/classes.h"
 
 #include "agent/class_fields.h"
-#include "base/type_name.h"
+#include "format/events/type_name.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 
 #include "agent/identity.h"
 #include "agent/pins.h"
-#include "base/hub.h"
-#include "base/type_name.h"
+#include "format/events/hub.h"
+#include "format/events/type_name.h"
 
 #define NO_REFERENT UINT32_MAX
 

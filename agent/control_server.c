@@ -1,7 +1,7 @@
 #include "agent/control_server.h"
 
-#include "base/clock.h"
-#include "base/quiet_thread.h"
+#include "base/os/clock.h"
+#include "base/os/quiet_thread.h"
 
 #include <errno.h>
 #include <poll.h>

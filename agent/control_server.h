@@ -1,9 +1,9 @@
-/* Listens for the command line, as base/control.h describes. Only the JVM's user and root are served. */
+/* Listens for the command line, as control/protocol.h describes. Only the JVM's user and root are served. */
 #ifndef AGENT_CONTROL_SERVER_H
 #define AGENT_CONTROL_SERVER_H
 
-#include "base/control.h"
-#include "base/error.h"
+#include "base/text/error.h"
+#include "control/protocol.h"
 
 #include <pthread.h>
 

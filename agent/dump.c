@@ -5,8 +5,8 @@
 #include "agent/full_scan.h"
 #include "agent/hotspot/unfinished_thread.h"
 #include "agent/tags/tag_engine.h"
-#include "base/quantity.h"
-#include "base/spare_memory.h"
+#include "base/os/spare_memory.h"
+#include "base/text/quantity.h"
 
 /* Half of what a reader accepts, so that every file opens. */
 enum { MAX_DESCRIBED_BYTES = 512 << 20 };

@@ -2,7 +2,7 @@
 
 #include "agent/agenda.h"
 #include "agent/log.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 #include <errno.h>
 #include <stdio.h>

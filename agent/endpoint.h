@@ -3,8 +3,8 @@
 #define AGENT_ENDPOINT_H
 
 #include "agent/suspension.h"
-#include "base/hub.h"
-#include "base/options.h"
+#include "control/options.h"
+#include "format/events/hub.h"
 
 #include <heaplapse/gcspy.h>
 

@@ -1,6 +1,6 @@
 #include "agent/engine.h"
 
-#include "base/quantity.h"
+#include "base/text/quantity.h"
 
 bool attempt_lacks_memory(attempt *current, const recording_options *options, const char *for_what) {
     current->is_hopeless = true;

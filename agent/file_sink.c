@@ -1,6 +1,6 @@
 #include "agent/file_sink.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef AGENT_FILE_SINK_H
 #define AGENT_FILE_SINK_H
 
-#include "base/options.h"
+#include "control/options.h"
 
 #include <stdatomic.h>
 

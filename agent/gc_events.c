@@ -1,7 +1,7 @@
 #include "agent/gc_events.h"
 
 #include "agent/agenda.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 /* Past this, whole collections go unrecorded until the recorder catches up. */
 enum { CAPACITY = 8192 };

@@ -3,7 +3,7 @@
 #ifndef AGENT_GC_EVENTS_H
 #define AGENT_GC_EVENTS_H
 
-#include "base/hub.h"
+#include "format/events/hub.h"
 
 #include <jvmti.h>
 

@@ -1,6 +1,6 @@
 #include "agent/heap_slices.h"
 
-#include "agent/pages.h"
+#include "base/os/pages.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #ifndef AGENT_IDENTITY_H
 #define AGENT_IDENTITY_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <heaplapse/events.h>
 

@@ -2,7 +2,7 @@
 #ifndef AGENT_JVM_H
 #define AGENT_JVM_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 #include <jvmti.h>
 

@@ -3,8 +3,8 @@
 #include "agent/hotspot/vm_structs.h"
 #include "agent/log.h"
 #include "agent/start_time.h"
-#include "base/quantity.h"
-#include "base/text.h"
+#include "base/text/quantity.h"
+#include "base/text/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #define AGENT_JVM_FACTS_H
 
 #include "agent/jvm.h"
-#include "base/hub.h"
-#include "base/options.h"
+#include "control/options.h"
+#include "format/events/hub.h"
 
 typedef struct heap_usage {
     uint64_t used;

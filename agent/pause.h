@@ -2,7 +2,7 @@
 #ifndef AGENT_PAUSE_H
 #define AGENT_PAUSE_H
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>

@@ -6,7 +6,7 @@
 
 #include "agent/hotspot/layout.h"
 #include "agent/identity.h"
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
 
 #include <stdatomic.h>
 

@@ -7,7 +7,7 @@
 #include "agent/gc_events.h"
 #include "agent/log.h"
 #include "agent/tag_release.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 #include <heaplapse/writer.h>
 

@@ -5,7 +5,7 @@
 #include <jni.h>
 #include <stdbool.h>
 
-/* Returns START_OK, or logs why not and returns a code from base/control.h. Unless it is an attach, the
+/* Returns START_OK, or logs why not and returns a code from control/protocol.h. Unless it is an attach, the
  * recording starts once the JVM is initialized. */
 int recorder_start(JavaVM *machine, const char *options_text, bool is_attach);
 

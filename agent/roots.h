@@ -3,7 +3,7 @@
 #define AGENT_ROOTS_H
 
 #include "agent/classes.h"
-#include "base/id_set.h"
+#include "base/containers/id_set.h"
 
 typedef struct found_root {
     hl_root described;

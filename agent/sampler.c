@@ -1,9 +1,9 @@
 #include "agent/sampler.h"
 
 #include "agent/agenda.h"
-#include "base/id_map.h"
-#include "base/text.h"
-#include "base/type_name.h"
+#include "base/containers/id_map.h"
+#include "base/text/text.h"
+#include "format/events/type_name.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #define AGENT_SAMPLER_H
 
 #include "agent/jvm.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 enum { SAMPLE_MAX_FRAMES = 32 };
 

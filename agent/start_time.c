@@ -1,7 +1,7 @@
 #include "agent/start_time.h"
 
-#include "base/clock.h"
-#include "base/small_file.h"
+#include "base/os/clock.h"
+#include "base/os/small_file.h"
 
 #include <dirent.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #define AGENT_SUSPENSION_H
 
 #include "agent/jvm.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 /* Zeroed to begin with. */
 typedef struct suspension {

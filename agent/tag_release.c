@@ -1,8 +1,8 @@
 #include "agent/tag_release.h"
 
 #include "agent/hotspot/vm_structs.h"
-#include "base/clock.h"
-#include "base/spare_memory.h"
+#include "base/os/clock.h"
+#include "base/os/spare_memory.h"
 
 #include <dlfcn.h>
 #include <string.h>

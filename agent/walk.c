@@ -1,7 +1,7 @@
 #include "agent/walk.h"
 
 #include "agent/hotspot/unfinished_thread.h"
-#include "base/primitive.h"
+#include "format/events/primitive.h"
 
 /* Named in jvmti.h only from JDK 19. */
 #define ERROR_UNSUPPORTED_OPERATION ((jvmtiError)73)

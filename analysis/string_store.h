@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_STRING_STORE_H
 #define ANALYSIS_STRING_STORE_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct string_store {
     ARRAY(char *) copies;

@@ -2,8 +2,8 @@
  * Usage: synthetic-heap map|list OBJECTS. Each dump has 1% more than the last.
  *   map:  an array of entries, each with a key and a value that has a name and points to a random other
  *   list: a doubly linked list whose links each hold one item */
-#include "base/hub.h"
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
+#include "format/events/hub.h"
 
 #include <heaplapse/writer.h>
 

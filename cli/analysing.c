@@ -1,6 +1,6 @@
 #include "cli/analysing.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 #include "cli/dump_file.h"
 #include "cli/hprof_file.h"
 

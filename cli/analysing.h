@@ -3,8 +3,8 @@
 #define CLI_ANALYSING_H
 
 #include "analysis/routes/hop.h"
-#include "cli/command.h"
-#include "cli/output.h"
+#include "cli/arguments/command.h"
+#include "cli/output/output.h"
 
 #define FLAG_DUMP \
     { "dump", "DUMP", "Which dump, by number or label (default: the last)" }

@@ -1,10 +1,10 @@
 #include "cli/dump_file.h"
 
-#include "base/options.h"
-#include "base/temporary_file.h"
-#include "base/text.h"
+#include "base/os/temporary_file.h"
+#include "base/text/text.h"
 #include "cli/hprof_file.h"
 #include "cli/spool.h"
+#include "control/options.h"
 
 #include <errno.h>
 #include <fcntl.h>

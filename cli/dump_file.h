@@ -2,7 +2,7 @@
 #ifndef CLI_DUMP_FILE_H
 #define CLI_DUMP_FILE_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 enum {
     OPEN_REREADABLE = 1,  /* a pipe is saved first */

@@ -1,8 +1,8 @@
 #include "cli/hprof_file.h"
 
-#include "base/temporary_file.h"
-#include "cli/output.h"
-#include "cli/output_file.h"
+#include "base/os/temporary_file.h"
+#include "cli/output/output.h"
+#include "cli/output/output_file.h"
 #include "cli/spool.h"
 #include "cli/unpacked_file.h"
 #include "hprof/import.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_HPROF_FILE_H
 #define CLI_HPROF_FILE_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 /* By its first byte: that of the text, of gzip or of zip. */
 static inline bool may_begin_hprof(char first) {

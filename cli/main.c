@@ -1,6 +1,6 @@
-#include "base/text.h"
-#include "cli/help/help.h"
-#include "cli/output.h"
+#include "base/text/text.h"
+#include "cli/arguments/help.h"
+#include "cli/output/output.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/playable.h"
 
-#include "cli/output.h"
+#include "cli/output/output.h"
 #include "cli/reading.h"
 #include "cli/unpacked_file.h"
 #include "gcspy/trace.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_PLAYABLE_H
 #define CLI_PLAYABLE_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 #include <stdio.h>
 

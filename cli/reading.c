@@ -1,7 +1,7 @@
 #include "cli/reading.h"
 
 #include "cli/dump_file.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include <string.h>
 #include <unistd.h>

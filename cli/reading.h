@@ -2,7 +2,7 @@
 #ifndef CLI_READING_H
 #define CLI_READING_H
 
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 
 #include <heaplapse/parser.h>
 

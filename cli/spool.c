@@ -1,7 +1,7 @@
 #include "cli/spool.h"
 
-#include "base/temporary_file.h"
-#include "cli/output_file.h"
+#include "base/os/temporary_file.h"
+#include "cli/output/output_file.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "cli/unpacked_file.h"
 
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include <errno.h>
 #include <stdlib.h>

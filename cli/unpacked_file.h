@@ -2,7 +2,7 @@
 #ifndef CLI_UNPACKED_FILE_H
 #define CLI_UNPACKED_FILE_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #ifndef FORMAT_CATALOG_H
 #define FORMAT_CATALOG_H
 
-#include "base/array.h"
-#include "base/error.h"
+#include "base/containers/array.h"
+#include "base/text/error.h"
 
 #include <heaplapse/events.h>
 

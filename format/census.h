@@ -2,7 +2,7 @@
 #ifndef FORMAT_CENSUS_H
 #define FORMAT_CENSUS_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <heaplapse/events.h>
 

@@ -2,8 +2,8 @@
 #ifndef FORMAT_COLUMNS_H
 #define FORMAT_COLUMNS_H
 
-#include "base/buffer.h"
-#include "base/cursor.h"
+#include "base/containers/buffer.h"
+#include "base/containers/cursor.h"
 
 static inline void columns_put_sizes(buffer *out, const buffer *columns, size_t count) {
     buffer_put_varint(out, count);

@@ -1,6 +1,6 @@
 #include "format/graph_decoder.h"
 
-#include "base/buffer.h"
+#include "base/containers/buffer.h"
 #include "format/columns.h"
 #include "format/graph.h"
 

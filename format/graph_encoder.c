@@ -1,6 +1,6 @@
 #include "format/graph_encoder.h"
 
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
 #include "format/catalog.h"
 #include "format/columns.h"
 

@@ -1,8 +1,8 @@
 #ifndef FORMAT_GRAPH_ENCODER_H
 #define FORMAT_GRAPH_ENCODER_H
 
-#include "base/array.h"
-#include "base/buffer.h"
+#include "base/containers/array.h"
+#include "base/containers/buffer.h"
 #include "format/graph.h"
 
 enum { ENCODER_MAX_SHAPES = 1 << 15, ENCODER_MAX_STEPS = 1 << 18, GRAPH_PARTS = 1 + COLUMN_COUNT };

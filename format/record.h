@@ -2,10 +2,10 @@
 #ifndef FORMAT_RECORD_H
 #define FORMAT_RECORD_H
 
-#include "base/buffer.h"
-#include "base/cursor.h"
-#include "base/hub.h"
+#include "base/containers/buffer.h"
+#include "base/containers/cursor.h"
 #include "format/catalog.h"
+#include "format/events/hub.h"
 #include "format/section.h"
 
 /* The event, its type, its tag, and the kind of section that holds it. */

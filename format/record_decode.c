@@ -1,6 +1,6 @@
 #include "format/record.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "format/section.h"
 
-#include "base/crc32.h"
+#include "base/containers/crc32.h"
 
 #include <string.h>
 

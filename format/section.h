@@ -2,8 +2,8 @@
 #ifndef FORMAT_SECTION_H
 #define FORMAT_SECTION_H
 
-#include "base/buffer.h"
-#include "base/error.h"
+#include "base/containers/buffer.h"
+#include "base/text/error.h"
 
 #include <zstd.h>
 

@@ -1,7 +1,7 @@
 #include "format/values.h"
 
-#include "base/primitive.h"
 #include "format/columns.h"
+#include "format/events/primitive.h"
 #include "format/graph.h"
 
 /* A head is a kind in its two lowest bits, and above them a primitive type. */

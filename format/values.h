@@ -2,10 +2,10 @@
 #ifndef FORMAT_VALUES_H
 #define FORMAT_VALUES_H
 
-#include "base/buffer.h"
-#include "base/cursor.h"
-#include "base/hub.h"
+#include "base/containers/buffer.h"
+#include "base/containers/cursor.h"
 #include "format/catalog.h"
+#include "format/events/hub.h"
 
 enum { VALUE_HEADS, VALUE_IDS, VALUE_NUMBERS, VALUE_ELEMENTS, VALUE_COLUMNS, VALUE_PARTS };
 

@@ -1,8 +1,8 @@
 #include <heaplapse/writer.h>
 
-#include "base/hub.h"
-#include "base/primitive.h"
 #include "format/census.h"
+#include "format/events/hub.h"
+#include "format/events/primitive.h"
 #include "format/graph_encoder.h"
 #include "format/record.h"
 #include "format/values.h"

@@ -1,6 +1,6 @@
 #include "gclog/unified.h"
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "gclog/naming.h"
 #include "gclog/scan.h"
 

@@ -1,6 +1,6 @@
 /* The server's thread: it accepts a client, reads its requests and writes its outbox, and never blocks on it.
  */
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "gcspy/server.h"
 #include "gcspy/updates.h"
 

@@ -3,8 +3,8 @@
 #ifndef GCSPY_MODEL_H
 #define GCSPY_MODEL_H
 
-#include "base/array.h"
-#include "base/buffer.h"
+#include "base/containers/array.h"
+#include "base/containers/buffer.h"
 
 #include <heaplapse/gcspy.h>
 

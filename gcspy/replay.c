@@ -1,7 +1,7 @@
 #include "gcspy/replay.h"
 
-#include "base/clock.h"
-#include "base/hub.h"
+#include "base/os/clock.h"
+#include "format/events/hub.h"
 #include "gcspy/server.h"
 #include "gcspy/trace.h"
 

@@ -2,7 +2,7 @@
 #ifndef GCSPY_REPLAY_H
 #define GCSPY_REPLAY_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 #include <heaplapse/gcspy.h>
 

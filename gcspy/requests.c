@@ -1,6 +1,6 @@
 #include "gcspy/requests.h"
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 static void ask_for_pause(client_wishes *wishes) {
     wishes->wants_pause = wishes->awaits_confirmation = true;

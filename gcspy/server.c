@@ -1,7 +1,7 @@
 #include "gcspy/server.h"
 
-#include "base/clock.h"
-#include "base/quiet_thread.h"
+#include "base/os/clock.h"
+#include "base/os/quiet_thread.h"
 #include "gcspy/updates.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "gcspy/sockets.h"
 
-#include "base/net_address.h"
+#include "base/text/net_address.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

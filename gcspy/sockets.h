@@ -1,7 +1,7 @@
 #ifndef GCSPY_SOCKETS_H
 #define GCSPY_SOCKETS_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 typedef struct address_text {
     char text[80];

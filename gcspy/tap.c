@@ -1,7 +1,7 @@
 #include "gcspy/tap.h"
 
-#include "base/clock.h"
-#include "base/hub.h"
+#include "base/os/clock.h"
+#include "format/events/hub.h"
 #include "gcspy/driver/events.h"
 #include "gcspy/server.h"
 

@@ -2,7 +2,7 @@
 #ifndef GCSPY_UPDATES_H
 #define GCSPY_UPDATES_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 #include "gcspy/descriptor.h"
 
 /* The server's hello and boot. Every space then counts as changed. */

@@ -3,8 +3,8 @@
 #ifndef GCSPY_WIRE_H
 #define GCSPY_WIRE_H
 
-#include "base/buffer.h"
-#include "base/cursor.h"
+#include "base/containers/buffer.h"
+#include "base/containers/cursor.h"
 
 #define GCSPY_MAGIC "GCspy666"
 

@@ -1,6 +1,6 @@
 #include "hprof/contents.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 enum { MAX_STRING_ELEMENTS = 1024, MAX_FIELDS_SEARCHED = 4096 };
 

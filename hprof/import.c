@@ -1,7 +1,7 @@
 #include "hprof/import.h"
 
-#include "base/quantity.h"
-#include "base/type_name.h"
+#include "base/text/quantity.h"
+#include "format/events/type_name.h"
 #include "hprof/contents.h"
 #include "hprof/roots.h"
 #include "hprof/sizes.h"

@@ -2,8 +2,8 @@
 #ifndef HPROF_IMPORT_H
 #define HPROF_IMPORT_H
 
-#include "base/error.h"
-#include "base/hub.h"
+#include "base/text/error.h"
+#include "format/events/hub.h"
 
 /* The engine of such a dump. */
 #define HPROF_ENGINE "hprof"

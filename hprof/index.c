@@ -1,6 +1,6 @@
 #include "hprof/index.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 enum { MAX_OBJECTS = INT32_MAX - 1, MAX_TEXT_BYTES = UINT16_MAX };
 

@@ -2,8 +2,8 @@
 #ifndef HPROF_INDEX_H
 #define HPROF_INDEX_H
 
-#include "base/buffer.h"
-#include "base/id_index.h"
+#include "base/containers/buffer.h"
+#include "base/containers/id_index.h"
 #include "hprof/scanner.h"
 
 typedef struct hprof_index {

@@ -3,7 +3,7 @@
 #ifndef HPROF_LAYOUT_H
 #define HPROF_LAYOUT_H
 
-#include "base/primitive.h"
+#include "format/events/primitive.h"
 
 typedef struct heap_layout {
     uint32_t header_bytes;

@@ -2,9 +2,9 @@
 #ifndef HPROF_OUTPUT_H
 #define HPROF_OUTPUT_H
 
-#include "base/buffer.h"
-#include "base/error.h"
-#include "base/id_map.h"
+#include "base/containers/buffer.h"
+#include "base/containers/id_map.h"
+#include "base/text/error.h"
 #include "hprof/tags.h"
 
 #include <heaplapse/writer.h>

@@ -1,6 +1,6 @@
 #include "hprof/roots.h"
 
-#include "base/type_name.h"
+#include "format/events/type_name.h"
 #include "hprof/contents.h"
 
 typedef struct root_reader {

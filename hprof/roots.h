@@ -1,7 +1,7 @@
 #ifndef HPROF_ROOTS_H
 #define HPROF_ROOTS_H
 
-#include "base/hub.h"
+#include "format/events/hub.h"
 #include "hprof/classes.h"
 
 /* The file's roots and threads, and a root for each class of the boot loader that has none. If a listener

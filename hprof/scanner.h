@@ -2,8 +2,8 @@
 #ifndef HPROF_SCANNER_H
 #define HPROF_SCANNER_H
 
-#include "base/cursor.h"
-#include "base/error.h"
+#include "base/containers/cursor.h"
+#include "base/text/error.h"
 #include "hprof/tags.h"
 
 typedef struct hprof_file {

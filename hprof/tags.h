@@ -2,7 +2,7 @@
 #ifndef HPROF_TAGS_H
 #define HPROF_TAGS_H
 
-#include "base/primitive.h"
+#include "format/events/primitive.h"
 
 #define HPROF_MAGIC "JAVA PROFILE "
 

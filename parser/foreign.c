@@ -1,6 +1,6 @@
 #include "parser/foreign.h"
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "parser/input_file.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef PARSER_INPUT_FILE_H
 #define PARSER_INPUT_FILE_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 #include <stddef.h>
 

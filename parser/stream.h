@@ -2,8 +2,8 @@
 #ifndef PARSER_STREAM_H
 #define PARSER_STREAM_H
 
-#include "base/hub.h"
 #include "format/catalog.h"
+#include "format/events/hub.h"
 #include "format/section.h"
 
 #include <heaplapse/parser.h>

@@ -6,7 +6,7 @@ add_executable(heaplapse-tests ${sources} ../cli/attach/attach_socket.c ../cli/a
 target_compile_definitions(heaplapse-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            BUILD_FOLDER="${PROJECT_BINARY_DIR}" PRODUCT_FOLDER="${HEAPLAPSE_PRODUCT}")
 target_compile_options(heaplapse-tests PRIVATE -Og)
-target_link_libraries(heaplapse-tests PRIVATE agent analysis hprof gclog gcspy parser format base ${ZSTD_STATIC} Threads::Threads
+target_link_libraries(heaplapse-tests PRIVATE agent analysis control hprof gclog gcspy parser format base ${ZSTD_STATIC} Threads::Threads
                       ${CMAKE_DL_LIBS} m PkgConfig::CRITERION ${jansson_LIBRARY})
 
 # scripts/fuzz and the tests build these themselves. This puts them under the same warnings.
@@ -14,7 +14,7 @@ file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz-targets OBJECT ${fuzz_sources})
 add_library(test-programs OBJECT ../examples/births.c programs/load_library.c programs/control_client.c programs/rival_sampler.c)
 add_library(worn-ledger MODULE programs/worn_ledger.c ../agent/direct/ledger.c ../agent/direct/tickets.c
-            ../agent/direct/claims.c ../agent/pages.c ../base/array.c ../base/id_set.c ../base/id_map.c)
+            ../agent/direct/claims.c ../base/os/pages.c ../base/containers/array.c ../base/containers/id_set.c ../base/containers/id_map.c)
 add_library(poisoned-free MODULE programs/poisoned_free.c)
 foreach(loaded_by_jvm worn-ledger poisoned-free)
   target_compile_options(${loaded_by_jvm} PRIVATE -fno-sanitize=all)

@@ -2,9 +2,9 @@
 #ifndef AGENT_CLASS_FILE_H
 #define AGENT_CLASS_FILE_H
 
-#include "base/array.h"
-#include "base/buffer.h"
-#include "base/cursor.h"
+#include "base/containers/array.h"
+#include "base/containers/buffer.h"
+#include "base/containers/cursor.h"
 
 enum {
     ACC_PUBLIC = 1,

@@ -2,7 +2,7 @@
 #ifndef AGENT_CHAINS_H
 #define AGENT_CHAINS_H
 
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
 
 /* The first member of each item. Several may have one key. */
 typedef struct chain_node {

@@ -2,8 +2,8 @@
 
 #include "agent/calls/names.h"
 #include "agent/log.h"
-#include "base/id_map.h"
-#include "base/pattern.h"
+#include "base/containers/id_map.h"
+#include "base/text/pattern.h"
 
 #include <limits.h>
 #include <pthread.h>

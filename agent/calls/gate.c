@@ -1,6 +1,6 @@
 #include "agent/calls/gate.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 #define PATIENCE_NS (100 * MILLISECOND)
 enum { MOST_TRIES = 25 };

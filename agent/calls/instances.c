@@ -4,7 +4,7 @@
 #include "agent/calls/gate.h"
 #include "agent/calls/names.h"
 #include "agent/calls/receiver_types.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 enum { SHARDS = 64, CACHE_LINE = 64, MOST_WAITS = 500 };
 

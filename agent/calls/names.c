@@ -1,7 +1,7 @@
 #include "agent/calls/names.h"
 
-#include "base/clock.h"
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
+#include "base/os/clock.h"
 
 #include <stdatomic.h>
 #include <string.h>

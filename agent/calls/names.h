@@ -4,7 +4,7 @@
 #ifndef AGENT_CALL_NAMES_H
 #define AGENT_CALL_NAMES_H
 
-#include "base/hub.h"
+#include "format/events/hub.h"
 
 typedef struct traced_method {
     uint32_t owner;

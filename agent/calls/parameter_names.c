@@ -1,7 +1,7 @@
 #include "agent/calls/parameter_names.h"
 
 #include "agent/bytecode/method_parameters.h"
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "agent/bytecode/hook.h"
 #include "agent/calls/receiver_types.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 #include <string.h>
 

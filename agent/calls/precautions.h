@@ -3,7 +3,7 @@
 #define AGENT_PRECAUTIONS_H
 
 #include "agent/jvm.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 /* A loader may refuse even java.*, and its classes would then fail at their first hook. It asks each once. */
 bool loader_sees_hook(const jvm *vm, jobject loader);

@@ -1,7 +1,7 @@
 #include "agent/calls/receiver_types.h"
 
 #include "agent/calls/names.h"
-#include "base/type_name.h"
+#include "format/events/type_name.h"
 
 bool class_name_put(buffer *out, const jvm *vm, jclass type) {
     char *signature = NULL;

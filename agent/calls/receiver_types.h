@@ -3,7 +3,7 @@
 #define AGENT_RECEIVER_TYPES_H
 
 #include "agent/jvm.h"
-#include "base/buffer.h"
+#include "base/containers/buffer.h"
 
 /* With the tracer's environment. 0 on failure. */
 uint32_t type_number(const jvm *vm, jclass type);

@@ -1,6 +1,6 @@
 #include "agent/calls/tally.h"
 
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #include "agent/calls/parameter_names.h"
 #include "agent/calls/precautions.h"
 #include "agent/calls/retransform.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <stdatomic.h>
 #include <string.h>

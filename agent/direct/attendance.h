@@ -5,7 +5,7 @@
 #define AGENT_DIRECT_ATTENDANCE_H
 
 #include "agent/identity.h"
-#include "base/id_set.h"
+#include "base/containers/id_set.h"
 
 /* Set both bounds to the last id of earlier recordings, and zero the rest. */
 typedef struct attendance {

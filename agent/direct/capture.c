@@ -3,7 +3,7 @@
 #include "agent/calls/tracer.h"
 #include "agent/direct/value_copy.h"
 #include "agent/hotspot/last_root.h"
-#include "base/quantity.h"
+#include "base/text/quantity.h"
 
 #include <stdio.h>
 

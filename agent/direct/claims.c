@@ -1,6 +1,6 @@
 #include "agent/direct/claims.h"
 
-#include "agent/pages.h"
+#include "base/os/pages.h"
 
 enum { LEAST_CAPACITY = 1024 };
 

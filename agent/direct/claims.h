@@ -3,7 +3,7 @@
 #ifndef AGENT_DIRECT_CLAIMS_H
 #define AGENT_DIRECT_CLAIMS_H
 
-#include "base/id_set.h"
+#include "base/containers/id_set.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
 #include "agent/direct/crew.h"
 
-#include "base/quiet_thread.h"
+#include "base/os/quiet_thread.h"
 
 static void *serve(void *argument) {
     crew *team = argument;

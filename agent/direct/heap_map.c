@@ -1,6 +1,6 @@
 #include "agent/direct/heap_map.h"
 
-#include "agent/pages.h"
+#include "base/os/pages.h"
 
 static size_t bitmap_bytes(const heap_map *map) {
     return map->stretch_count * WORDS_PER_STRETCH * sizeof(uint64_t);

@@ -4,7 +4,7 @@
 #define AGENT_DIRECT_HEAP_MAP_H
 
 #include "agent/hotspot/layout.h"
-#include "base/id_set.h"
+#include "base/containers/id_set.h"
 
 #include <stdatomic.h>
 

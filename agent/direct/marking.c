@@ -2,7 +2,7 @@
 
 #include "agent/direct/record.h"
 #include "agent/hotspot/unfinished_thread.h"
-#include "agent/pages.h"
+#include "base/os/pages.h"
 
 enum {
     QUEUE_SIZE = 1024,

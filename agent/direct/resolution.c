@@ -1,6 +1,6 @@
 #include "agent/direct/resolution.h"
 
-#include "agent/pages.h"
+#include "base/os/pages.h"
 
 static size_t ids_bytes(const resolution *known) {
     return (known->shot->copy.objects + 1) * sizeof(hl_id);

@@ -4,8 +4,8 @@
 #define AGENT_DIRECT_SHAPE_TABLE_H
 
 #include "agent/hotspot/shape.h"
-#include "base/array.h"
-#include "base/id_map.h"
+#include "base/containers/array.h"
+#include "base/containers/id_map.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 #include "agent/direct/snapshot.h"
 
 #include "agent/direct/record.h"
-#include "agent/pages.h"
+#include "base/os/pages.h"
 
 enum { CLAIM_BATCH = 32, PREFETCH_HEAP_BYTES = 2048, PREFETCH_OUTPUT_BYTES = 1024 };
 

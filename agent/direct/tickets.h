@@ -5,7 +5,7 @@
 #ifndef AGENT_DIRECT_TICKETS_H
 #define AGENT_DIRECT_TICKETS_H
 
-#include "base/id_set.h"
+#include "base/containers/id_set.h"
 
 #include <heaplapse/events.h>
 

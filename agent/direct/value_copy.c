@@ -1,7 +1,7 @@
 #include "agent/direct/value_copy.h"
 
 #include "agent/hotspot/fields.h"
-#include "agent/pages.h"
+#include "base/os/pages.h"
 
 /* One that has no type ends a class's list. */
 typedef struct static_value {

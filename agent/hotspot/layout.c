@@ -1,6 +1,6 @@
 #include "agent/hotspot/layout.h"
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 static bool flag_is_on(vm_tables tables, const char *name) {
     address value = vm_flag_address(tables, name);

@@ -5,7 +5,7 @@
 
 #include "agent/hotspot/vm_structs.h"
 #include "agent/jvm.h"
-#include "base/control.h"
+#include "control/protocol.h"
 
 enum { WORD_BYTES = 8 };
 

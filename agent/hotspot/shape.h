@@ -3,7 +3,7 @@
 #define AGENT_HOTSPOT_SHAPE_H
 
 #include "agent/hotspot/layout.h"
-#include "base/primitive.h"
+#include "format/events/primitive.h"
 
 typedef enum shape_kind {
     SHAPE_PLAIN,

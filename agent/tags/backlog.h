@@ -4,7 +4,7 @@
 
 #include "agent/classes.h"
 #include "agent/tags/pipeline.h"
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
 
 enum { BACKLOG_MAX_STEPS = 1 << 20 };
 

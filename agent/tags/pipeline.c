@@ -1,9 +1,9 @@
 #include "agent/tags/pipeline.h"
 
-#include "agent/pages.h"
-#include "base/clock.h"
-#include "base/primitive.h"
-#include "base/quiet_thread.h"
+#include "base/os/clock.h"
+#include "base/os/pages.h"
+#include "base/os/quiet_thread.h"
+#include "format/events/primitive.h"
 
 #define STEPS_BYTES (sizeof(step) * PIPELINE_CHUNKS * CHUNK_STEPS)
 

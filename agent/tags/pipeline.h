@@ -4,8 +4,8 @@
 #define AGENT_PIPELINE_H
 
 #include "agent/identity.h"
-#include "base/error.h"
-#include "base/hub.h"
+#include "base/text/error.h"
+#include "format/events/hub.h"
 
 #include <pthread.h>
 

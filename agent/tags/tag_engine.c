@@ -4,7 +4,7 @@
 #include "agent/tags/hidden_edges.h"
 #include "agent/tags/tag_budget.h"
 #include "agent/tags/trace.h"
-#include "base/quantity.h"
+#include "base/text/quantity.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "agent/tags/trace.h"
 
-#include "base/primitive.h"
+#include "format/events/primitive.h"
 
 static walk_verdict abort_for(trace *state, give_up reason) {
     pause_give_up(state->meter, reason);

@@ -1,7 +1,7 @@
 #include "analysis/diff/diff.h"
 
 #include "analysis/routes/routed_dump.h"
-#include "base/hub.h"
+#include "format/events/hub.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * list whose items are also held elsewhere. */
 #include "analysis/dominators/dominators.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 /* An edge that the depth-first tree does not have, in a list for its target. */
 typedef struct cross_edge {

@@ -1,6 +1,6 @@
 #include "analysis/dominators/rankings.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 /* What both rankings need beyond the tree. */
 typedef struct scope {

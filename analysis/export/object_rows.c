@@ -1,7 +1,7 @@
 #include "analysis/export/rows.h"
-#include "base/bulk.h"
-#include "base/hub.h"
-#include "base/id_index.h"
+#include "base/containers/id_index.h"
+#include "base/os/bulk.h"
+#include "format/events/hub.h"
 
 typedef struct object_row {
     uint64_t bytes;

@@ -1,8 +1,8 @@
 #include "analysis/export/rows.h"
 
 #include "analysis/values/value_table.h"
-#include "base/bulk.h"
-#include "base/hub.h"
+#include "base/os/bulk.h"
+#include "format/events/hub.h"
 
 typedef struct row_maker {
     const source *recording;

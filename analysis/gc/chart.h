@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_CHART_H
 #define ANALYSIS_CHART_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "gclog/event.h"
 
 typedef struct chart_point {

@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_DURATIONS_H
 #define ANALYSIS_DURATIONS_H
 
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
 
 typedef struct durations {
     uint64_t count;

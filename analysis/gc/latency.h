@@ -3,7 +3,7 @@
 #define ANALYSIS_LATENCY_H
 
 #include "analysis/gc/durations.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "gclog/event.h"
 
 typedef struct event_group {

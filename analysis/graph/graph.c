@@ -1,7 +1,7 @@
 #include "analysis/graph/graph.h"
 
-#include "base/bulk.h"
-#include "base/hub.h"
+#include "base/os/bulk.h"
+#include "format/events/hub.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define ANALYSIS_GRAPH_H
 
 #include "analysis/source/source.h"
-#include "base/id_index.h"
+#include "base/containers/id_index.h"
 
 /* In `targets`, on the last of a node's edges. */
 #define LAST_EDGE (UINT32_C(1) << 31)

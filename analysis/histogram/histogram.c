@@ -1,7 +1,7 @@
 #include "analysis/histogram/histogram.h"
 
-#include "base/hub.h"
 #include "format/census.h"
+#include "format/events/hub.h"
 
 #include <string.h>
 

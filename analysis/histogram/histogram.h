@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_HISTOGRAM_H
 #define ANALYSIS_HISTOGRAM_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <heaplapse/listener.h>
 

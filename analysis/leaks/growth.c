@@ -1,6 +1,6 @@
 #include "analysis/leaks/growth.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 /* Less than both of these over the whole range is noise. */
 enum { NOTICEABLE_OBJECTS = 20, NOTICEABLE_BYTES = 16 << 10 };

@@ -3,8 +3,8 @@
 #include "analysis/leaks/examples.h"
 #include "analysis/leaks/merging.h"
 #include "analysis/values/value_table.h"
-#include "base/bulk.h"
-#include "base/pattern.h"
+#include "base/os/bulk.h"
+#include "base/text/pattern.h"
 
 typedef struct reporter {
     const survey *seen;

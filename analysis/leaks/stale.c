@@ -1,6 +1,6 @@
 #include "analysis/leaks/stale.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/leaks/survey.h"
 
 #include "analysis/leaks/stale.h"
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 #include <pthread.h>
 

@@ -2,8 +2,8 @@
 
 #include "analysis/routes/class_facts.h"
 #include "analysis/source/births.h"
-#include "base/bulk.h"
-#include "base/pattern.h"
+#include "base/os/bulk.h"
+#include "base/text/pattern.h"
 
 typedef struct measurer {
     class_fact *facts;

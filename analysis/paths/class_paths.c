@@ -1,7 +1,7 @@
 #include "analysis/paths/class_paths.h"
 
 #include "analysis/routes/routed_dump.h"
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 static int most_objects_first(const void *left, const void *right) {
     const merged_path *a = left;

@@ -1,6 +1,6 @@
 #include "analysis/paths/object_paths.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 enum { LONGEST_PERIOD = 8, LEAST_REPEATS = 3 };
 

@@ -3,7 +3,7 @@
 #define ANALYSIS_HOP_H
 
 #include "analysis/routes/shortest.h"
-#include "base/buffer.h"
+#include "base/containers/buffer.h"
 
 typedef enum hop_start { FROM_OBJECT, FROM_ROOT, FROM_SETTLED_CLASS } hop_start;
 

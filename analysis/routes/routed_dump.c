@@ -1,6 +1,6 @@
 #include "analysis/routes/routed_dump.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 bool routed_dump_route(routed_dump *dump, route_map *map, hl_error *error) {
     if (!path_tree_build(&dump->tree, &dump->heap, (path_search){.facts = map->facts, .is_steady = true},

@@ -1,6 +1,6 @@
 #include "analysis/routes/routes.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 /* Nested collections keep routes of their own down to here. */
 enum { FREE_NESTING_DEPTH = 48 };

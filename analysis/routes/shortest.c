@@ -1,6 +1,6 @@
 #include "analysis/routes/shortest.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 static inline void reach(path_tree *tree, uint32_t node, uint32_t parent, uint32_t edge) {
     if (node == 0 || tree->parents[node] != 0) return;

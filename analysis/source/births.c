@@ -1,6 +1,6 @@
 #include "analysis/source/births.h"
 
-#include "base/hub.h"
+#include "format/events/hub.h"
 
 static hl_flow on_object(void *context, const hl_object *event) {
     births *record = context;

@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_BIRTHS_H
 #define ANALYSIS_BIRTHS_H
 
-#include "base/array.h"
-#include "base/id_map.h"
+#include "base/containers/array.h"
+#include "base/containers/id_map.h"
 
 #include <heaplapse/listener.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/source/class_traits.h"
 
-#include "base/array.h"
-#include "base/text.h"
+#include "base/containers/array.h"
+#include "base/text/text.h"
 
 #include <string.h>
 

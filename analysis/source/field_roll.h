@@ -1,7 +1,7 @@
 #ifndef ANALYSIS_FIELD_ROLL_H
 #define ANALYSIS_FIELD_ROLL_H
 
-#include "base/primitive.h"
+#include "format/events/primitive.h"
 
 /* Goes through the fields of a class, and then those of each ancestor. */
 typedef struct field_roll {

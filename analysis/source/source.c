@@ -1,7 +1,7 @@
 #include "analysis/source/source.h"
 
-#include "base/hub.h"
-#include "base/pattern.h"
+#include "base/text/pattern.h"
+#include "format/events/hub.h"
 
 #include <unistd.h>
 

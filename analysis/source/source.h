@@ -3,8 +3,8 @@
 #define ANALYSIS_SOURCE_H
 
 #include "analysis/summary/summary.h"
-#include "base/error.h"
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
+#include "base/text/error.h"
 #include "hprof/layout.h"
 
 #include <heaplapse/parser.h>

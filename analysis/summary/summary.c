@@ -1,6 +1,6 @@
 #include "analysis/summary/summary.h"
 
-#include "base/hub.h"
+#include "format/events/hub.h"
 #include "hprof/import.h"
 
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "analysis/source/class_traits.h"
 #include "analysis/source/field_roll.h"
 #include "analysis/values/value_text.h"
-#include "base/bulk.h"
-#include "base/text.h"
+#include "base/os/bulk.h"
+#include "base/text/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "analysis/values/value_table.h"
 
-#include "base/bulk.h"
-#include "base/hub.h"
-#include "base/text.h"
+#include "base/os/bulk.h"
+#include "base/text/text.h"
+#include "format/events/hub.h"
 
 /* It reads twice: to measure, and then to fill. */
 typedef struct value_loader {

@@ -3,8 +3,8 @@
 #define ANALYSIS_VALUE_TABLE_H
 
 #include "analysis/graph/graph.h"
-#include "base/buffer.h"
-#include "base/primitive.h"
+#include "base/containers/buffer.h"
+#include "format/events/primitive.h"
 
 /* A field, or an array with its elements after it. */
 typedef struct kept_value {

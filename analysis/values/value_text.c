@@ -1,6 +1,6 @@
 #include "analysis/values/value_text.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <inttypes.h>
 #include <math.h>

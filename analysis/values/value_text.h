@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_VALUE_TEXT_H
 #define ANALYSIS_VALUE_TEXT_H
 
-#include "base/buffer.h"
-#include "base/primitive.h"
+#include "base/containers/buffer.h"
+#include "format/events/primitive.h"
 
 void value_put(buffer *out, hl_primitive type, int64_t bits);
 

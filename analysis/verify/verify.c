@@ -1,6 +1,6 @@
 #include "analysis/verify/verify.h"
 
-#include "base/hub.h"
+#include "format/events/hub.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_VERIFY_H
 #define ANALYSIS_VERIFY_H
 
-#include "base/error.h"
-#include "base/id_set.h"
+#include "base/containers/id_set.h"
+#include "base/text/error.h"
 #include "format/census.h"
 
 #include <heaplapse/listener.h>

@@ -1,6 +1,6 @@
 #include "analysis/waste/waste.h"
 
-#include "base/bulk.h"
+#include "base/os/bulk.h"
 
 enum { SPARSE_BELOW_ONE_IN = 4 };
 

@@ -1,11 +1,11 @@
 #include "cli/attach/attach_socket.h"
 
-#include "base/clock.h"
-#include "base/control.h"
-#include "base/text.h"
+#include "base/os/clock.h"
+#include "base/text/text.h"
 #include "cli/attach/interrupts.h"
 #include "cli/attach/jvm_probe.h"
 #include "cli/attach/own_user.h"
+#include "control/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 #include "cli/attach/jvm_probe.h"
 
-#include "base/array.h"
-#include "base/clock.h"
-#include "base/small_file.h"
-#include "base/text.h"
+#include "base/containers/array.h"
+#include "base/os/clock.h"
+#include "base/os/small_file.h"
+#include "base/text/text.h"
 
 #include <dirent.h>
 #include <limits.h>

@@ -1,8 +1,8 @@
 #include "cli/attach/staging.h"
 
-#include "base/array.h"
-#include "base/crc32.h"
-#include "base/small_file.h"
+#include "base/containers/array.h"
+#include "base/containers/crc32.h"
+#include "base/os/small_file.h"
 #include "cli/attach/attach_socket.h"
 #include "cli/attach/own_user.h"
 

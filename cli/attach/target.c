@@ -1,6 +1,6 @@
 #include "cli/attach/target.h"
 
-#include "base/small_file.h"
+#include "base/os/small_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

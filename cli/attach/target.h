@@ -2,8 +2,8 @@
 #ifndef CLI_ATTACH_TARGET_H
 #define CLI_ATTACH_TARGET_H
 
-#include "base/buffer.h"
-#include "base/error.h"
+#include "base/containers/buffer.h"
+#include "base/text/error.h"
 
 #include <sys/types.h>
 

@@ -1,9 +1,9 @@
 #include "analysis/export/rows.h"
 #include "analysis/values/value_text.h"
-#include "base/text.h"
-#include "cli/csv.h"
+#include "base/text/text.h"
 #include "cli/export/table_files.h"
-#include "cli/output_file.h"
+#include "cli/output/csv.h"
+#include "cli/output/output_file.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "analysis/export/rows.h"
 #include "cli/export/table_files.h"
-#include "cli/output_file.h"
+#include "cli/output/output_file.h"
 
 #include <sqlite3.h>
 

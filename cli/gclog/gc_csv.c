@@ -1,5 +1,5 @@
-#include "cli/csv.h"
 #include "cli/gclog/gc_output.h"
+#include "cli/output/csv.h"
 
 #include <stdio.h>
 #include <time.h>

@@ -1,5 +1,5 @@
 #include "cli/gclog/gc_output.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "cli/gclog/gc_output.h"
-#include "cli/output.h"
-#include "cli/table.h"
+#include "cli/output/output.h"
+#include "cli/output/table.h"
 
 #include <stdio.h>
 #include <string.h>

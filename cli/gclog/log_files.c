@@ -1,7 +1,7 @@
 #include "cli/gclog/log_files.h"
 
-#include "base/id_map.h"
-#include "cli/output.h"
+#include "base/containers/id_map.h"
+#include "cli/output/output.h"
 #include "cli/spool.h"
 #include "cli/unpacked_file.h"
 #include "gclog/parser.h"

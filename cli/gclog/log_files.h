@@ -2,7 +2,7 @@
 #ifndef CLI_GCLOG_LOG_FILES_H
 #define CLI_GCLOG_LOG_FILES_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "gclog/event.h"
 
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 #include "cli/view/http.h"
 
-#include "base/text.h"
-#include "cli/output.h"
+#include "base/text/text.h"
+#include "cli/output/output.h"
 #include "gcspy/sockets.h"
 
 #include <arpa/inet.h>

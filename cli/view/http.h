@@ -2,8 +2,8 @@
 #ifndef CLI_VIEW_HTTP_H
 #define CLI_VIEW_HTTP_H
 
-#include "base/error.h"
-#include "base/net_address.h"
+#include "base/text/error.h"
+#include "base/text/net_address.h"
 #include "cli/view/mhd.h"
 #include "cli/view/page.h"
 

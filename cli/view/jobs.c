@@ -1,8 +1,8 @@
 #include "cli/view/jobs.h"
 
-#include "base/clock.h"
-#include "base/quiet_thread.h"
-#include "cli/output.h"
+#include "base/os/clock.h"
+#include "base/os/quiet_thread.h"
+#include "cli/output/output.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef CLI_VIEW_JOBS_H
 #define CLI_VIEW_JOBS_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "cli/view/subcommand.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_VIEW_MHD_H
 #define CLI_VIEW_MHD_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 #include <microhttpd.h>
 

@@ -1,6 +1,6 @@
 #include "cli/view/page.h"
 
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include <stdio.h>
 #include <sys/random.h>

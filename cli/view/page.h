@@ -2,7 +2,7 @@
 #ifndef CLI_VIEW_PAGE_H
 #define CLI_VIEW_PAGE_H
 
-#include "base/buffer.h"
+#include "base/containers/buffer.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "cli/view/picture.h"
 
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include <endian.h>
 #include <string.h>

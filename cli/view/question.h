@@ -2,7 +2,7 @@
 #ifndef CLI_VIEW_QUESTION_H
 #define CLI_VIEW_QUESTION_H
 
-#include "base/buffer.h"
+#include "base/containers/buffer.h"
 #include "cli/view/subject.h"
 
 /* Each word ends with NUL. Flags may be added between these two. */

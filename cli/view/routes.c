@@ -1,7 +1,7 @@
 #include "cli/view/routes.h"
 
-#include "base/text.h"
-#include "cli/output.h"
+#include "base/text/text.h"
+#include "cli/output/output.h"
 #include "cli/view/settings.h"
 
 #include <stdio.h>

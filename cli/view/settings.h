@@ -3,7 +3,7 @@
 #ifndef CLI_VIEW_SETTINGS_H
 #define CLI_VIEW_SETTINGS_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 #include "cli/view/subcommand.h"
 
-#include "base/array.h"
-#include "base/text.h"
+#include "base/containers/array.h"
+#include "base/text/text.h"
 #include "cli/analysing.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef CLI_VIEW_SUBCOMMAND_H
 #define CLI_VIEW_SUBCOMMAND_H
 
-#include "base/buffer.h"
+#include "base/containers/buffer.h"
 
 /* Zeroed to begin with. */
 typedef struct subcommand_result {

@@ -2,7 +2,7 @@
 
 #include "cli/dump_file.h"
 #include "cli/hprof_file.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 #include "cli/playable.h"
 #include "format/section.h"
 #include "parser/input_file.h"

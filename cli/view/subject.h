@@ -2,7 +2,7 @@
 #ifndef CLI_VIEW_SUBJECT_H
 #define CLI_VIEW_SUBJECT_H
 
-#include "base/error.h"
+#include "base/text/error.h"
 #include "cli/gclog/log_files.h"
 
 #include <jansson.h>

@@ -1,7 +1,7 @@
 #include "cli/view/tape.h"
 
-#include "base/temporary_file.h"
-#include "cli/output.h"
+#include "base/os/temporary_file.h"
+#include "cli/output/output.h"
 #include "cli/view/picture.h"
 #include "cli/view/subcommand.h"
 #include "gcspy/trace.h"

@@ -1,7 +1,7 @@
 #include "cli/view/tile_feed.h"
 
-#include "base/quiet_thread.h"
-#include "cli/output.h"
+#include "base/os/quiet_thread.h"
+#include "cli/output/output.h"
 #include "cli/playable.h"
 #include "cli/view/subcommand.h"
 #include "gcspy/client.h"

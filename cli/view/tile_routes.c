@@ -1,4 +1,4 @@
-#include "cli/output.h"
+#include "cli/output/output.h"
 #include "cli/view/routes.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "gcspy/driver/tile.h"
 
-#include "base/array.h"
-#include "base/quantity.h"
+#include "base/containers/array.h"
+#include "base/text/quantity.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* Each event's words are in the order in which the Java class or Dispatcher.read takes them. */
 #include "java/native/events.h"
 
-#include "base/hub.h"
-#include "base/primitive.h"
 #include "format/catalog.h"
+#include "format/events/hub.h"
+#include "format/events/primitive.h"
 
 enum { BATCH_BYTES = 1 << 16 };
 

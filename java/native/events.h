@@ -2,7 +2,7 @@
 #ifndef JAVA_NATIVE_EVENTS_H
 #define JAVA_NATIVE_EVENTS_H
 
-#include "base/buffer.h"
+#include "base/containers/buffer.h"
 
 #include <heaplapse/listener.h>
 

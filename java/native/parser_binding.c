@@ -1,5 +1,5 @@
 /* The native method of heaplapse.Parser. */
-#include "base/error.h"
+#include "base/text/error.h"
 #include "java/native/events.h"
 
 #include <heaplapse/parser.h>

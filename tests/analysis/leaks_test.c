@@ -1,5 +1,5 @@
 /* The scenarios of java-fixtures/Leaks.java, and allocation stacks. */
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "tests/support/jdks.h"
 
 SCRATCH_SUITE(leaks);

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_HPROF_SAMPLE_H
 #define TESTS_FUZZ_HPROF_SAMPLE_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "hprof/output.h"
 
 /* Pairs of a size and a number. */

@@ -3,7 +3,7 @@
 #include "analysis/histogram/histogram.h"
 #include "analysis/summary/summary.h"
 #include "analysis/verify/verify.h"
-#include "base/cursor.h"
+#include "base/containers/cursor.h"
 #include "format/section.h"
 
 #include <heaplapse/heaplapse.h>

@@ -1,5 +1,5 @@
 /* The endpoint in a real JVM. */
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "tests/support/jdks.h"
 #include "tests/support/strict_client.h"
 

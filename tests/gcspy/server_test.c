@@ -1,6 +1,6 @@
 /* The library, with a program of the test's own. */
-#include "base/array.h"
-#include "base/clock.h"
+#include "base/containers/array.h"
+#include "base/os/clock.h"
 #include "tests/support/program.h"
 #include "tests/support/strict_client.h"
 

@@ -1,6 +1,6 @@
 /* Exports, as VisualVM's library reads them and as they come back. */
-#include "base/array.h"
-#include "base/small_file.h"
+#include "base/containers/array.h"
+#include "base/os/small_file.h"
 #include "hprof/scanner.h"
 #include "tests/interop/known_values.h"
 #include "tests/support/model.h"

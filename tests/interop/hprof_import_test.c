@@ -1,5 +1,5 @@
 /* The files of real JVMs, against their own histograms and the known heap of java-fixtures/Values.java. */
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "tests/interop/known_values.h"
 #include "tests/support/model.h"
 

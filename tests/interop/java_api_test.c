@@ -1,5 +1,5 @@
 /* heaplapse.jar on each JDK, against the command's reading of the same files. */
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "tests/support/jdks.h"
 
 SCRATCH_SUITE(java_api);

@@ -1,6 +1,6 @@
 #include "tests/interop/known_values.h"
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 static const char *story_of(const char *path, json_int_t id) {
     return succeeds(heaplapse("object %s %lld --from last --top 20", path, id));

@@ -1,6 +1,6 @@
 /* The SQLite and CSV exports, read by the sqlite3 program. */
 #include "analysis/export/schema.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "tests/support/jdks.h"
 
 SCRATCH_SUITE(tables);

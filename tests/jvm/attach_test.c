@@ -1,7 +1,7 @@
 /* Attaching harms nothing, and works across users and namespaces. */
-#include "base/array.h"
-#include "base/clock.h"
-#include "base/control.h"
+#include "base/containers/array.h"
+#include "base/os/clock.h"
+#include "control/protocol.h"
 #include "tests/support/jdks.h"
 
 #include <signal.h>

@@ -1,8 +1,8 @@
 /* Dumps back to back while java-fixtures/Turmoil.java runs, checked as they come through a pipe. scripts/soak
  * runs these at full length. */
-#include "base/array.h"
-#include "base/clock.h"
-#include "base/id_map.h"
+#include "base/containers/array.h"
+#include "base/containers/id_map.h"
+#include "base/os/clock.h"
 #include "tests/support/jdks.h"
 
 #include <heaplapse/parser.h>

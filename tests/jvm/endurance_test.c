@@ -1,5 +1,5 @@
 /* Long use leaves no trace. scripts/soak runs these at full length. */
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "tests/support/jdks.h"
 #include "tests/support/model.h"
 

@@ -1,6 +1,6 @@
 /* Promises about the source tree and the built files. */
-#include "base/array.h"
-#include "base/options.h"
+#include "base/containers/array.h"
+#include "control/options.h"
 #include "tests/support/shell.h"
 
 SCRATCH_SUITE(project);
@@ -16,10 +16,11 @@ Test(project, a_folder_includes_only_from_earlier_rows) {
                                     {"hprof", "base|format|hprof"},
                                     {"gcspy", "base|format|gcspy"},
                                     {"gclog", "base|gclog"},
-                                    {"agent", "base|format|gcspy|agent"},
+                                    {"control", "base|control"},
+                                    {"agent", "base|format|gcspy|control|agent"},
                                     {"analysis", "base|format|parser|hprof|gclog|analysis"},
                                     {"java", "base|format|parser|java"},
-                                    {"cli", "base|format|parser|hprof|gcspy|gclog|analysis|cli"}};
+                                    {"cli", "base|format|parser|hprof|gcspy|gclog|control|analysis|cli"}};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         outcome strays = shell(IN_SOURCE "grep -r '#include \"' %s | grep -Ev '#include \"(%s)/'",
                                rules[i][0], rules[i][1]);
@@ -27,7 +28,7 @@ Test(project, a_folder_includes_only_from_earlier_rows) {
     }
     cr_expect_str_empty(
         shell(IN_SOURCE
-              "grep -rlE '<(jvmti|jni).h>' include base format parser hprof gcspy gclog analysis cli")
+              "grep -rlE '<(jvmti|jni).h>' include base format parser hprof gcspy gclog control analysis cli")
             .out);
 }
 

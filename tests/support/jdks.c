@@ -1,6 +1,6 @@
 #include "tests/support/jdks.h"
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <glob.h>
 #include <stdio.h>

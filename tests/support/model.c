@@ -1,6 +1,6 @@
 #include "tests/support/model.h"
 
-#include "base/id_set.h"
+#include "base/containers/id_set.h"
 
 #include <inttypes.h>
 

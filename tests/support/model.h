@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_MODEL_H
 #define TESTS_SUPPORT_MODEL_H
 
-#include "base/array.h"
-#include "base/id_map.h"
+#include "base/containers/array.h"
+#include "base/containers/id_map.h"
 #include "tests/support/shell.h"
 
 #include <heaplapse/parser.h>

@@ -1,6 +1,6 @@
 #include "tests/support/program.h"
 
-#include "base/small_file.h"
+#include "base/os/small_file.h"
 
 #include <fcntl.h>
 #include <poll.h>

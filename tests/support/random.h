@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_RANDOM_H
 #define TESTS_SUPPORT_RANDOM_H
 
-#include "base/id_map.h"
+#include "base/containers/id_map.h"
 
 static inline uint64_t random_next(uint64_t *state) {
     return hash_mix(hash_mix(hash_mix(++*state)));

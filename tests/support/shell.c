@@ -1,8 +1,8 @@
 #include "tests/support/shell.h"
 
-#include "base/array.h"
-#include "base/clock.h"
-#include "base/small_file.h"
+#include "base/containers/array.h"
+#include "base/os/clock.h"
+#include "base/os/small_file.h"
 
 #include <ftw.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "tests/support/synthetic.h"
 
-#include "base/crc32.h"
-#include "base/primitive.h"
+#include "base/containers/crc32.h"
+#include "format/events/primitive.h"
 #include "tests/support/random.h"
 
 #include <inttypes.h>

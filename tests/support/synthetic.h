@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SYNTHETIC_H
 #define TESTS_SUPPORT_SYNTHETIC_H
 
-#include "base/hub.h"
+#include "format/events/hub.h"
 #include "tests/support/shell.h"
 
 #include <heaplapse/heaplapse.h>

@@ -1,9 +1,9 @@
 #include "agent/identity.h"
 #include "agent/walk.h"
-#include "base/control.h"
-#include "base/spare_memory.h"
-#include "base/type_name.h"
+#include "base/os/spare_memory.h"
 #include "cli/attach/attach_socket.h"
+#include "control/protocol.h"
+#include "format/events/type_name.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"
 

@@ -1,5 +1,5 @@
 /* Files that no writer of this release would make: later ones, and dishonest ones. */
-#include "base/crc32.h"
+#include "base/containers/crc32.h"
 #include "format/section.h"
 #include "tests/support/synthetic.h"
 

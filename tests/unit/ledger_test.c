@@ -1,7 +1,7 @@
 /* The direct engine's bookkeeping, against naive models. */
 #include "agent/direct/attendance.h"
 #include "agent/direct/ledger.h"
-#include "agent/pages.h"
+#include "base/os/pages.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"
 

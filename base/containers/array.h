@@ -1,0 +1,33 @@
+/* Growable arrays of any element type. A zeroed array is empty. */
+#ifndef BASE_CONTAINERS_ARRAY_H
+#define BASE_CONTAINERS_ARRAY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(fixed) (sizeof(fixed) / sizeof((fixed)[0]))
+
+#define ARRAY(type)              \
+    struct {                     \
+        __typeof__(type) *items; \
+        size_t count;            \
+        size_t capacity;         \
+    }
+
+/* Returns the storage, moved if need be. If memory is short it is unchanged, and so is *capacity. */
+void *array_grown(void *items, size_t *capacity, size_t needed, size_t item_size);
+
+#define array_reserve(array, needed)                                                                    \
+    ((needed) <= (array)->capacity ||                                                                   \
+     ((array)->items = array_grown((array)->items, &(array)->capacity, needed, sizeof *(array)->items), \
+      (needed) <= (array)->capacity))
+
+/* False if memory is short. */
+#define array_push(array, ...) \
+    (array_reserve(array, (array)->count + 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+
+#define array_free(array) \
+    (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+
+#endif

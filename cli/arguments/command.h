@@ -1,0 +1,74 @@
+/* What a command is, and how its arguments reach it. */
+#ifndef CLI_ARGUMENTS_COMMAND_H
+#define CLI_ARGUMENTS_COMMAND_H
+
+#include "base/containers/array.h"
+#include "control/options.h"
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+enum { ANY_OPERANDS = 1 << 30 };
+
+typedef struct flag {
+    const char *name;
+    const char *form; /* of its value; null if it takes none */
+    const char *help;
+} flag;
+
+#define FLAG_JSON \
+    { "json", NULL, "Print JSON" }
+
+typedef struct given_flag {
+    const char *name;
+    const char *value; /* "" if it takes none */
+} given_flag;
+
+typedef struct invocation {
+    const struct command *command;
+    ARRAY(given_flag) flags; /* recording options among them */
+    char **operands;         /* ends with a null */
+    recording_options options;
+} invocation;
+
+/* Of the file that it reads. */
+typedef enum command_needs { NEEDS_GRAPH, NEEDS_VALUES, NEEDS_IDENTITY } command_needs;
+
+typedef struct command {
+    const char *name;
+    const char *operands; /* for help */
+    size_t operand_count;
+    size_t optional_operands;
+    bool takes_command_line; /* from its first operand on, all is another program's */
+    bool takes_recording_options;
+    command_needs needs;
+    const char *summary;
+    const char *examples;
+    const flag *flags; /* ends with a zeroed one */
+    int (*run)(const invocation *call);
+} command;
+
+// clang-format off
+#define COMMANDS(X) \
+    X(run) X(ps) X(attach) X(dump) X(status) X(stop) \
+    X(view) X(report) X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(path) X(object) X(waste) X(calls) X(gclog) \
+    X(info) X(histogram) X(cat) X(verify) X(import) X(export) \
+    X(gcspy_serve) X(gcspy_print) X(gcspy_record) X(manual) X(completions)
+// clang-format on
+#define DECLARE_COMMAND(name) extern const command name##_command;
+COMMANDS(DECLARE_COMMAND)
+extern const command *const all_commands[]; /* ends with a null */
+
+/* Reorders `arguments`. It says what is wrong and returns false. */
+bool invocation_parse(invocation *call, char **arguments);
+
+/* The last value given, or null. */
+const char *flag_value(const invocation *call, const char *name);
+
+/* Each leaves *value alone if the flag is absent. They say what is wrong and return false. */
+bool flag_number(const invocation *call, const char *name, uint64_t most, uint64_t *value);
+bool flag_choice(const invocation *call, const char *name, uint64_t *position);
+
+/* Says it, points to the command's help, and returns EXIT_USAGE. */
+PRINTF_LIKE(2) int usage_error(const invocation *call, const char *format, ...);
+
+#endif

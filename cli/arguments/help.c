@@ -1,0 +1,34 @@
+#include "cli/arguments/help.h"
+
+bool next_flag(flag_roll *roll) {
+    size_t options = roll->of->takes_recording_options ? option_spec_count : 0;
+    const option_spec *spec = roll->position < options ? &option_specs[roll->position] : NULL;
+    roll->current =
+        spec ? (flag){spec->key, spec->form, spec->help} : roll->of->flags[roll->position - options];
+    roll->initial = spec ? spec->initial : NULL;
+    roll->position++;
+    return roll->current.name;
+}
+
+void print_overview(FILE *out) {
+    fprintf(out, TAGLINE ".\n\nUsage: heaplapse COMMAND [options]\n\nCommands:\n");
+    for (const command *const *each = all_commands; *each; each++)
+        fprintf(out, "  %-13s %s\n", (*each)->name, (*each)->summary);
+    fprintf(out, "\nExamples:\n" FIRST_EXAMPLES
+                 "\nheaplapse COMMAND --help describes a command; heaplapse --version prints the version.\n");
+}
+
+void print_help(const command *self) {
+    enum { HELP_COLUMN = 26 };
+    printf("%s.\n\nUsage: heaplapse %s [options] %s\n\nOptions:\n", self->summary, self->name,
+           self->operands);
+    for (flag_roll roll = {.of = self}; next_flag(&roll);) {
+        int width = printf("  --%s %s", roll.current.name, roll.current.form ? roll.current.form : "");
+        if (width >= HELP_COLUMN) width = printf("\n") - 1;
+        printf("%*s%s", HELP_COLUMN - width, "", roll.current.help);
+        if (roll.initial) printf(" (default: %s)", roll.initial);
+        printf("\n");
+    }
+    printf("%s\nExamples:\n%s", self->flags[0].name || self->takes_recording_options ? "" : "  (none)\n",
+           self->examples);
+}

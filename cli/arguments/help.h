@@ -1,0 +1,31 @@
+/* All that is printed from the table of commands. */
+#ifndef CLI_HELP_H
+#define CLI_HELP_H
+
+#include "cli/arguments/command.h"
+
+#include <stdio.h>
+
+#define TAGLINE "Time-lapse heap dumps for the JVM, in which each object keeps one id for life"
+
+#define FIRST_EXAMPLES                                                       \
+    "  heaplapse run --interval 30s --file app.lapse -- java -jar app.jar\n" \
+    "  heaplapse attach 4242 --interval 5m --count 6\n"                      \
+    "  heaplapse leaks app.lapse\n"                                          \
+    "  heaplapse view app.lapse\n"
+
+void print_overview(FILE *out);
+void print_help(const command *self);
+
+/* A command's flags, after the recording options if it takes those. Set `of` and zero the rest. */
+typedef struct flag_roll {
+    const command *of;
+    size_t position;
+
+    flag current;
+    const char *initial; /* null if its help says so */
+} flag_roll;
+
+bool next_flag(flag_roll *roll);
+
+#endif
