@@ -1,5 +1,6 @@
 #include "base/text/text.h"
 #include "cli/arguments/help.h"
+#include "cli/asking.h"
 #include "cli/output/output.h"
 
 #include <errno.h>
@@ -61,6 +62,7 @@ static int dispatch(char **arguments) {
 }
 
 int main(int count, char **arguments) {
+    complete_question_commands();
     int status = dispatch(arguments + (count > 0));
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     say("cannot write the output: %s", strerror(errno));

@@ -6,7 +6,7 @@ find_path(ZSTD_INCLUDE zstd.h REQUIRED)
 find_library(ZSTD_STATIC libzstd.a REQUIRED)
 
 # Static where the system has them so, and the command then runs on a host that has only libc.
-foreach(library jansson sqlite3 z)
+foreach(library jansson sqlite3 z archive bz2 lzma xxhash)
   find_library(${library}_LIBRARY NAMES lib${library}.a ${library} REQUIRED)
 endforeach()
 

@@ -7,10 +7,11 @@
 #include "hprof/sizes.h"
 
 typedef struct importer {
-    hprof_index index;
-    class_list classes;
+    const hprof_index *index;
+    const class_list *classes;
     heap_layout layout;
     uint32_t max_array;
+    bool wants_pointers;
     const hub *listeners;
     hl_error *error;
     buffer scratch;
@@ -20,36 +21,39 @@ static bool announce(importer *self) {
     static const char *const places[] = {"java.lang.VersionProps", "sun.misc.Version"};
     buffer version = {0};
     for (size_t i = 0; version.size == 0 && i < COUNT_OF(places); i++) {
-        const imported_class *type = boot_class_named(&self->classes, places[i]);
+        const imported_class *type = boot_class_named(self->classes, places[i]);
         if (type)
-            put_string_at(&version, &self->classes,
-                          walk_to_field(walk_statics(&self->classes, type), "java_runtime_version"));
+            put_string_at(&version, self->classes,
+                          walk_to_field(walk_statics(self->classes, type), "java_runtime_version"));
     }
     hl_property properties[] = {{"jvm_version", buffer_string(&version)},
                                 {"compressed_pointers", self->layout.reference_bytes == 4 ? "on" : "off"},
                                 {"compact_headers", self->layout.header_bytes == 8 ? "on" : "off"},
                                 {"values", self->max_array ? "on" : "off"}};
-    uint64_t time_ms = self->index.file.time_ms;
+    uint64_t time_ms = self->index->file.time_ms;
     bool ok = hub_recording(self->listeners, &(hl_recording){time_ms, 0, COUNT_OF(properties), properties});
     buffer_free(&version);
-    for (size_t i = 0; ok && i < self->classes.numbered.count; i++)
-        ok = hub_class_def(self->listeners, &self->classes.numbered.items[i]->described);
+    for (size_t i = 0; ok && i < self->classes->numbered.count; i++)
+        ok = hub_class_def(self->listeners, &self->classes->numbered.items[i]->described);
     return ok &&
-           hub_dump_begin(self->listeners, &(hl_dump){1, time_ms, self->index.is_whole ? "" : "cut short",
+           hub_dump_begin(self->listeners, &(hl_dump){1, time_ms, self->index->is_whole ? "" : "cut short",
                                                       "import", HPROF_ENGINE, 0, 0});
+}
+
+static inline bool deliver_object(const importer *self, hl_id id, const hprof_record *record) {
+    return hub_new_obj(self->listeners, &(hl_object){id, size_of_object(self->classes, &self->layout, record),
+                                                     &class_of(self->classes, record)->described, false});
 }
 
 static bool deliver_objects(importer *self) {
     hl_address items[HL_MAX_ADDRESSES];
     hl_addresses batch = {0, items};
-    for (hl_id id = 1; id <= self->index.addresses.count; id++) {
-        hprof_record record = hprof_object(&self->index, id);
-        hl_object object = {id, size_of_object(&self->classes, &self->layout, &record),
-                            &class_of(&self->classes, &record)->described, false};
-        if (!hub_new_obj(self->listeners, &object)) return false;
+    for (hl_id id = 1; id <= self->index->addresses.count; id++) {
+        hprof_record record = hprof_object(self->index, id);
+        if (!deliver_object(self, id, &record)) return false;
         if (self->max_array == 0) continue;
         items[batch.count++] = (hl_address){id, record.address};
-        if (batch.count < HL_MAX_ADDRESSES && id < self->index.addresses.count) continue;
+        if (batch.count < HL_MAX_ADDRESSES && id < self->index->addresses.count) continue;
         if (!hub_addresses(self->listeners, &batch)) return false;
         batch.count = 0;
     }
@@ -57,7 +61,7 @@ static bool deliver_objects(importer *self) {
 }
 
 static inline bool point(const importer *self, hl_pointer pointer, uint64_t address) {
-    pointer.to = hprof_id_at(&self->index, address);
+    pointer.to = self->wants_pointers ? hprof_id_at(self->index, address) : 0;
     return pointer.to == 0 || hub_ptr(self->listeners, &pointer);
 }
 
@@ -91,9 +95,9 @@ static bool deliver_array(importer *self, hl_id id, hprof_record *record) {
         if (!hub_array(self->listeners, &array)) return false;
     }
     hl_pointer pointer = {
-        .from = id, .kind = HL_POINTER_ELEMENT, .holder = &class_of(&self->classes, record)->described};
+        .from = id, .kind = HL_POINTER_ELEMENT, .holder = &class_of(self->classes, record)->described};
     for (; record->tag == HPROF_OBJECT_ARRAY && cursor_left(&record->body) > 0; pointer.index++) {
-        if (!point(self, pointer, hprof_take(&record->body, self->index.file.id_bytes))) return false;
+        if (!point(self, pointer, hprof_take(&record->body, self->index->file.id_bytes))) return false;
     }
     return true;
 }
@@ -109,54 +113,96 @@ static bool deliver_class(const importer *self, hl_id id, const imported_class *
         hl_pointer pointer = {
             .from = id, .kind = HL_POINTER_CONSTANT, .index = (uint32_t)hprof_take(&constants, 2)};
         hl_primitive kind = hprof_take_type(&constants);
-        uint64_t raw = hprof_take(&constants, hprof_value_bytes(&self->index.file, kind));
+        uint64_t raw = hprof_take(&constants, hprof_value_bytes(&self->index->file, kind));
         ok = kind != HL_NOT_PRIMITIVE || point(self, pointer, raw);
     }
     hl_pointer kept_alive = {.from = type->described.loader, .to = id, .kind = HL_POINTER_DEFINED_CLASS};
-    return ok && deliver_fields(self, id, walk_statics(&self->classes, type)) &&
+    return ok && deliver_fields(self, id, walk_statics(self->classes, type)) &&
            (kept_alive.from == 0 || !class_lives_as_long_as_loader(&type->described) ||
             hub_ptr(self->listeners, &kept_alive));
 }
 
-static bool deliver_contents(importer *self) {
-    bool ok = true;
-    for (hl_id id = 1; ok && id <= self->index.addresses.count; id++) {
-        hprof_record record = hprof_object(&self->index, id);
-        if (record.tag == HPROF_INSTANCE) {
-            ok = deliver_fields(self, id, walk_fields(&self->classes, &record));
-        } else if (record.tag == HPROF_CLASS) {
-            ok = deliver_class(self, id, class_at(&self->classes, record.address));
-        } else {
-            ok = deliver_array(self, id, &record);
-        }
-    }
-    return ok;
+static inline bool deliver_contents(importer *self, hl_id id, hprof_record *record) {
+    if (record->tag == HPROF_INSTANCE) return deliver_fields(self, id, walk_fields(self->classes, record));
+    if (record->tag == HPROF_CLASS) return deliver_class(self, id, class_at(self->classes, record->address));
+    return deliver_array(self, id, record);
 }
 
-static bool deliver(importer *self) {
-    self->layout = sizes_learn(&self->classes);
-    return announce(self) && deliver_objects(self) && deliver_contents(self) &&
-           hprof_deliver_roots(&self->classes, self->listeners, self->error) &&
+static bool deliver_all_contents(importer *self) {
+    for (hl_id id = 1; id <= self->index->addresses.count; id++) {
+        hprof_record record = hprof_object(self->index, id);
+        if (!deliver_contents(self, id, &record)) return false;
+    }
+    return true;
+}
+
+static importer importer_of(const hprof_heap *heap, uint32_t max_array, const hub *listeners,
+                            hl_error *error) {
+    return (importer){&heap->index, &heap->classes, heap->layout, max_array, hub_wants_graph(listeners),
+                      listeners,    error,          {0}};
+}
+
+/* Frees the importer. */
+static bool finish(importer *self, bool has_delivered) {
+    buffer_free(&self->scratch);
+    return has_delivered || fail(self->error, HL_STOPPED, "a listener stopped");
+}
+
+static bool conclude(hprof_heap *heap, const importer *self) {
+    return hprof_deliver_roots(&heap->classes, self->listeners, self->error) &&
            hub_dump_end(self->listeners, &(hl_dump_end){.number = 1}) &&
-           (!self->index.is_whole ||
+           (!heap->index.is_whole ||
             hub_recording_end(self->listeners,
-                              &(hl_recording_end){self->index.file.time_ms, "imported from HPROF"}));
+                              &(hl_recording_end){heap->index.file.time_ms, "imported from HPROF"}));
 }
 
-hl_status hprof_import(const uint8_t *bytes, size_t size, uint32_t max_array, const hub *listeners,
-                       hl_error *error) {
-    importer self = {.max_array = max_array, .listeners = listeners, .error = error};
-    if (hprof_index_build(&self.index, bytes, size, error) &&
-        class_list_build(&self.classes, &self.index, error)) {
-        if (!deliver(&self)) error_set(error, HL_STOPPED, "a listener stopped");
-        if (!self.index.is_whole)
-            error_set(error, HL_TRUNCATED,
-                      "the HPROF file is cut short after %s objects; what the missing ones held has no path "
-                      "to a root",
-                      grouped_text(self.index.addresses.count).text);
+bool hprof_heap_open(hprof_heap *heap, const hprof_bytes *bytes, hl_error *error) {
+    *heap = (hprof_heap){0};
+    if (!hprof_index_build(&heap->index, bytes, error) ||
+        !class_list_build(&heap->classes, &heap->index, error))
+        return false;
+    heap->layout = sizes_learn(&heap->classes);
+    return true;
+}
+
+void hprof_heap_close(hprof_heap *heap) {
+    class_list_free(&heap->classes);
+    hprof_index_free(&heap->index);
+}
+
+bool hprof_deliver_outline(hprof_heap *heap, const hub *listeners, hl_error *error) {
+    importer self = importer_of(heap, 1, listeners, error);
+    return finish(&self, announce(&self) && conclude(heap, &self));
+}
+
+bool hprof_deliver_part(const hprof_heap *heap, size_t part, uint32_t max_array, const hub *listeners,
+                        hl_error *error) {
+    importer self = importer_of(heap, hub_wants_values(listeners) ? max_array : 0, listeners, error);
+    hprof_part rest = hprof_part_at(self.index, part, error);
+    bool ok = true;
+    for (hprof_record record; ok && hprof_next_in(&rest, &record);) {
+        hl_id id = hprof_is_object(&record) ? hprof_id_at(self.index, record.address) : 0;
+        if (id != 0 && self.index->objects[id] == record.start)
+            ok = deliver_object(&self, id, &record) && deliver_contents(&self, id, &record);
     }
-    class_list_free(&self.classes);
-    hprof_index_free(&self.index);
-    buffer_free(&self.scratch);
+    return finish(&self, ok) && error->status == HL_OK && hprof_leave(&self.index->parts.items[part], error);
+}
+
+void hprof_tell_cut(uint64_t objects, hl_error *error) {
+    error_set(
+        error, HL_TRUNCATED,
+        "the HPROF file is cut short after %s objects; what the missing ones held has no path to a root",
+        grouped_text(objects).text);
+}
+
+hl_status hprof_import(const hprof_bytes *bytes, uint32_t max_array, const hub *listeners, hl_error *error) {
+    hprof_heap heap;
+    if (hprof_heap_open(&heap, bytes, error)) {
+        importer self = importer_of(&heap, max_array, listeners, error);
+        finish(&self, announce(&self) && deliver_objects(&self) && deliver_all_contents(&self) &&
+                          conclude(&heap, &self));
+        if (!heap.index.is_whole) hprof_tell_cut(heap.index.addresses.count, error);
+    }
+    hprof_heap_close(&heap);
     return error->status;
 }

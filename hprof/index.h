@@ -9,6 +9,7 @@
 typedef struct hprof_index {
     hprof_file file;
     bool is_whole;
+    hprof_parts parts;
     unsigned address_shift; /* so many low bits are 0 in every address */
     id_index addresses;
     const uint8_t **objects; /* by id */
@@ -22,9 +23,16 @@ typedef struct hprof_index {
     id_map class_serials; /* serial number + 1 -> address */
 } hprof_index;
 
-/* Free it either way. */
-bool hprof_index_build(hprof_index *index, const uint8_t *bytes, size_t size, hl_error *error);
+/* Free it either way. It must not move. */
+bool hprof_index_build(hprof_index *index, const hprof_bytes *bytes, hl_error *error);
 void hprof_index_free(hprof_index *index);
+
+/* Ready to be read. The error is for a file that has changed since it was indexed. */
+static inline hprof_part hprof_part_at(const hprof_index *index, size_t position, hl_error *error) {
+    hprof_part part = index->parts.items[position];
+    part.start.error = error;
+    return part;
+}
 
 /* 0 if the file has no object there. */
 static inline hl_id hprof_id_at(const hprof_index *index, uint64_t address) {

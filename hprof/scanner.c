@@ -1,8 +1,13 @@
 #include "hprof/scanner.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 enum { SERIAL_BYTES = 4, RECORD_HEAD_BYTES = 9 };
 
-bool hprof_open(hprof_file *file, const uint8_t *bytes, size_t size, hl_error *error) {
+bool hprof_open(hprof_file *file, const hprof_bytes *contents, hl_error *error) {
+    const uint8_t *bytes = contents->start;
+    size_t size = contents->size;
     enum { HEADER_BYTES = sizeof HPROF_MAGIC "1.0.2" + 12 };
     if (size < strlen(HPROF_MAGIC) || memcmp(bytes, HPROF_MAGIC, strlen(HPROF_MAGIC)) != 0)
         return fail(error, HL_WRONG_KIND, "this is not an HPROF heap dump");
@@ -14,7 +19,8 @@ bool hprof_open(hprof_file *file, const uint8_t *bytes, size_t size, hl_error *e
     if (memcmp(version, "1.0.1", sizeof "1.0.1") != 0 && memcmp(version, "1.0.2", sizeof "1.0.2") != 0)
         return fail(error, HL_UNSUPPORTED,
                     "only versions 1.0.1 and 1.0.2 of HPROF are known, and this is neither");
-    *file = (hprof_file){.start = bytes, .records = {version + sizeof "1.0.2", bytes + size, false}};
+    *file = (hprof_file){
+        .bytes = *contents, .start = bytes, .records = {version + sizeof "1.0.2", bytes + size, false}};
     file->id_bytes = hprof_take(&file->records, 4);
     file->time_ms = hprof_take(&file->records, 8);
     return file->id_bytes == 4 || file->id_bytes == 8 ||
@@ -144,4 +150,31 @@ bool hprof_next(hprof_scanner *scanner, hprof_record *record) {
     }
     take_in_heap(scanner->file, &scanner->segment, scanner->segment_is_cut, record);
     return !scanner->segment.failed || (!scanner->segment_is_cut && is_damaged(scanner, record->start));
+}
+
+bool hprof_leave(const hprof_part *part, hl_error *error) {
+    const hprof_bytes *bytes = &part->start.file->bytes;
+    size_t offset = (size_t)(hprof_position(&part->start) - bytes->start) & ~(size_t)(getpagesize() - 1);
+    if (bytes->is_mapped)
+        madvise((void *)(bytes->start + offset), (size_t)(part->end - bytes->start) - offset, MADV_DONTNEED);
+    return !bytes->goes_on || bytes->goes_on(bytes->context, error);
+}
+
+/* Damage ends the cutting, and whoever reads the last part finds it. */
+bool hprof_split(const hprof_file *file, hprof_parts *parts) {
+    hl_error ignored = {0};
+    hprof_scanner scanner = hprof_scan(file, &ignored);
+    hprof_part part = {scanner, NULL};
+    for (hprof_record record; hprof_next(&scanner, &record);) {
+        scanner.segment.at = scanner.segment.end;
+        part.end = scanner.rest.at;
+        if (part.end - hprof_position(&part.start) < HPROF_PART_BYTES || scanner.is_whole ||
+            cursor_left(&scanner.rest) == 0)
+            continue;
+        if (!array_push(parts, part)) return false;
+        hprof_leave(&part, &ignored);
+        part.start = scanner;
+    }
+    part.end = file->records.end;
+    return array_push(parts, part);
 }

@@ -2,11 +2,23 @@
 #ifndef HPROF_SCANNER_H
 #define HPROF_SCANNER_H
 
+#include "base/containers/array.h"
 #include "base/containers/cursor.h"
 #include "base/text/error.h"
 #include "hprof/tags.h"
 
+typedef struct hprof_bytes {
+    const uint8_t *start;
+    size_t size;
+    bool is_mapped; /* from a file, so the memory of a part that has been read can be given back */
+
+    /* Optional. It is asked after each part, on any thread, and sets the error to end the reading. */
+    bool (*goes_on)(const void *context, hl_error *error);
+    const void *context;
+} hprof_bytes;
+
 typedef struct hprof_file {
+    hprof_bytes bytes;
     const uint8_t *start;
     cursor records;
     size_t id_bytes;
@@ -33,7 +45,7 @@ typedef struct hprof_scanner {
     bool is_whole; /* it has met the end of the heap */
 } hprof_scanner;
 
-bool hprof_open(hprof_file *file, const uint8_t *bytes, size_t size, hl_error *error);
+bool hprof_open(hprof_file *file, const hprof_bytes *contents, hl_error *error);
 
 static inline hprof_scanner hprof_scan(const hprof_file *file, hl_error *error) {
     return (hprof_scanner){.file = file, .error = error, .rest = file->records};
@@ -41,6 +53,32 @@ static inline hprof_scanner hprof_scan(const hprof_file *file, hl_error *error) 
 
 /* False at the end, where the file is cut, and with the error set where it is damaged. */
 bool hprof_next(hprof_scanner *scanner, hprof_record *record);
+
+/* A run of records that one thread reads while others read theirs. */
+enum { HPROF_PART_BYTES = 1 << 20 };
+
+typedef struct hprof_part {
+    hprof_scanner start;
+    const uint8_t *end;
+} hprof_part;
+
+typedef ARRAY(hprof_part) hprof_parts;
+
+static inline const uint8_t *hprof_position(const hprof_scanner *scanner) {
+    return cursor_left(&scanner->segment) > 0 ? scanner->segment.at : scanner->rest.at;
+}
+
+/* As hprof_next, from the part's start on. */
+static inline bool hprof_next_in(hprof_part *part, hprof_record *record) {
+    return hprof_position(&part->start) < part->end && hprof_next(&part->start, record);
+}
+
+/* Cuts the file between its segments without reading them, so a part may be large. False if memory is short.
+ */
+bool hprof_split(const hprof_file *file, hprof_parts *parts);
+
+/* Call it once a part has been read. False, with the error set, if the reading is to end. */
+bool hprof_leave(const hprof_part *part, hl_error *error);
 
 /* Reads again what a scanner gave. The first is for a record of the heap. */
 hprof_record hprof_record_at(const hprof_file *file, const uint8_t *start);

@@ -1,13 +1,11 @@
 #include "parser/input_file.h"
 
 #include "base/os/clock.h"
+#include "base/os/temporary_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,16 +17,11 @@ static bool fail_errno(input_file *input, const char *action) {
 }
 
 static bool open_spool(input_file *input) {
-    const char *folder = getenv("TMPDIR");
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/heaplapse-XXXXXX", folder && *folder ? folder : "/tmp");
-    input->spool = mkostemp(path, O_CLOEXEC);
-    if (input->spool < 0) return fail_errno(input, "make a temporary file for the pipe; set TMPDIR");
-    unlink(path);
-    return true;
+    input->spool = temporary_file();
+    return input->spool >= 0 || fail_errno(input, "make a temporary file for the pipe; set TMPDIR");
 }
 
-bool input_open(input_file *input, int fd, bool follow, hl_error *error) {
+bool input_file_open(input_file *input, int fd, bool follow, hl_error *error) {
     *input = (input_file){.fd = fd, .spool = -1, .follow = follow, .error = error};
     struct stat status;
     if (fstat(fd, &status) != 0) return fail_errno(input, "read the file");
@@ -36,7 +29,7 @@ bool input_open(input_file *input, int fd, bool follow, hl_error *error) {
     return S_ISREG(status.st_mode) || open_spool(input);
 }
 
-void input_close(input_file *input) {
+void input_file_close(input_file *input) {
     if (input->spool >= 0) close(input->spool);
 }
 
@@ -59,17 +52,17 @@ static void spool_up_to(input_file *input, uint64_t end) {
     }
 }
 
-bool input_is_being_written(const input_file *input) {
+bool file_is_being_written(int fd) {
     struct flock lock = {.l_type = F_RDLCK};
-    return input->spool < 0 && fcntl(input->fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
-size_t input_read(input_file *input, uint64_t offset, void *bytes, size_t size) {
+size_t input_file_read(input_file *input, uint64_t offset, void *bytes, size_t size) {
     if (input->spool >= 0) spool_up_to(input, offset + size);
     size_t done = 0;
     while (done < size && input->error->status == HL_OK) {
         /* Asked before reading, so that the writer's last bytes are not missed. */
-        bool may_grow = input->follow && input_is_being_written(input);
+        bool may_grow = input->follow && file_is_being_written(input->fd);
         ssize_t got = pread(input->spool >= 0 ? input->spool : input->fd, (char *)bytes + done, size - done,
                             (off_t)(offset + done));
         if (got > 0) done += (size_t)got;
@@ -80,7 +73,7 @@ size_t input_read(input_file *input, uint64_t offset, void *bytes, size_t size) 
     return done;
 }
 
-void input_release(const input_file *input, uint64_t offset) {
+void input_file_release(const input_file *input, uint64_t offset) {
     if (input->spool >= 0)
         (void)fallocate(input->spool, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, (off_t)offset);
 }

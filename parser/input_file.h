@@ -14,16 +14,16 @@ typedef struct input_file {
     hl_error *error;
 } input_file;
 
-bool input_open(input_file *input, int fd, bool follow, hl_error *error);
-void input_close(input_file *input);
+bool input_file_open(input_file *input, int fd, bool follow, hl_error *error);
+void input_file_close(input_file *input);
 
 /* The number of bytes read: fewer than `size` at the end, or after setting the error. */
-size_t input_read(input_file *input, uint64_t offset, void *bytes, size_t size);
+size_t input_file_read(input_file *input, uint64_t offset, void *bytes, size_t size);
 
 /* Says that nothing before this offset will be read again. */
-void input_release(const input_file *input, uint64_t offset);
+void input_file_release(const input_file *input, uint64_t offset);
 
 /* Whether an agent has the file open. */
-bool input_is_being_written(const input_file *input);
+bool file_is_being_written(int fd);
 
 #endif

@@ -11,10 +11,10 @@
 static bool pass_section(input_file *input, uint64_t *offset, section_header *header) {
     uint8_t bytes[SECTION_HEADER_SIZE];
     hl_error ignored = {0};
-    if (input_read(input, *offset, bytes, sizeof bytes) < sizeof bytes) return false;
+    if (input_file_read(input, *offset, bytes, sizeof bytes) < sizeof bytes) return false;
     if (!section_header_read(bytes, header, &ignored)) return false;
     *offset += SECTION_HEADER_SIZE + header->stored_size;
-    return input_read(input, *offset - 1, bytes, 1) == 1;
+    return input_file_read(input, *offset - 1, bytes, 1) == 1;
 }
 
 static bool dump_finishes(input_file *input, uint64_t offset) {
@@ -37,9 +37,9 @@ static uint32_t last_finished_dump(input_file *input) {
 
 static bool read_section(hl_parser *parser, input_file *input) {
     uint8_t bytes[SECTION_HEADER_SIZE];
-    size_t got = input_read(input, parser->offset, bytes, sizeof bytes);
+    size_t got = input_file_read(input, parser->offset, bytes, sizeof bytes);
     if (got < sizeof bytes) {
-        stream_take_end(parser, got > 0, input_is_being_written(input));
+        stream_take_end(parser, got > 0, file_is_being_written(input->fd));
         return false;
     }
     section_header header;
@@ -47,15 +47,18 @@ static bool read_section(hl_parser *parser, input_file *input) {
 
     bool is_needed = stream_needs_contents(parser, &header);
     if (is_needed && header.kind == SECTION_DUMP_BEGIN) {
-        input_release(input, parser->offset);
+        input_file_release(input, parser->offset);
         parser->muted = !dump_finishes(input, parser->offset);
     }
     /* Of a section that is not needed, the last byte shows that it is all there. */
     size_t size = is_needed ? header.stored_size : 1;
     if (!buffer_reserve(&parser->stored, size + 1)) return fail_memory(&parser->error);
     uint64_t end = parser->offset + SECTION_HEADER_SIZE + header.stored_size;
-    if (input_read(input, end - size, parser->stored.bytes, size) < size) {
-        stream_take_end(parser, true, input_is_being_written(input));
+    /* A dump that has finished only since it was looked ahead to has not been told, so the reading ends
+     * before it. */
+    if (input_file_read(input, end - size, parser->stored.bytes, size) < size ||
+        (parser->muted && header.kind == SECTION_DUMP_END)) {
+        stream_take_end(parser, true, file_is_being_written(input->fd));
         return false;
     }
     return stream_take_section(parser, &header, parser->stored.bytes);
@@ -63,7 +66,7 @@ static bool read_section(hl_parser *parser, input_file *input) {
 
 static void read_all(hl_parser *parser, input_file *input) {
     uint8_t start[FILE_PROBE_SIZE];
-    if (!stream_take_file_header(parser, start, input_read(input, 0, start, sizeof start))) return;
+    if (!stream_take_file_header(parser, start, input_file_read(input, 0, start, sizeof start))) return;
     if (parser->first_selected == HL_LAST_DUMP) {
         parser->first_selected = parser->last_selected = last_finished_dump(input);
     }
@@ -75,10 +78,10 @@ hl_status hl_parser_read_fd(hl_parser *parser, int fd, unsigned flags) {
     input_file input;
     if (parser->started) {
         error_set(&parser->error, HL_INVALID, "a parser reads one recording; create another");
-    } else if (input_open(&input, fd, flags & HL_READ_FOLLOW, &parser->error)) {
+    } else if (input_file_open(&input, fd, flags & HL_READ_FOLLOW, &parser->error)) {
         parser->started = true;
         read_all(parser, &input);
-        input_close(&input);
+        input_file_close(&input);
     }
     return stream_result(parser);
 }

@@ -99,34 +99,53 @@ bool stream_take_header(hl_parser *parser, const uint8_t *bytes, section_header 
                 "a section of kind %u needs a later reader; upgrade heaplapse", header->kind);
 }
 
+static bool holds_contents(const section_header *header) {
+    return header->kind == SECTION_GRAPH || header->kind == SECTION_DUMP_RECORDS ||
+           header->kind >= SECTION_CALLS;
+}
+
 bool stream_needs_contents(const hl_parser *parser, const section_header *header) {
+    if (parser->index_section) return !holds_contents(header);
     return header->dump == 0 ||
            (header->dump >= parser->first_selected && header->dump <= parser->last_selected);
 }
 
-static bool is_wanted(const hl_parser *parser, const section_header *header) {
-    if (!is_known_kind(header)) return false;
-    if (parser->muted) return header->kind == SECTION_CATALOG || header->kind == SECTION_DUMP_ABANDONED;
-    if (header->kind == SECTION_CALLS) return hub_wants_calls(&parser->listeners);
-    if (header->kind == SECTION_VALUES) return hub_wants_values(&parser->listeners);
-    return header->kind != SECTION_GRAPH || hub_wants_graph(&parser->listeners);
+bool section_is_wanted(const section_header *header, const hub *listeners) {
+    switch (header->kind) {
+    case SECTION_GRAPH: return hub_wants_graph(listeners);
+    case SECTION_CALLS: return hub_wants_calls(listeners);
+    case SECTION_VALUES: return hub_wants_values(listeners);
+    default: return is_known_kind(header);
+    }
+}
+
+static bool is_muted(const hl_parser *parser, const section_header *header) {
+    return parser->muted && header->kind != SECTION_CATALOG && header->kind != SECTION_DUMP_ABANDONED;
+}
+
+bool section_decode(const section_header *header, const uint8_t *stored, ZSTD_DCtx *zstd, buffer *raw,
+                    catalog *known, const hub *listeners, hl_error *error) {
+    if (!section_check(header, stored, error) || !section_unpack(header, stored, zstd, raw, error))
+        return false;
+    cursor contents = cursor_over(raw->bytes, raw->size);
+    if (header->kind == SECTION_GRAPH) return graph_decode(contents, known, listeners, error);
+    if (header->kind == SECTION_VALUES) return values_decode(contents, known, listeners, error);
+    return records_decode(header, contents, known, listeners, error);
 }
 
 static bool decode(hl_parser *parser, const section_header *header, const uint8_t *stored) {
-    if (!section_check(header, stored, &parser->error)) return false;
-    if (!is_wanted(parser, header)) return true;
-    if (!section_unpack(header, stored, parser->zstd, &parser->raw, &parser->error)) return false;
-    cursor contents = cursor_over(parser->raw.bytes, parser->raw.size);
-    if (header->kind == SECTION_GRAPH) {
-        return graph_decode(contents, &parser->known, &parser->listeners, &parser->error);
-    }
-    if (header->kind == SECTION_VALUES)
-        return values_decode(contents, &parser->known, &parser->listeners, &parser->error);
-    return records_decode(header, contents, &parser->known, &parser->listeners, &parser->error);
+    if (is_muted(parser, header) || !section_is_wanted(header, &parser->listeners))
+        return section_check(header, stored, &parser->error);
+    return section_decode(header, stored, parser->zstd, &parser->raw, &parser->known, &parser->listeners,
+                          &parser->error);
 }
 
 bool stream_take_section(hl_parser *parser, const section_header *header, const uint8_t *stored) {
-    if (stream_needs_contents(parser, header) && !decode(parser, header, stored)) return false;
+    bool is_needed = stream_needs_contents(parser, header);
+    if (is_needed && !decode(parser, header, stored)) return false;
+    if (parser->index_section && !is_muted(parser, header) &&
+        !parser->index_section(parser->index_context, header, parser->offset, is_needed ? stored : NULL))
+        return fail_memory(&parser->error);
     parser->offset += SECTION_HEADER_SIZE + header->stored_size;
     parser->sequence++;
     parser->finished_dumps += header->kind == SECTION_DUMP_END;
@@ -151,14 +170,15 @@ void stream_take_end(hl_parser *parser, bool has_leftover, bool is_being_written
                                : ": its JVM was killed, its disk was full, or this copy is cut short");
 }
 
-hl_status stream_result(hl_parser *parser) {
-    hl_error *error = &parser->error;
-    if (error->status == HL_OK) return HL_OK;
-    error->offset = parser->offset;
+void error_place(hl_error *error, uint64_t offset) {
+    error->offset = offset;
     if (error->status == HL_DAMAGED || error->status == HL_OVER_LIMIT || error->status == HL_UNSUPPORTED) {
         size_t length = strlen(error->message);
-        snprintf(error->message + length, sizeof error->message - length, " (at byte %" PRIu64 ")",
-                 error->offset);
+        snprintf(error->message + length, sizeof error->message - length, " (at byte %" PRIu64 ")", offset);
     }
-    return error->status;
+}
+
+hl_status stream_result(hl_parser *parser) {
+    if (parser->error.status != HL_OK) error_place(&parser->error, parser->offset);
+    return parser->error.status;
 }

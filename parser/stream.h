@@ -18,6 +18,13 @@ struct hl_parser {
     uint32_t last_selected;
     bool started;
 
+    /* With this set, the sections that hold a dump's contents are passed over. It hears of each section once
+     * that has been taken, unless its dump never finishes. `stored` is null for one that was passed over.
+     * False if memory is short. */
+    bool (*index_section)(void *context, const section_header *header, uint64_t offset,
+                          const uint8_t *stored);
+    void *index_context;
+
     uint64_t offset; /* of the header that is next, or whose section is being taken */
     uint32_t sequence;
     uint32_t finished_dumps;
@@ -41,6 +48,17 @@ bool stream_take_header(hl_parser *parser, const uint8_t *bytes, section_header 
 /* If not, stream_take_section may be given null. */
 bool stream_needs_contents(const hl_parser *parser, const section_header *header);
 bool stream_take_section(hl_parser *parser, const section_header *header, const uint8_t *stored);
+
+/* Checks a section, and notifies the listeners of what it holds. Only a catalog section changes the catalog.
+ */
+bool section_decode(const section_header *header, const uint8_t *stored, ZSTD_DCtx *zstd, buffer *raw,
+                    catalog *known, const hub *listeners, hl_error *error);
+
+/* Whether any of them asks for what such a section holds. */
+bool section_is_wanted(const section_header *header, const hub *listeners);
+
+/* Adds the place in the file to an error that has one. */
+void error_place(hl_error *error, uint64_t offset);
 
 /* Sets the error for input that stops here, unless the recording was closed and nothing is left over. */
 void stream_take_end(hl_parser *parser, bool has_leftover, bool is_being_written);

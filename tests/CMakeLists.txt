@@ -6,7 +6,7 @@ add_executable(heaplapse-tests ${sources} ../cli/attach/attach_socket.c ../cli/a
 target_compile_definitions(heaplapse-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            BUILD_FOLDER="${PROJECT_BINARY_DIR}" PRODUCT_FOLDER="${HEAPLAPSE_PRODUCT}")
 target_compile_options(heaplapse-tests PRIVATE -Og)
-target_link_libraries(heaplapse-tests PRIVATE agent analysis control hprof gclog gcspy parser format base ${ZSTD_STATIC} Threads::Threads
+target_link_libraries(heaplapse-tests PRIVATE agent query analysis snapshot control hprof gclog gcspy parser format base ${ZSTD_STATIC} Threads::Threads
                       ${CMAKE_DL_LIBS} m PkgConfig::CRITERION ${jansson_LIBRARY})
 
 # scripts/fuzz and the tests build these themselves. This puts them under the same warnings.

@@ -94,14 +94,14 @@ static bool put_bases_first(call_census *self, const source *recording) {
     called_class *placed = malloc(count * sizeof *placed);
     bool ok = placed != NULL;
     for (size_t i = 0; ok && i < count; i++)
-        ok = id_map_put(&unplaced, text_key(0, recording->call_classes.items[sorted[i].number - 1]->name),
-                        i + 1);
+        ok = id_map_put(&unplaced,
+                        text_key(0, recording->known->call_classes.items[sorted[i].number - 1]->name), i + 1);
     size_t done = 0;
     for (size_t i = 0; ok && i < count; i++) {
         size_t start = done;
         for (uint64_t next = i + 1; next != 0 && sorted[next - 1].number != 0;) {
             placed[done++] = sorted[next - 1];
-            const char *base = recording->call_classes.items[sorted[next - 1].number - 1]->superclass;
+            const char *base = recording->known->call_classes.items[sorted[next - 1].number - 1]->superclass;
             sorted[next - 1].number = 0;
             next = id_map_get(&unplaced, text_key(0, base));
         }
@@ -118,7 +118,7 @@ static bool put_bases_first(call_census *self, const source *recording) {
 }
 
 bool call_census_take(call_census *self, const source *recording, hl_error *error) {
-    for (uint32_t number = 1; number <= recording->call_classes.count; number++) {
+    for (uint32_t number = 1; number <= recording->known->call_classes.count; number++) {
         if (!array_push(&self->classes, (called_class){.number = number, .first_construction = UINT64_MAX}))
             return fail_memory(error);
     }
@@ -130,7 +130,7 @@ bool call_census_take(call_census *self, const source *recording, hl_error *erro
                             .call = on_call,
                             .destruction = on_destruction,
                             .active_call = on_active_call};
-    bool ok = source_play(recording, 1, self->last_dump, &listener, 1, error);
+    bool ok = source_play(recording, 1, self->last_dump, &listener, error);
     id_map_free(&state.positions);
     if (self->objects.count > 1)
         qsort(self->objects.items, self->objects.count, sizeof *self->objects.items, by_id);

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_CALL_CENSUS_H
 #define ANALYSIS_CALL_CENSUS_H
 
-#include "analysis/source/source.h"
+#include "snapshot/source/source.h"
 
 typedef struct called_class {
     uint32_t number;

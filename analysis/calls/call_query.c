@@ -22,8 +22,8 @@ static bool is_method_part(size_t part) {
 
 const char *call_part_name(const source *recording, call_part part, uint64_t number) {
     if (number == 0) return NULL;
-    return is_method_part(part) ? recording->call_methods.items[number - 1]->name
-                                : recording->call_classes.items[number - 1]->name;
+    return is_method_part(part) ? recording->known->call_methods.items[number - 1]->name
+                                : recording->known->call_classes.items[number - 1]->name;
 }
 
 /* No pattern matches the absent caller, whose name is null. */
@@ -38,12 +38,12 @@ static uint16_t matches_of(const call_query *query, const char *name) {
 }
 
 static bool prepare(asking *self, const source *recording) {
-    size_t methods = recording->call_methods.count;
-    self->class_matches = calloc(recording->call_classes.count + 1, sizeof *self->class_matches);
+    size_t methods = recording->known->call_methods.count;
+    self->class_matches = calloc(recording->known->call_classes.count + 1, sizeof *self->class_matches);
     self->method_matches = calloc(methods + 1, sizeof *self->method_matches);
     self->name_numbers = calloc(methods + 1, sizeof *self->name_numbers);
     bool ok = self->class_matches && self->method_matches && self->name_numbers;
-    for (size_t number = 0; ok && number <= recording->call_classes.count; number++)
+    for (size_t number = 0; ok && number <= recording->known->call_classes.count; number++)
         self->class_matches[number] =
             matches_of(self->query, call_part_name(recording, CALLEE_CLASS, number));
     id_map by_name = {0};
@@ -123,7 +123,7 @@ bool calls_ask(call_answer *answer, const source *recording, const call_query *q
     asking self = {.query = query, .answer = answer};
     hl_listener listener = {.struct_size = sizeof listener, .context = &self, .call = on_call};
     bool ok = (prepare(&self, recording) || fail_memory(error)) &&
-              source_play(recording, query->first_dump, query->last_dump, &listener, 1, error);
+              source_play(recording, query->first_dump, query->last_dump, &listener, error);
     if (answer->rows.count > 1)
         qsort(answer->rows.items, answer->rows.count, sizeof *answer->rows.items, largest_first);
     id_map_free(&self.positions);
@@ -142,7 +142,8 @@ bool calls_find_creator(call_row *creator, const source *recording, hl_id id, co
     *creator = (call_row){0};
     bool ok = true;
     for (size_t i = 0;
-         ok && creator->count == 0 && recording->call_methods.count > 0 && i < (class_name ? 2 : 1); i++) {
+         ok && creator->count == 0 && recording->known->call_methods.count > 0 && i < (class_name ? 2 : 1);
+         i++) {
         call_answer answer;
         ok = calls_ask(&answer, recording, &queries[i], error);
         if (ok && answer.rows.count > 0) *creator = answer.rows.items[0];

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_CALL_QUERY_H
 #define ANALYSIS_CALL_QUERY_H
 
-#include "analysis/source/source.h"
+#include "snapshot/source/source.h"
 
 typedef enum call_part {
     CALLER_CLASS,

@@ -1,7 +1,6 @@
 #include "analysis/diff/diff.h"
 
 #include "analysis/routes/routed_dump.h"
-#include "format/events/hub.h"
 
 #include <string.h>
 
@@ -10,59 +9,57 @@ typedef struct differ {
     const diff_query *query;
     hl_error *error;
     bool *is_matched; /* by class number */
-    id_set in_from;
-    id_set in_to;
+    routed_dump from;
+    routed_dump to;
     ARRAY(diff_row) groups; /* by class number, or by route */
     route_map map;
-
-    /* For the dump being read. */
-    fate (*judge)(struct differ *state, hl_id id);
-    routed_dump routed;
 } differ;
 
-static fate note_in_from(differ *state, hl_id id) {
-    id_set_add(&state->in_from, id);
-    return FATE_COUNT;
+static bool has(const routed_dump *dump, hl_id id) {
+    return id_index_find(&dump->columns.ids.all, id) != 0;
 }
 
-static fate judge_in_to(differ *state, hl_id id) {
-    id_set_add(&state->in_to, id);
-    return id_set_has(&state->in_from, id) ? FATE_SURVIVED : FATE_BORN;
+static fate judge_in_to(const differ *state, hl_id id) {
+    return has(&state->from, id) ? FATE_SURVIVED : FATE_BORN;
 }
 
-static fate judge_in_from(differ *state, hl_id id) {
-    return id_set_has(&state->in_to, id) ? FATE_COUNT : FATE_DIED;
+static fate judge_in_from(const differ *state, hl_id id) {
+    return has(&state->to, id) ? FATE_COUNT : FATE_DIED;
 }
 
-static fate judge_later(differ *state, hl_id id) {
-    return id_set_has(&state->in_to, id) && !id_set_has(&state->in_from, id) ? FATE_STILL_ALIVE : FATE_COUNT;
+static fate judge_later(const differ *state, hl_id id) {
+    return has(&state->to, id) && !has(&state->from, id) ? FATE_STILL_ALIVE : FATE_COUNT;
 }
 
-static hl_flow on_object(void *context, const hl_object *event) {
+/* The dump has no routes unless they are asked for. */
+static bool open_dump(const differ *state, routed_dump *dump, uint32_t number, hl_error *error) {
+    if (state->query->by_holder)
+        return routed_dump_open(dump, state->recording, number, state->map.facts, error);
+    dump->columns = snapshot_of(state->recording, number);
+    return (dump->heap = snapshot_graph(&dump->columns, error));
+}
+
+static bool open_end(void *context, size_t piece, size_t worker, hl_error *error) {
+    (void)worker;
     differ *state = context;
-    fate verdict = state->is_matched[event->type->number] ? state->judge(state, event->id) : FATE_COUNT;
-    if (verdict == FATE_COUNT) return HL_CONTINUE;
-    size_t group = state->query->by_holder
-                       ? state->routed.routes[id_index_find(&state->routed.heap.index, event->id)]
-                       : event->type->number;
-    while (state->groups.count <= group) {
-        if (!array_push(&state->groups, (diff_row){0})) return HL_STOP;
-    }
-    state->groups.items[group].objects[verdict]++;
-    state->groups.items[group].bytes[verdict] += event->size;
-    return HL_CONTINUE;
+    return open_dump(state, piece ? &state->to : &state->from, piece ? state->query->to : state->query->from,
+                     error);
 }
 
-static bool read_dump(differ *state, uint32_t dump, fate (*judge)(differ *, hl_id)) {
-    hl_listener listener = {
-        .struct_size = sizeof listener, .context = state, .new_obj = on_object, .surv_obj = on_object};
-    state->judge = judge;
-    bool needs_routes = state->query->by_holder && judge != note_in_from;
-    bool ok = (!needs_routes ||
-               routed_dump_load(&state->routed, state->recording, dump, &state->map, state->error)) &&
-              source_play(state->recording, dump, dump, &listener, 1, state->error);
-    routed_dump_free(&state->routed);
-    return ok && (!(state->in_from.failed || state->in_to.failed) || fail_memory(state->error));
+static bool count_fates(differ *state, routed_dump *dump, fate (*judge)(const differ *, hl_id)) {
+    const graph *heap = dump->heap;
+    if (state->query->by_holder && !routed_dump_route(dump, &state->map, state->error)) return false;
+    for (id_roll roll = {.index = &heap->index}; next_id(&roll);) {
+        fate verdict = state->is_matched[heap->types[roll.number]] ? judge(state, roll.id) : FATE_COUNT;
+        if (verdict == FATE_COUNT) continue;
+        size_t group = dump->routes ? dump->routes[roll.number] : heap->types[roll.number];
+        while (state->groups.count <= group) {
+            if (!array_push(&state->groups, (diff_row){0})) return fail_memory(state->error);
+        }
+        state->groups.items[group].objects[verdict]++;
+        state->groups.items[group].bytes[verdict] += graph_size(heap, roll.number);
+    }
+    return true;
 }
 
 static bool name_group(const differ *state, diff_report *report, uint32_t group, diff_row *row) {
@@ -71,14 +68,7 @@ static bool name_group(const differ *state, diff_report *report, uint32_t group,
         return true;
     }
     buffer name = {0};
-    const hop *holder = &state->map.routes.items[route_holder(&state->map, group)].step;
-    if (group == 0) {
-        buffer_put_string(&name, "(no strong path)");
-    } else if (holder->start == FROM_SETTLED_CLASS) {
-        buffer_put_string(&name, "(loaded classes)");
-    } else {
-        hop_put(&name, holder, HOP_FULL);
-    }
+    route_put_holder(&name, &state->map, group);
     row->name = buffer_string(&name);
     bool ok = !name.failed && string_store_keep(&report->names, &row->name);
     buffer_free(&name);
@@ -142,12 +132,18 @@ bool diff_dumps(diff_report *report, const source *recording, const diff_query *
                     .map = {.facts = facts}};
     bool ok = (facts && state.is_matched) || fail_memory(error);
 
-    ok = ok && read_dump(&state, query->from, note_in_from) && read_dump(&state, query->to, judge_in_to) &&
-         read_dump(&state, query->from, judge_in_from) &&
-         (query->alive_at == 0 || read_dump(&state, query->alive_at, judge_later)) &&
+    routed_dump later = {0};
+    ok = ok &&
+         parallel_run(
+             (parallel_job){&state, 2, snapshots_at_once(recording, query->from, query->to), open_end, NULL},
+             error) &&
+         count_fates(&state, &state.to, judge_in_to) && count_fates(&state, &state.from, judge_in_from) &&
+         (query->alive_at == 0 ||
+          (open_dump(&state, &later, query->alive_at, error) && count_fates(&state, &later, judge_later))) &&
          make_rows(&state, report);
-    id_set_free(&state.in_from);
-    id_set_free(&state.in_to);
+    routed_dump_free(&state.from);
+    routed_dump_free(&state.to);
+    routed_dump_free(&later);
     array_free(&state.groups);
     routes_free(&state.map);
     free(state.is_matched);

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DIFF_H
 #define ANALYSIS_DIFF_H
 
-#include "analysis/source/source.h"
+#include "snapshot/source/source.h"
 
 typedef enum fate { FATE_BORN, FATE_DIED, FATE_SURVIVED, FATE_STILL_ALIVE, FATE_COUNT } fate;
 

@@ -1,34 +1,46 @@
 #include "analysis/dominators/rankings.h"
 
-#include "base/os/bulk.h"
+#include "analysis/dominators/subtree.h"
 
-/* What both rankings need beyond the tree. */
+/* Which objects a query is about. */
 typedef struct scope {
-    uint32_t *nodes;  /* by vertex */
-    bool *is_under;   /* by vertex */
-    bool *is_matched; /* by class number */
+    dominated_set under;
+    bool *is_matched;       /* by class number */
+    id_set matched_classes; /* nodes */
 } scope;
+
+/* A name in angle brackets stands for a pointer of the JVM's own. */
+static bool has_statics(const hl_class *type) {
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        if (type->fields[i].is_static && *type->fields[i].name != '<') return true;
+    }
+    return false;
+}
 
 static bool scope_open(scope *within, const dominator_tree *tree, const ranking_query *query,
                        hl_error *error) {
     const graph *heap = tree->heap;
-    const source *recording = heap->recording;
-    BULK(within->nodes, (size_t)heap->node_count + 1, error);
-    BULK(within->is_under, (size_t)heap->node_count + 1, error);
-    within->is_matched = source_match_classes(recording, query->class_pattern, error);
-    if (!within->is_matched || !within->is_under) return false;
-    for (uint32_t node = 1; node <= heap->node_count; node++) within->nodes[tree->vertices[node]] = node;
-    uint32_t top = tree->vertices[query->under];
-    within->is_under[top] = true;
-    for (uint32_t vertex = top + 1; vertex <= heap->node_count; vertex++)
-        within->is_under[vertex] = within->is_under[tree->dominators[vertex]];
-    return true;
+    *within = (scope){.is_matched = source_match_classes(heap->recording, query->class_pattern, error)};
+    if (!dominated_set_open(&within->under, tree, query->under, error)) return false;
+    for (uint32_t number = 1; query->class_pattern && number <= source_class_count(heap->recording);
+         number++) {
+        const hl_class *type = source_class(heap->recording, number);
+        if (within->is_matched[number] && has_statics(type))
+            id_set_add(&within->matched_classes, id_index_find(&heap->index, type->object));
+    }
+    return !within->matched_classes.failed || fail_memory(error);
 }
 
 static void scope_close(scope *within) {
-    bulk_free(within->nodes);
-    bulk_free(within->is_under);
+    bulk_free(within->under.places);
     free(within->is_matched);
+    id_set_free(&within->matched_classes);
+}
+
+static bool is_in_scope(scope *within, uint32_t node) {
+    return (within->is_matched[within->under.tree->heap->types[node]] ||
+            id_set_has(&within->matched_classes, node)) &&
+           is_dominated(&within->under, node);
 }
 
 static int larger_object_first(const void *left, const void *right) {
@@ -40,42 +52,43 @@ static int larger_object_first(const void *left, const void *right) {
 
 /* Returns what a further row must beat. */
 static uint64_t keep_top(object_ranking *rows, uint64_t top) {
-    if (rows->count > 0) qsort(rows->items, rows->count, sizeof *rows->items, larger_object_first);
+    array_sort(rows, larger_object_first);
     if (rows->count < top) return 0;
     rows->count = top;
     return rows->items[top - 1].retained + 1;
 }
 
 static bool link_rows(object_ranking *rows, const dominator_tree *tree, hl_error *error) {
-    uint32_t *nearest_row = NULL; /* by vertex, plus 1 */
-    if (!BULK(nearest_row, (size_t)tree->heap->node_count + 1, error)) return false;
-    for (size_t i = 0; i < rows->count; i++)
-        nearest_row[tree->vertices[rows->items[i].node]] = (uint32_t)i + 1;
-    for (uint32_t vertex = 1; vertex <= tree->heap->node_count; vertex++) {
-        uint32_t above = nearest_row[tree->dominators[vertex]];
-        if (nearest_row[vertex] != 0) rows->items[nearest_row[vertex] - 1].parent = (size_t)above - 1;
-        if (nearest_row[vertex] == 0) nearest_row[vertex] = above;
+    uint32_t *listed = NULL; /* by node: the nearest at or above it, plus 1; filled in as they are passed */
+    if (!BULK(listed, (size_t)tree->heap->node_count + 1, error)) return false;
+    listed[0] = 1;
+    for (size_t i = 0; i < rows->count; i++) listed[rows->items[i].node] = rows->items[i].node + 1;
+    for (size_t i = 0; i < rows->count; i++) {
+        uint32_t first = tree->dominators[rows->items[i].node];
+        uint32_t known = first;
+        while (listed[known] == 0) known = tree->dominators[known];
+        for (uint32_t at = first; at != known; at = tree->dominators[at]) listed[at] = listed[known];
+        rows->items[i].parent = listed[known] - 1;
     }
-    bulk_free(nearest_row);
+    bulk_free(listed);
     return true;
+}
+
+static bool continues_chain(const dominator_tree *tree, uint32_t under, uint32_t node) {
+    uint32_t dominator = tree->dominators[node];
+    return dominator != under && node != under && tree->heap->types[dominator] == tree->heap->types[node];
 }
 
 bool rank_objects(object_ranking *rows, const dominator_tree *tree, const ranking_query *query,
                   hl_error *error) {
-    const graph *heap = tree->heap;
-    scope within = {0};
+    scope within;
     bool ok = scope_open(&within, tree, query, error);
     uint64_t least = 0;
-    for (uint32_t vertex = 1; ok && vertex <= heap->node_count; vertex++) {
-        if (tree->retained[vertex] < least || !within.is_under[vertex]) continue;
-        uint32_t node = within.nodes[vertex];
-        uint32_t dominator = within.nodes[tree->dominators[vertex]];
-        bool continues_chain =
-            dominator != query->under && node != query->under && heap->types[dominator] == heap->types[node];
-        if (!within.is_matched[heap->types[node]] || (query->folds_chains && continues_chain)) continue;
-        ok = array_push(rows, (ranked_object){node, dominator, tree->retained[vertex], SIZE_MAX,
-                                              vertex <= tree->last_strong_vertex}) ||
-             fail_memory(error);
+    for (uint32_t node = 1; ok && node <= tree->heap->node_count; node++) {
+        if (tree->retained[node] < least || !is_in_scope(&within, node) ||
+            (query->folds_chains && continues_chain(tree, query->under, node)))
+            continue;
+        ok = array_push(rows, (ranked_object){node, 0, tree->retained[node]}) || fail_memory(error);
         if (rows->count / 2 > query->top) least = keep_top(rows, query->top);
     }
     scope_close(&within);
@@ -89,14 +102,14 @@ typedef struct grouping {
     uint32_t *of_class;
     id_map of_special_node; /* loaders and classes, by loader */
     ranked_group *totals;
-    uint32_t *open_members; /* how many of the group dominate the current vertex */
+    uint32_t *open_members; /* how many of the group dominate the current node */
 } grouping;
 
 static bool group_by_loader(grouping *groups) {
     const graph *heap = groups->heap;
     id_map first_class = {0};
     bool ok = true;
-    for (uint32_t number = 1; ok && number <= heap->recording->classes.count; number++) {
+    for (uint32_t number = 1; ok && number <= source_class_count(heap->recording); number++) {
         const hl_class *type = source_class(heap->recording, number);
         if (id_map_get(&first_class, type->loader + 1) == 0)
             ok = id_map_put(&first_class, type->loader + 1, number);
@@ -111,31 +124,30 @@ static bool group_by_loader(grouping *groups) {
 }
 
 /* 0 for an object that the query leaves out. */
-static uint32_t group_of(const grouping *groups, const scope *within, uint32_t vertex) {
-    uint32_t node = within->nodes[vertex];
-    if (node == 0 || !within->is_under[vertex] || !within->is_matched[groups->heap->types[node]]) return 0;
+static uint32_t group_of(const grouping *groups, scope *within, uint32_t node) {
+    if (!is_in_scope(within, node)) return 0;
     uint32_t special = (uint32_t)id_map_get(&groups->of_special_node, node);
     return special ? special : groups->of_class[groups->heap->types[node]];
 }
 
-static void add_up(grouping *groups, const dominator_tree *tree, const scope *within, uint32_t *first_child,
+static void add_up(grouping *groups, const dominator_tree *tree, scope *within, uint32_t *first_child,
                    uint32_t *next_sibling) {
-    for (uint32_t vertex = tree->heap->node_count; vertex > 0; vertex--) {
-        next_sibling[vertex] = first_child[tree->dominators[vertex]];
-        first_child[tree->dominators[vertex]] = vertex;
+    for (uint32_t node = tree->heap->node_count; node > 0; node--) {
+        next_sibling[node] = first_child[tree->dominators[node]];
+        first_child[tree->dominators[node]] = node;
     }
-    for (uint32_t vertex = first_child[0]; vertex != 0;) {
-        uint32_t group = group_of(groups, within, vertex);
+    for (uint32_t node = first_child[0]; node != 0;) {
+        uint32_t group = group_of(groups, within, node);
         ranked_group *total = &groups->totals[group];
         total->objects++;
-        total->bytes += graph_size(tree->heap, within->nodes[vertex]);
-        if (groups->open_members[group]++ == 0) total->retained += tree->retained[vertex];
-        uint32_t next = first_child[vertex];
-        for (; next == 0 && vertex != 0; vertex = tree->dominators[vertex]) {
-            groups->open_members[group_of(groups, within, vertex)]--;
-            next = next_sibling[vertex];
+        total->bytes += graph_size(tree->heap, node);
+        if (groups->open_members[group]++ == 0) total->retained += tree->retained[node];
+        uint32_t next = first_child[node];
+        for (; next == 0 && node != 0; node = tree->dominators[node]) {
+            groups->open_members[group_of(groups, within, node)]--;
+            next = next_sibling[node];
         }
-        vertex = next;
+        node = next;
     }
 }
 
@@ -149,7 +161,7 @@ static int larger_group_first(const void *left, const void *right) {
 bool rank_groups(group_ranking *rows, const dominator_tree *tree, bool by_loader, const ranking_query *query,
                  hl_error *error) {
     const graph *heap = tree->heap;
-    size_t classes = heap->recording->classes.count;
+    size_t classes = source_class_count(heap->recording);
     grouping groups = {.heap = heap};
     scope within = {0};
     uint32_t *first_child = NULL;
@@ -168,8 +180,7 @@ bool rank_groups(group_ranking *rows, const dominator_tree *tree, bool by_loader
         ok = groups.totals[number].objects == 0 || array_push(rows, groups.totals[number]) ||
              fail_memory(error);
     }
-    if (rows->count > 0) qsort(rows->items, rows->count, sizeof *rows->items, larger_group_first);
-    if (rows->count > query->top) rows->count = query->top;
+    array_sort(rows, larger_group_first);
     bulk_free(groups.of_class);
     bulk_free(groups.totals);
     bulk_free(groups.open_members);

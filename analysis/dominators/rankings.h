@@ -2,21 +2,19 @@
 #ifndef ANALYSIS_RANKINGS_H
 #define ANALYSIS_RANKINGS_H
 
-#include "analysis/dominators/dominators.h"
+#include "snapshot/columns/dominators.h"
 
 typedef struct ranking_query {
     uint64_t top;
     uint32_t under;            /* only what this node dominates; 0 for all */
-    const char *class_pattern; /* or null */
+    const char *class_pattern; /* or null; a class that has statics matches as well as its instances do */
     bool folds_chains;         /* leave out an object whose dominator has its class */
 } ranking_query;
 
 typedef struct ranked_object {
     uint32_t node;
-    uint32_t dominator; /* a node, or 0 */
+    uint32_t parent; /* its nearest dominator that is listed too, or 0 */
     uint64_t retained;
-    size_t parent;  /* the row of its nearest listed dominator, or SIZE_MAX */
-    bool is_strong; /* it has a strong path */
 } ranked_object;
 
 typedef struct ranked_group {
@@ -33,7 +31,7 @@ typedef ARRAY(ranked_group) group_ranking;
 bool rank_objects(object_ranking *rows, const dominator_tree *tree, const ranking_query *query,
                   hl_error *error);
 
-/* A loader's objects are itself, its classes and their instances. */
+/* All of them, whatever the query's `top`. A loader's objects are itself, its classes and their instances. */
 bool rank_groups(group_ranking *rows, const dominator_tree *tree, bool by_loader, const ranking_query *query,
                  hl_error *error);
 

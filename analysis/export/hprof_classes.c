@@ -1,7 +1,7 @@
 /* A class's pointers that are no statics become statics with names in angle brackets, as in HotSpot's own
  * files. */
 #include "analysis/export/hprof_parts.h"
-#include "analysis/source/field_roll.h"
+#include "snapshot/classes/field_roll.h"
 
 #include <stdio.h>
 
@@ -59,22 +59,22 @@ static void place_fields(hprof_exporter *self, const hl_class *type) {
 }
 
 static uint32_t node_of(const hprof_exporter *self, const hl_class *type) {
-    uint32_t node = id_index_find(&self->heap.index, type->object);
-    return node != 0 && graph_mirrored(&self->heap, node) == type ? node : 0;
+    uint32_t node = id_index_find(&self->heap->index, type->object);
+    return node != 0 && graph_mirrored(self->heap, node) == type ? node : 0;
 }
 
 /* Those of the dump, and those that its objects need. One that has no object of its own gets an id past all
  * others. */
 static void choose_classes(hprof_exporter *self) {
-    const source *recording = self->heap.recording;
-    for (uint32_t number = 1; number <= recording->classes.count; number++)
+    const source *recording = self->heap->recording;
+    for (uint32_t number = 1; number <= source_class_count(recording); number++)
         measure(self, source_class(recording, number));
-    for (uint32_t node = 1; node <= self->heap.node_count; node++) {
-        exported_class *type = &self->classes[self->heap.types[node]];
-        if (type->address == 0) place_fields(self, graph_type(&self->heap, node));
+    for (uint32_t node = 1; node <= self->heap->node_count; node++) {
+        exported_class *type = &self->classes[self->heap->types[node]];
+        if (type->address == 0) place_fields(self, graph_type(self->heap, node));
         type->address = 1;
     }
-    for (uint32_t number = (uint32_t)recording->classes.count; number > 0; number--) {
+    for (uint32_t number = (uint32_t)source_class_count(recording); number > 0; number--) {
         const hl_class *type = source_class(recording, number);
         exported_class *own = &self->classes[number];
         if (own->address == 0 && node_of(self, type) == 0) continue;
@@ -89,7 +89,7 @@ static void choose_classes(hprof_exporter *self) {
 }
 
 static void list_link(hprof_exporter *self, class_record *record, uint32_t node, uint32_t edge) {
-    const graph *heap = &self->heap;
+    const graph *heap = self->heap;
     hl_pointer_kind kind = (hl_pointer_kind)heap->kinds[edge];
     hl_id target = graph_id(heap, graph_target(heap, edge));
     if (kind == HL_POINTER_SIGNERS) record->signers = target;
@@ -106,10 +106,10 @@ static void list_link(hprof_exporter *self, class_record *record, uint32_t node,
 }
 
 static void list_fields(hprof_exporter *self, const hl_class *type, class_record *record) {
-    const graph *heap = &self->heap;
+    const graph *heap = self->heap;
     uint32_t node = node_of(self, type);
     id_map statics = {0}; /* index + 1 -> bits, and then -> position + 1 */
-    EACH_VALUE(value, &self->values, node)
+    EACH_VALUE(value, self->values, node)
     require(self, id_map_put(&statics, (uint64_t)value->index + 1, value->bits));
     for (uint32_t i = 0; i < type->field_count; i++) {
         uint64_t key = (uint64_t)type->first_field_index + i + 1;
@@ -155,7 +155,7 @@ static void put_class(hprof_exporter *self, const hl_class *type, const class_re
     begin_object(self, HPROF_CLASS, own->address, bytes);
     hl_id super = type->superclass ? self->classes[type->superclass->number].address : self->object_class;
     put_id(self, super == own->address ? 0 : super);
-    put_id(self, id_index_find(&self->heap.index, type->loader) ? type->loader : 0);
+    put_id(self, id_index_find(&self->heap->index, type->loader) ? type->loader : 0);
     put_id(self, record->signers);
     put_id(self, record->domain);
     hprof_put_zeros(&self->out, 2 * (uint64_t)HPROF_ID_BYTES);
@@ -181,9 +181,9 @@ static void put_name(hprof_exporter *self, const hl_class *type, const class_rec
 /* The first time, listing the fields writes their names. */
 static void put_each(hprof_exporter *self,
                      void (*put)(hprof_exporter *, const hl_class *, const class_record *)) {
-    const source *recording = self->heap.recording;
+    const source *recording = self->heap->recording;
     self->orphans.count = 0;
-    for (uint32_t number = 1; number <= recording->classes.count && self->out.error->status == HL_OK;
+    for (uint32_t number = 1; number <= source_class_count(recording) && self->out.error->status == HL_OK;
          number++) {
         if (self->classes[number].address == 0) continue;
         class_record record = {0};

@@ -6,19 +6,20 @@ bool hprof_export(const source *recording, uint32_t dump, hl_sink sink, void *co
     static void (*const parts[])(hprof_exporter *) = {export_class_names, export_traces, export_classes,
                                                       export_objects, export_roots};
     hprof_exporter self = {.out = {.sink = sink, .context = context, .error = error},
-                           .classes = calloc(recording->classes.count + 1, sizeof(exported_class))};
-    if ((self.classes || fail_memory(error)) && graph_load(&self.heap, recording, dump, true, NULL, error) &&
-        value_table_load(&self.values, &self.heap, NULL, error)) {
+                           .classes = calloc(source_class_count(recording) + 1, sizeof(exported_class))};
+    snapshot columns = snapshot_of(recording, dump);
+    self.heap = &columns.heap;
+    if ((self.classes || fail_memory(error)) && (self.values = snapshot_values(&columns, error))) {
         hprof_put_header(&self.out, source_dump(recording, dump)->begin.time_ms);
         for (size_t i = 0; i < COUNT_OF(parts) && error->status == HL_OK; i++) parts[i](&self);
     }
-    for (size_t number = 1; self.classes && number <= recording->classes.count; number++)
+    for (size_t number = 1; self.classes && number <= source_class_count(recording); number++)
         free(self.classes[number].places);
     free(self.classes);
     id_map_free(&self.thread_serials);
     array_free(&self.frames);
     array_free(&self.orphans);
-    value_table_free(&self.values);
-    graph_free(&self.heap);
+    array_free(&self.threads);
+    snapshot_close(&columns);
     return hprof_finish(&self.out);
 }

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_HPROF_EXPORT_H
 #define ANALYSIS_HPROF_EXPORT_H
 
-#include "analysis/source/source.h"
+#include "snapshot/source/source.h"
 
 #include <heaplapse/writer.h>
 

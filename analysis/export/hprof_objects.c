@@ -59,14 +59,14 @@ static void put_instance(object_writer *self, uint32_t node, hl_id id, const exp
         if (!store_field(room, type, each->index, HL_NOT_PRIMITIVE, graph_id(self->heap, each->to)))
             require(all, array_push(&all->orphans, each->to));
     }
-    EACH_VALUE(value, &all->values, node) {
+    EACH_VALUE(value, all->values, node) {
         if (!value->is_array) store_field(room, type, value->index, (hl_primitive)value->type, value->bits);
     }
 }
 
 static hl_array contents_of(const object_writer *self, uint32_t node, hl_primitive type) {
     hl_array array;
-    if (!value_table_array(&self->all->values, node, &array) || array.type != type)
+    if (!value_table_array(self->all->values, node, &array) || array.type != type)
         array = (hl_array){.type = type,
                            .length = layout_array_length(&self->layout, type, graph_size(self->heap, node))};
     uint32_t most = (uint32_t)(MAX_ELEMENT_BYTES / hprof_stored_bytes(type));
@@ -125,8 +125,8 @@ static void find_thread_names(object_writer *self) {
 }
 
 static bool is_reference_array(const hprof_exporter *self, uint32_t node) {
-    return graph_type(&self->heap, node)->flags & HL_CLASS_ARRAY &&
-           !self->classes[self->heap.types[node]].element_type;
+    return graph_type(self->heap, node)->flags & HL_CLASS_ARRAY &&
+           !self->classes[self->heap->types[node]].element_type;
 }
 
 static void put_object(object_writer *self, uint32_t node) {
@@ -142,10 +142,8 @@ static void put_object(object_writer *self, uint32_t node) {
 }
 
 void export_objects(hprof_exporter *self) {
-    graph *heap = &self->heap;
+    graph *heap = self->heap;
     object_writer writer = {.all = self, .heap = heap, .layout = source_layout(heap->recording)};
-    if (heap->weak_pointers.count > 0)
-        qsort(heap->weak_pointers.items, heap->weak_pointers.count, sizeof(graph_pointer), by_place);
     find_thread_names(&writer);
     /* MAT takes pointers to be compressed if an array begins where the one before it in the file would still
      * go on. */

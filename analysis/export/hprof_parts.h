@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_HPROF_PARTS_H
 #define ANALYSIS_HPROF_PARTS_H
 
-#include "analysis/values/value_table.h"
 #include "hprof/output.h"
+#include "snapshot/snapshot.h"
 
 /* The stack trace of whatever has none. */
 enum { EMPTY_TRACE = 1 };
@@ -26,11 +26,12 @@ typedef struct exported_class {
 
 typedef struct hprof_exporter {
     hprof_output out;
-    graph heap;
-    value_table values;
+    graph *heap; /* its roots are added to and sorted */
+    const value_table *values;
     exported_class *classes; /* by number */
     hl_id object_class;
     id_map thread_serials;   /* from ids */
+    ARRAY(hl_id) threads;    /* by serial number - 1 */
     ARRAY(uint32_t) frames;  /* by root: its place in its thread's trace */
     ARRAY(uint32_t) orphans; /* the targets of pointers that HPROF has no place for */
 } hprof_exporter;

@@ -15,7 +15,8 @@ static int by_frame(const void *left, const void *right) {
 /* Its trace has the next number. */
 static uint32_t serial_of(hprof_exporter *self, hl_id thread) {
     if (id_map_get(&self->thread_serials, thread) == 0)
-        require(self, id_map_put(&self->thread_serials, thread, self->thread_serials.count + 1));
+        require(self, array_push(&self->threads, thread) &&
+                          id_map_put(&self->thread_serials, thread, self->threads.count));
     return (uint32_t)id_map_get(&self->thread_serials, thread);
 }
 
@@ -40,7 +41,7 @@ static void put_trace(hprof_exporter *self, uint32_t thread_serial, uint64_t fir
 }
 
 static void add_virtual_locals(hprof_exporter *self) {
-    graph *heap = &self->heap;
+    graph *heap = self->heap;
     for (uint32_t node = 1; node <= heap->node_count; node++) {
         EACH_EDGE(edge, heap, node) {
             if (heap->kinds[edge] == HL_POINTER_LOCAL)
@@ -53,11 +54,11 @@ static void add_virtual_locals(hprof_exporter *self) {
 
 /* Returns the position after the thread's roots. */
 static size_t put_stack(hprof_exporter *self, size_t first) {
-    const graph_root *roots = self->heap.roots.items;
+    const graph_root *roots = self->heap->roots.items;
     uint32_t count = 0;
     uint32_t last_depth = 0;
     size_t at = first;
-    for (; at < self->heap.roots.count && roots[at].thread == roots[first].thread; at++) {
+    for (; at < self->heap->roots.count && roots[at].thread == roots[first].thread; at++) {
         bool has_frame = roots[at].thread != 0 && roots[at].method &&
                          self->classes[roots[at].method->owner->number].address != 0;
         if (has_frame && (count == 0 || roots[at].depth != last_depth))
@@ -65,13 +66,13 @@ static size_t put_stack(hprof_exporter *self, size_t first) {
         if (has_frame) last_depth = roots[at].depth;
         require(self, array_push(&self->frames, has_frame ? count - 1 : HPROF_NO_FRAME));
     }
-    if (id_index_find(&self->heap.index, roots[first].thread))
+    if (id_index_find(&self->heap->index, roots[first].thread))
         put_trace(self, serial_of(self, roots[first].thread), first + 1, count);
     return at;
 }
 
 void export_traces(hprof_exporter *self) {
-    graph *heap = &self->heap;
+    graph *heap = self->heap;
     add_virtual_locals(self);
     if (heap->roots.count > 0) qsort(heap->roots.items, heap->roots.count, sizeof(graph_root), by_frame);
     put_trace(self, 0, 0, 0);
@@ -90,13 +91,10 @@ static void put_root(hprof_exporter *self, unsigned tag, hl_id id, uint64_t deta
 }
 
 void export_roots(hprof_exporter *self) {
-    const graph *heap = &self->heap;
-    for (size_t i = 0; i < self->thread_serials.capacity; i++) {
-        const id_map_slot *thread = &self->thread_serials.slots[i];
-        if (thread->key != 0)
-            put_root(self, HPROF_ROOT_THREAD, thread->key,
-                     thread->value << 32 | (EMPTY_TRACE + thread->value), 8);
-    }
+    const graph *heap = self->heap;
+    for (uint64_t serial = 1; serial <= self->threads.count; serial++)
+        put_root(self, HPROF_ROOT_THREAD, self->threads.items[serial - 1],
+                 serial << 32 | (EMPTY_TRACE + serial), 8);
     for (size_t i = 0; i < heap->roots.count; i++) {
         const graph_root *root = &heap->roots.items[i];
         hl_id id = graph_id(heap, root->node);

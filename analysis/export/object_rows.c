@@ -55,12 +55,12 @@ bool rows_of_objects(const source *recording, const row_sink *sink, hl_error *er
                           .new_obj = on_object,
                           .surv_obj = on_object,
                           .allocation = on_allocation};
-    bool ok = source_play(recording, 1, last, &counter, 1, error) &&
+    bool ok = source_play(recording, 1, last, &counter, error) &&
               (self.count < UINT32_MAX ||
                fail(error, HL_OVER_LIMIT,
                     "a table may have at most 2^32 objects; record fewer dumps in one file")) &&
               (id_index_build(&self.index, &self.ids) || fail_memory(error)) &&
-              BULK(self.rows, self.count + 1, error) && source_play(recording, 1, last, &filler, 1, error);
+              BULK(self.rows, self.count + 1, error) && source_play(recording, 1, last, &filler, error);
     for (uint32_t number = 1; ok && number <= self.count; number++) {
         const object_row *row = &self.rows[number];
         ok = PUT_ROW(sink, TABLE_OBJECTS, number_cell(id_index_id(&self.index, number)),

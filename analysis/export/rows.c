@@ -1,8 +1,8 @@
 #include "analysis/export/rows.h"
 
-#include "analysis/values/value_table.h"
 #include "base/os/bulk.h"
 #include "format/events/hub.h"
+#include "snapshot/snapshot.h"
 
 typedef struct row_maker {
     const source *recording;
@@ -25,7 +25,7 @@ static bool put_catalog(const source *recording, const row_sink *sink) {
         PUT_ROW(sink, TABLE_RECORDINGS, property_cell(recording, "host"), id_cell(recording->summary.pid),
                 number_cell(recording->summary.start_ms), property_cell(recording, "main"),
                 property_cell(recording, "jvm_version"), property_cell(recording, "collector"),
-                number_cell(hl_parser_error(recording->catalog)->status == HL_TRUNCATED));
+                number_cell(recording->ending.status == HL_TRUNCATED));
     for (uint32_t number = 1; ok && number <= source_dump_count(recording); number++) {
         const hl_dump *begin = &source_dump(recording, number)->begin;
         const hl_dump_end *end = &source_dump(recording, number)->end;
@@ -36,14 +36,14 @@ static bool put_catalog(const source *recording, const row_sink *sink) {
                      number_cell(end->counts.died), number_cell(end->pointers),
                      real_cell((double)end->pause_ns / 1e6), id_cell(begin->heap_used));
     }
-    for (uint32_t number = 1; ok && number <= recording->classes.count; number++) {
+    for (uint32_t number = 1; ok && number <= source_class_count(recording); number++) {
         const hl_class *type = source_class(recording, number);
         ok = PUT_ROW(sink, TABLE_CLASSES, number_cell(number), text_cell(type->name),
                      id_cell(type->superclass ? type->superclass->number : 0), id_cell(type->object),
                      id_cell(type->loader));
     }
-    for (size_t i = 0; ok && i < recording->frames.count; i++) {
-        const hl_frame *frame = recording->frames.items[i];
+    for (size_t i = 0; ok && i < recording->known->frames.count; i++) {
+        const hl_frame *frame = recording->known->frames.items[i];
         ok = PUT_ROW(sink, TABLE_FRAMES, number_cell(frame->number),
                      id_cell(frame->caller ? frame->caller->number : 0), text_cell(frame->class_name),
                      text_cell(frame->method), text_cell(*frame->file ? frame->file : NULL),
@@ -120,29 +120,21 @@ static hl_flow on_array(void *context, const hl_array *event) {
 }
 
 static bool put_strings(const source *recording, uint32_t dump, const row_sink *sink, hl_error *error) {
-    graph heap;
-    value_table values = {0};
-    bool *is_wanted = NULL;
+    snapshot columns = snapshot_of(recording, dump);
+    const graph *heap = &columns.heap;
+    const value_table *values = snapshot_values(&columns, error);
     buffer text = {0};
-    bool ok = graph_load(&heap, recording, dump, true, NULL, error) &&
-              BULK(is_wanted, (size_t)heap.node_count + 1, error);
-    for (uint32_t node = 1; ok && node <= heap.node_count; node++) {
-        if (is_string_class(graph_type(&heap, node))) want_string(is_wanted, &heap, node);
-    }
-    ok = ok && value_table_load(&values, &heap, is_wanted, error);
-    for (uint32_t node = 1; ok && node <= heap.node_count; node++) {
+    bool ok = values;
+    for (uint32_t node = 1; ok && node <= heap->node_count; node++) {
         string_contents string;
-        if (!is_string_class(graph_type(&heap, node)) || !value_table_string(&values, node, &string))
-            continue;
+        if (!is_string_class(graph_type(heap, node)) || !value_table_string(values, node, &string)) continue;
         text.size = 0;
         string_put(&text, &string, UINT32_MAX);
-        ok = PUT_ROW(sink, TABLE_STRINGS, number_cell(dump), number_cell(graph_id(&heap, node)),
+        ok = PUT_ROW(sink, TABLE_STRINGS, number_cell(dump), number_cell(graph_id(heap, node)),
                      number_cell(string.length), text_cell(buffer_string(&text)));
     }
     buffer_free(&text);
-    bulk_free(is_wanted);
-    value_table_free(&values);
-    graph_free(&heap);
+    snapshot_close(&columns);
     return ok;
 }
 
@@ -163,9 +155,8 @@ bool rows_export(const source *recording, uint32_t first, uint32_t last, const r
                            .value = on_value,
                            .array = on_array,
                            .dump_end = on_dump_end};
-    bool ok = put_catalog(recording, sink) && source_play(recording, 1, TO_THE_END, &totals, 1, error) &&
-              rows_of_objects(recording, sink, error) &&
-              source_play(recording, first, last, &details, 1, error);
+    bool ok = put_catalog(recording, sink) && source_play(recording, 1, TO_THE_END, &totals, error) &&
+              rows_of_objects(recording, sink, error) && source_play(recording, first, last, &details, error);
     for (uint32_t dump = first; ok && dump <= last && source_has_values(recording); dump++)
         ok = put_strings(recording, dump, sink, error);
     return ok;

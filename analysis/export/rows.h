@@ -3,7 +3,7 @@
 #define ANALYSIS_ROWS_H
 
 #include "analysis/export/schema.h"
-#include "analysis/source/source.h"
+#include "snapshot/source/source.h"
 
 /* Pointers, roots, threads and values are those of dumps first..last; the other tables cover all. */
 bool rows_export(const source *recording, uint32_t first, uint32_t last, const row_sink *sink,

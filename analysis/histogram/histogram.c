@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static hl_flow on_dump_begin(void *context, const hl_dump *event) {
     (void)event;
     histogram *result = context;

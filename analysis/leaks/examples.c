@@ -1,16 +1,16 @@
 #include "analysis/leaks/examples.h"
 
-#include "analysis/source/field_roll.h"
 #include "analysis/values/portraits.h"
+#include "snapshot/classes/field_roll.h"
 
 /* From a value through a wrapper or two to its collection, and within that to a key. */
 enum { MOST_STEPS_TO_COLLECTION = 3, MOST_STEPS_TO_KEY = 64 };
 
 static uint32_t key_in(const graph *heap, uint32_t entry) {
     uint32_t key = graph_field_target(heap, entry, "key");
-    for (size_t i = 0; key == 0 && i < heap->weak_pointers.count; i++) {
+    for (size_t i = graph_first_weak(heap, entry); key == 0 && i < graph_first_weak(heap, entry + 1); i++) {
         const graph_pointer *weak = &heap->weak_pointers.items[i];
-        if (weak->from == entry && weak->strength != HL_STRONG) key = weak->to;
+        if (weak->strength != HL_STRONG) key = weak->to;
     }
     return key;
 }
@@ -23,13 +23,12 @@ static bool is_map_entry(const survey *seen, const hl_class *type) {
 }
 
 static uint32_t key_of(const survey *seen, uint32_t node) {
-    const routed_dump *dump = &seen->last;
+    const routed_dump *dump = seen->last;
     bool is_inside = false;
     for (int steps = 0; steps < MOST_STEPS_TO_KEY && node != 0 && node != AT_START;
-         steps++, node = dump->tree.parents[node]) {
-        bool is_container = seen->facts[dump->heap.types[node]].traits & TRAIT_CONTAINER;
-        if (is_container && is_map_entry(seen, graph_type(&dump->heap, node)))
-            return key_in(&dump->heap, node);
+         steps++, node = dump->tree->parents[node]) {
+        bool is_container = seen->facts[dump->heap->types[node]].traits & TRAIT_CONTAINER;
+        if (is_container && is_map_entry(seen, graph_type(dump->heap, node))) return key_in(dump->heap, node);
         if (!is_container && (is_inside || steps == MOST_STEPS_TO_COLLECTION)) break;
         is_inside = is_container;
     }
@@ -38,7 +37,7 @@ static uint32_t key_of(const survey *seen, uint32_t node) {
 
 static void choose_among(suspect *result, const survey *seen, uint32_t route_number, uint32_t first,
                          uint32_t last) {
-    const routed_dump *dump = &seen->last;
+    const routed_dump *dump = seen->last;
     uint64_t count = 0;
     for (uint32_t node = first; node <= last; node++)
         count += dump->routes[node] == route_number && !seen->is_stale[node];
@@ -47,13 +46,13 @@ static void choose_among(suspect *result, const survey *seen, uint32_t route_num
         if (dump->routes[node] != route_number || seen->is_stale[node]) continue;
         if (passed++ * MOST_EXAMPLES < result->example_count * count) continue;
         result->examples[result->example_count++] =
-            (leak_example){.id = graph_id(&dump->heap, node), .node = node, .key_node = key_of(seen, node)};
+            (leak_example){.id = graph_id(dump->heap, node), .node = node, .key_node = key_of(seen, node)};
     }
 }
 
 /* Those born since the dump before may be about to leave. */
 void examples_choose(suspect *result, const survey *seen, uint32_t route_number) {
-    const graph *heap = &seen->last.heap;
+    const graph *heap = seen->last->heap;
     uint32_t first = survey_first_young_node(seen);
     uint32_t last = heap->node_count;
     while (last >= first && birth_of(&seen->births, graph_id(heap, last)) >= heap->dump) last--;
@@ -86,15 +85,10 @@ static bool describe_suspect(leak_report *report, portraits *set, suspect *resul
 }
 
 bool examples_describe(leak_report *report, hl_error *error) {
-    portraits set;
-    bool ok = portraits_open(&set, &report->seen.last.heap, error);
-    size_t places = report->suspects.count * MOST_EXAMPLES;
-    for (size_t i = 0; ok && i < places; i++) {
-        const leak_example *each = &report->suspects.items[i / MOST_EXAMPLES].examples[i % MOST_EXAMPLES];
-        portraits_want(&set, each->node);
-        portraits_want(&set, each->key_node);
-    }
-    ok = ok && portraits_load(&set, error);
+    const value_table *values = snapshot_values(&report->seen.last->columns, error);
+    if (!values) return false;
+    portraits set = portraits_of(values);
+    bool ok = true;
     for (size_t i = 0; ok && i < report->suspects.count; i++)
         ok = describe_suspect(report, &set, &report->suspects.items[i]) || fail_memory(error);
     portraits_free(&set);

@@ -77,9 +77,8 @@ static void add_up(finder *state) {
 static void count_settled_classes(finder *state) {
     const survey *seen = state->seen;
     for (size_t point = 1; point < seen->points; point++) {
-        const uint32_t *defined = seen->recording->classes_by_dump.items;
-        for (uint32_t number = defined[seen->dumps[point - 1] - 1] + 1;
-             number <= defined[seen->dumps[point] - 1]; number++) {
+        for (uint32_t number = source_classes_by(seen->recording, seen->dumps[point - 1]) + 1;
+             number <= source_classes_by(seen->recording, seen->dumps[point]); number++) {
             state->settled_classes.at[point] += seen->facts[number].is_settled;
         }
     }

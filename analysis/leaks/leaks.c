@@ -2,9 +2,9 @@
 
 #include "analysis/leaks/examples.h"
 #include "analysis/leaks/merging.h"
-#include "analysis/values/value_table.h"
 #include "base/os/bulk.h"
 #include "base/text/pattern.h"
+#include "snapshot/columns/value_table.h"
 
 typedef struct reporter {
     const survey *seen;
@@ -15,49 +15,49 @@ typedef struct reporter {
 
 /* The node's pile, if that is part of the current suspect. */
 static const pile *pile_at(const reporter *state, uint32_t node) {
-    uint32_t position = state->found->of_route[state->seen->last.routes[node]];
+    uint32_t position = state->found->of_route[state->seen->last->routes[node]];
     const pile *found = position ? &state->found->piles.items[position - 1] : NULL;
     return found && found->merged_into == state->leader ? found : NULL;
 }
 
 static bool is_entry(const reporter *state, uint32_t node) {
     const pile *within = pile_at(state, node);
-    return within && state->seen->map.routes.items[state->seen->last.routes[node]].slot == within->slot;
+    return within && state->seen->map.routes.items[state->seen->last->routes[node]].slot == within->slot;
 }
 
 /* What would be freed if its entries were let go. */
 static bool measure_retained(const reporter *state, suspect *result) {
-    const routed_dump *dump = &state->seen->last;
+    const routed_dump *dump = state->seen->last;
     bool *is_blocked = NULL;
     path_tree rest = {0};
-    if (!BULK(is_blocked, (size_t)dump->heap.node_count + 1, state->error)) return false;
-    for (uint32_t node = 1; node <= dump->heap.node_count; node++) is_blocked[node] = is_entry(state, node);
-    bool ok = path_tree_build(
-        &rest, &dump->heap, (path_search){.facts = state->seen->facts, .blocked = is_blocked}, state->error);
-    for (uint32_t node = 1; ok && node <= dump->heap.node_count; node++) {
-        bool is_freed = is_blocked[node] || (dump->tree.parents[node] != 0 && rest.parents[node] == 0);
-        if (is_freed) result->retained_bytes += graph_size(&dump->heap, node);
+    if (!BULK(is_blocked, (size_t)dump->heap->node_count + 1, state->error)) return false;
+    for (uint32_t node = 1; node <= dump->heap->node_count; node++) is_blocked[node] = is_entry(state, node);
+    bool ok = path_tree_open(&rest, dump->heap,
+                             (path_search){.facts = state->seen->facts, .blocked = is_blocked}, state->error);
+    for (uint32_t node = 1; ok && node <= dump->heap->node_count; node++) {
+        bool is_freed = is_blocked[node] || (dump->tree->parents[node] != 0 && rest.parents[node] == 0);
+        if (is_freed) result->retained_bytes += graph_size(dump->heap, node);
     }
-    path_tree_free(&rest);
+    path_tree_close(&rest);
     bulk_free(is_blocked);
     return ok;
 }
 
 static bool count_generations(const reporter *state, suspect *result) {
     const survey *seen = state->seen;
-    const routed_dump *dump = &seen->last;
+    const routed_dump *dump = seen->last;
     uint32_t first_young = survey_first_young_node(seen);
     id_set dumps = {0};
-    for (uint32_t node = 1; node <= dump->heap.node_count; node++) {
+    for (uint32_t node = 1; node <= dump->heap->node_count; node++) {
         if (seen->is_stale[node]) continue;
         bool is_typical = dump->routes[node] == state->found->piles.items[state->leader].route;
         if (is_typical && (result->example == 0 ||
-                           (node >= first_young && result->example <= seen->births.highest_ids.items[0]))) {
-            result->example = graph_id(&dump->heap, node);
+                           (node >= first_young && result->example <= seen->births.highest_ids[0]))) {
+            result->example = graph_id(dump->heap, node);
         }
         if (!is_entry(state, node)) continue;
         uint32_t birth =
-            node < first_young ? seen->dumps[0] : birth_of(&seen->births, graph_id(&dump->heap, node));
+            node < first_young ? seen->dumps[0] : birth_of(&seen->births, graph_id(dump->heap, node));
         result->generations += id_set_add(&dumps, birth);
     }
     bool ok = !dumps.failed || fail_memory(state->error);
@@ -66,7 +66,7 @@ static bool count_generations(const reporter *state, suspect *result) {
 }
 
 static bool find_site(const reporter *state, suspect *result) {
-    const graph *heap = &state->seen->last.heap;
+    const graph *heap = state->seen->last->heap;
     uint32_t first_young = survey_first_young_node(state->seen);
     id_map counts = {0};
     bool ok = true;
@@ -104,7 +104,8 @@ static const hop *blame(const survey *seen, const pile *part) {
 static bool sum_piles(const reporter *state, suspect *result) {
     const route_map *map = &state->seen->map;
     const pile *leader = &state->found->piles.items[state->leader];
-    *result = (suspect){.holder = *blame(state->seen, leader),
+    *result = (suspect){.leader = state->leader,
+                        .holder = *blame(state->seen, leader),
                         .is_one_buffer = leader->is_one_buffer,
                         .is_repeating = leader->is_repeating};
     for (size_t i = 0; i < state->found->piles.count; i++) {
@@ -147,24 +148,23 @@ static void suspect_free(suspect *result) {
 static int faster_first(const void *left, const void *right, void *points) {
     uint64_t a = series_growth(&((const suspect *)left)->bytes, *(size_t *)points);
     uint64_t b = series_growth(&((const suspect *)right)->bytes, *(size_t *)points);
-    return (a < b) - (a > b);
+    return a != b ? COMPARE(b, a)
+                  : COMPARE(((const suspect *)left)->leader, ((const suspect *)right)->leader);
 }
 
-static bool report_suspect(leak_report *report, const reporter *state, const leak_query *query) {
+static bool add_suspect(leak_report *report, const reporter *state, const leak_query *query) {
     suspect result;
-    bool ok = sum_piles(state, &result) || fail_memory(state->error);
+    bool ok = sum_piles(state, &result);
     bool is_wanted = ok && is_asked_for(&result, query, report->seen.points);
-    report->found += is_wanted;
-    if (is_wanted && report->found <= query->top && report->found <= MOST_SUSPECTS) {
-        if (source_has_values(report->seen.recording) && !result.is_repeating)
-            examples_choose(&result, state->seen, state->found->piles.items[state->leader].route);
-        ok = measure_retained(state, &result) && count_generations(state, &result) &&
-             find_site(state, &result) &&
-             (array_push(&report->suspects, result) || fail_memory(state->error));
-        if (ok) return true;
-    }
+    if (is_wanted && array_push(&report->suspects, result)) return true;
     suspect_free(&result);
-    return ok;
+    return (ok && !is_wanted) || fail_memory(state->error);
+}
+
+static bool investigate(const reporter *state, suspect *result) {
+    if (source_has_values(state->seen->recording) && !result->is_repeating)
+        examples_choose(result, state->seen, state->found->piles.items[state->leader].route);
+    return measure_retained(state, result) && count_generations(state, result) && find_site(state, result);
 }
 
 bool leaks_find(leak_report *report, const source *recording, const leak_query *query, hl_error *error) {
@@ -174,11 +174,18 @@ bool leaks_find(leak_report *report, const source *recording, const leak_query *
               piles_find(&found, &report->seen, error) && piles_merge(&found, &report->seen, error);
     for (size_t i = 0; ok && i < found.piles.count; i++) {
         if (found.piles.items[i].merged_into == i)
-            ok = report_suspect(report, &(reporter){&report->seen, &found, i, error}, query);
+            ok = add_suspect(report, &(reporter){&report->seen, &found, i, error}, query);
     }
     if (report->suspects.count > 0) {
         qsort_r(report->suspects.items, report->suspects.count, sizeof(suspect), faster_first,
                 &report->seen.points);
+    }
+    report->found = report->suspects.count;
+    while (report->suspects.count > query->top || report->suspects.count > MOST_SUSPECTS)
+        suspect_free(&report->suspects.items[--report->suspects.count]);
+    for (size_t i = 0; ok && i < report->suspects.count; i++) {
+        suspect *each = &report->suspects.items[i];
+        ok = investigate(&(reporter){&report->seen, &found, each->leader, error}, each);
     }
     piles_free(&found);
     return ok &&

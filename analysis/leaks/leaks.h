@@ -27,6 +27,7 @@ typedef struct leak_example {
 
 typedef struct suspect {
     hop_list path;
+    size_t leader; /* its first pile */
     hop holder;
     ARRAY(hop) other_holders;
     series entries; /* at each of the report's points */

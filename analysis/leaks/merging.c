@@ -47,21 +47,21 @@ static bool merge_by_holder(merger *state) {
 
 static bool note_link(const merger *state, id_map *links, uint32_t from, uint32_t to) {
     if (from < state->first_young || to < state->first_young) return true;
-    uint64_t from_pile = state->found->of_route[state->seen->last.routes[from]];
-    uint64_t to_pile = state->found->of_route[state->seen->last.routes[to]];
+    uint64_t from_pile = state->found->of_route[state->seen->last->routes[from]];
+    uint64_t to_pile = state->found->of_route[state->seen->last->routes[to]];
     uint64_t key = from_pile << 32 | to_pile;
     return from_pile == 0 || to_pile == 0 || from_pile == to_pile ||
            id_map_put(links, key, id_map_get(links, key) + 1);
 }
 
 static bool count_links(merger *state) {
-    const graph *heap = &state->seen->last.heap;
+    const graph *heap = state->seen->last->heap;
     bool ok = true;
     for (uint32_t node = state->first_young; ok && node <= heap->node_count; node++) {
         EACH_EDGE(edge, heap, node) {
             ok = ok && note_link(state, &state->strong_links, node, graph_target(heap, edge));
         }
-        ok = ok && note_link(state, &state->strong_links, node, heap->class_nodes[heap->types[node]]);
+        ok = ok && note_link(state, &state->strong_links, node, graph_class_link(heap, node));
     }
     for (size_t i = 0; ok && i < heap->weak_pointers.count; i++) {
         const graph_pointer *pointer = &heap->weak_pointers.items[i];
@@ -77,10 +77,15 @@ static bool are_ends_of_one_chain(const merger *state, const pile *one, const pi
     return a->link.is_repeated && b->link.is_repeated && a->target_key == b->target_key;
 }
 
-static void merge_by_links(merger *state, const id_map *links, bool are_weak) {
-    for (size_t i = 0; i < links->capacity; i++) {
+static int by_key(const void *left, const void *right) {
+    return COMPARE(((const id_map_slot *)left)->key, ((const id_map_slot *)right)->key);
+}
+
+/* It sorts the map's slots, since the order of merging decides which pile leads. */
+static void merge_by_links(merger *state, id_map *links, bool are_weak) {
+    if (links->count > 0) qsort(links->slots, links->capacity, sizeof *links->slots, by_key);
+    for (size_t i = links->capacity - links->count; i < links->capacity; i++) {
         const id_map_slot *link = &links->slots[i];
-        if (link->key == 0) continue;
         size_t from = (link->key >> 32) - 1;
         size_t to = (uint32_t)link->key - 1;
         const pile *pointing = &state->found->piles.items[from];

@@ -4,7 +4,7 @@
 
 #include "analysis/leaks/trend.h"
 #include "analysis/routes/routed_dump.h"
-#include "analysis/source/births.h"
+#include "snapshot/columns/births.h"
 
 typedef struct route_tally {
     series objects;
@@ -25,7 +25,7 @@ typedef struct survey {
     route_map map;
     ARRAY(route_tally) tallies; /* by route; stale objects are left out */
     births births;
-    routed_dump last;
+    routed_dump *last;
     uint8_t *is_stale; /* in the last dump */
 } survey;
 

@@ -1,9 +1,8 @@
 #include "analysis/lifetimes/lifetimes.h"
 
-#include "analysis/routes/class_facts.h"
-#include "analysis/source/births.h"
 #include "base/os/bulk.h"
-#include "base/text/pattern.h"
+#include "snapshot/classes/class_facts.h"
+#include "snapshot/columns/births.h"
 
 typedef struct measurer {
     class_fact *facts;
@@ -59,28 +58,22 @@ static int most_alive_first(const void *left, const void *right) {
 }
 
 bool lifetimes_measure(lifetime_rows *rows, const source *recording, uint32_t first, uint32_t last,
-                       const char *class_pattern, hl_error *error) {
-    measurer state = {
-        .facts = class_facts_learn(recording, 0, error), .births = {.first_dump = first}, .last = last};
-    const hl_listener listeners[] = {births_listener(&state.births),
-                                     {.struct_size = sizeof(hl_listener),
-                                      .context = &state,
-                                      .dump_begin = on_dump_begin,
-                                      .new_obj = on_object,
-                                      .surv_obj = on_object}};
-    bool ok = BULK(state.rows, recording->classes.count + 1, error) &&
-              source_play(recording, first, last, listeners, COUNT_OF(listeners), error);
-    for (uint32_t number = 1; ok && number <= recording->classes.count; number++) {
+                       hl_error *error) {
+    measurer state = {.facts = class_facts_learn(recording, 0, error), .last = last};
+    hl_listener listener = {sizeof listener, &state, .dump_begin = on_dump_begin, .new_obj = on_object,
+                            .surv_obj = on_object};
+    bool ok = BULK(state.rows, source_class_count(recording) + 1, error) &&
+              births_open(&state.births, recording, first, last, error) &&
+              source_play(recording, first, last, &listener, error);
+    for (uint32_t number = 1; ok && number <= source_class_count(recording); number++) {
         lifetime_row *row = &state.rows[number];
         row->type = source_class(recording, number);
-        if (row->born + row->from_start == 0 ||
-            (class_pattern && !pattern_matches(class_pattern, row->type->name)))
-            continue;
+        if (row->born + row->from_start == 0) continue;
         ok = array_push(rows, *row) || fail_memory(error);
     }
     if (rows->count > 0) qsort(rows->items, rows->count, sizeof *rows->items, most_alive_first);
     bulk_free(state.rows);
-    births_free(&state.births);
+    births_close(&state.births);
     free(state.facts);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_LIFETIMES_H
 #define ANALYSIS_LIFETIMES_H
 
-#include "analysis/source/source.h"
+#include "snapshot/source/source.h"
 
 /* Band 0 is age 0, and band i the ages from 2^(i-1) to 2^i - 1. The last band has no upper end. */
 enum { AGE_BANDS = 12 };
@@ -24,8 +24,8 @@ static inline uint32_t band_first_age(size_t band) {
 
 uint64_t lifetime_born_and_alive(const lifetime_row *row);
 
-/* Those with the most born and still alive come first. The pattern may be null. */
+/* Those with the most born and still alive come first. */
 bool lifetimes_measure(lifetime_rows *rows, const source *recording, uint32_t first, uint32_t last,
-                       const char *class_pattern, hl_error *error);
+                       hl_error *error);
 
 #endif

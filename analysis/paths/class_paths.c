@@ -11,7 +11,7 @@ static int most_objects_first(const void *left, const void *right) {
 }
 
 static bool merge(class_paths *result, const routed_dump *dump, const char *pattern, hl_error *error) {
-    const graph *heap = &dump->heap;
+    const graph *heap = dump->heap;
     merged_path *by_route = NULL;
     bool *is_matched = source_match_classes(heap->recording, pattern, error);
     bool ok = BULK(by_route, result->map.routes.count, error) && is_matched;

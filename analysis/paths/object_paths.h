@@ -3,6 +3,7 @@
 #define ANALYSIS_OBJECT_PATHS_H
 
 #include "analysis/routes/hop.h"
+#include "snapshot/snapshot.h"
 
 typedef struct path_step {
     hop step;
@@ -18,13 +19,17 @@ typedef struct object_path {
     const char *thread; /* the name of its root's thread, or ""; borrowed from the graph */
 } object_path;
 
+/* Whether the roots lead to it by strong pointers, only through references, or not at all. */
+typedef enum reachability { REACHED_STRONGLY, REACHED_WEAKLY, NOT_REACHED } reachability;
+
 typedef struct object_paths {
+    reachability reach;
     ARRAY(object_path) paths; /* shortest first */
     uint64_t found;           /* before `top` */
 } object_paths;
 
 /* Free the result either way. */
-bool object_paths_find(object_paths *result, const graph *heap, uint32_t node, uint64_t top, hl_error *error);
+bool object_paths_find(object_paths *result, snapshot *dump, uint32_t node, uint64_t top, hl_error *error);
 void object_paths_free(object_paths *result);
 
 #endif

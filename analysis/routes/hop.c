@@ -3,32 +3,37 @@
 #include <stdio.h>
 #include <string.h>
 
-static hop arriving_at(const graph *heap, uint32_t node) {
-    return (hop){.target = graph_type(heap, node), .mirrored = graph_mirrored(heap, node)};
-}
-
-hop hop_along(const graph *heap, graph_pointer pointer) {
-    hop step = arriving_at(heap, pointer.to);
-    step.kind = (hl_pointer_kind)pointer.kind;
-    step.index = pointer.index;
-    const hl_class *mirrored = graph_mirrored(heap, pointer.from);
-    step.owner = mirrored ? mirrored : graph_type(heap, pointer.from);
-    if (step.kind == HL_POINTER_FIELD || step.kind == HL_POINTER_STATIC) {
-        const hl_class *holder = step.kind == HL_POINTER_FIELD ? graph_type(heap, pointer.from) : step.owner;
-        step.field = hl_class_field(holder, step.index);
-        step.declarer = class_declaring(holder, step.index);
+hop hop_between(const source *recording, const hl_object *from, const hl_object *to, hl_pointer_kind kind,
+                uint32_t index) {
+    const hl_class *mirrored = source_mirrored(recording, from->id);
+    hop step = {.owner = mirrored ? mirrored : from->type,
+                .kind = kind,
+                .index = index,
+                .target = to->type,
+                .mirrored = source_mirrored(recording, to->id)};
+    if (kind == HL_POINTER_FIELD || kind == HL_POINTER_STATIC) {
+        const hl_class *holder = kind == HL_POINTER_FIELD ? from->type : step.owner;
+        step.field = hl_class_field(holder, index);
+        step.declarer = class_declaring(holder, index);
     }
     return step;
 }
 
+hop hop_along(const graph *heap, graph_pointer pointer) {
+    hl_object from = {graph_id(heap, pointer.from), .type = graph_type(heap, pointer.from)};
+    hl_object to = {graph_id(heap, pointer.to), .type = graph_type(heap, pointer.to)};
+    return hop_between(heap->recording, &from, &to, (hl_pointer_kind)pointer.kind, pointer.index);
+}
+
 hop hop_into(const graph *heap, const path_tree *tree, uint32_t node) {
-    uint32_t edge = tree->edges[node];
-    if (tree->parents[node] != AT_START) {
-        graph_pointer pointer = {tree->parents[node], node, heap->indexes[edge], heap->kinds[edge],
-                                 HL_STRONG};
-        return hop_along(heap, pointer);
-    }
-    hop step = arriving_at(heap, node);
+    return hop_by(heap, node, tree->parents[node], tree->edges[node]);
+}
+
+hop hop_by(const graph *heap, uint32_t node, uint32_t parent, uint32_t edge) {
+    if (parent != AT_START)
+        return hop_along(heap,
+                         (graph_pointer){parent, node, heap->indexes[edge], heap->kinds[edge], HL_STRONG});
+    hop step = {.target = graph_type(heap, node), .mirrored = graph_mirrored(heap, node)};
     step.start = edge == AT_CLASS ? FROM_SETTLED_CLASS : FROM_ROOT;
     if (edge != AT_CLASS) {
         step.root_kind = heap->roots.items[edge].kind;

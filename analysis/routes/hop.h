@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_HOP_H
 #define ANALYSIS_HOP_H
 
-#include "analysis/routes/shortest.h"
 #include "base/containers/buffer.h"
+#include "snapshot/columns/path_tree.h"
 
 typedef enum hop_start { FROM_OBJECT, FROM_ROOT, FROM_SETTLED_CLASS } hop_start;
 
@@ -26,6 +26,13 @@ typedef struct hop {
 typedef ARRAY(hop) hop_list;
 
 hop hop_along(const graph *heap, graph_pointer pointer);
+
+/* The same without the graph. */
+hop hop_between(const source *recording, const hl_object *from, const hl_object *to, hl_pointer_kind kind,
+                uint32_t index);
+
+/* From a parent and an edge, as a path_tree has them. */
+hop hop_by(const graph *heap, uint32_t node, uint32_t parent, uint32_t edge);
 
 /* The last step of the node's path. */
 hop hop_into(const graph *heap, const path_tree *tree, uint32_t node);

@@ -2,24 +2,26 @@
 
 #include "base/os/bulk.h"
 
+bool routed_dump_open(routed_dump *dump, const source *recording, uint32_t number, const class_fact *facts,
+                      hl_error *error) {
+    *dump = (routed_dump){.columns = snapshot_of(recording, number)};
+    dump->heap = snapshot_graph(&dump->columns, error);
+    dump->tree = snapshot_paths(&dump->columns, (path_search){.facts = facts, .is_steady = true}, error);
+    return dump->tree;
+}
+
 bool routed_dump_route(routed_dump *dump, route_map *map, hl_error *error) {
-    if (!path_tree_build(&dump->tree, &dump->heap, (path_search){.facts = map->facts, .is_steady = true},
-                         error))
-        return false;
-    dump->routes = routes_assign(map, &dump->heap, &dump->tree, error);
-    return dump->routes != NULL;
+    return (dump->routes = routes_assign(map, dump->heap, dump->tree, error));
 }
 
 bool routed_dump_load(routed_dump *dump, const source *recording, uint32_t number, route_map *map,
                       hl_error *error) {
-    *dump = (routed_dump){0};
-    return graph_load(&dump->heap, recording, number, true, NULL, error) &&
+    return routed_dump_open(dump, recording, number, map->facts, error) &&
            routed_dump_route(dump, map, error);
 }
 
 void routed_dump_free(routed_dump *dump) {
-    graph_free(&dump->heap);
-    path_tree_free(&dump->tree);
+    snapshot_close(&dump->columns);
     bulk_free(dump->routes);
-    dump->routes = NULL;
+    *dump = (routed_dump){0};
 }

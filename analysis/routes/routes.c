@@ -109,7 +109,7 @@ static uint32_t route_of(assigner *state, uint32_t node, uint32_t parent) {
 }
 
 static bool pin_rare_objects(route_map *map, const graph *heap, const uint32_t *routes) {
-    uint32_t *counts = calloc(heap->recording->classes.count + 1, sizeof *counts);
+    uint32_t *counts = calloc(source_class_count(heap->recording) + 1, sizeof *counts);
     bool ok = counts != NULL;
     for (uint32_t node = 1; ok && node <= heap->node_count; node++) counts[heap->types[node]]++;
     for (uint32_t node = 1; ok && node <= heap->node_count; node++) {
@@ -192,4 +192,15 @@ uint32_t route_holder(const route_map *map, uint32_t number) {
     while (number != 0 && hop_is_internal(&map->routes.items[number].step, map->facts))
         number = map->routes.items[number].parent;
     return number;
+}
+
+void route_put_holder(buffer *out, const route_map *map, uint32_t number) {
+    const hop *holder = &map->routes.items[route_holder(map, number)].step;
+    if (number == 0) {
+        buffer_put_string(out, "(no strong path)");
+    } else if (holder->start == FROM_SETTLED_CLASS) {
+        buffer_put_string(out, "(loaded classes)");
+    } else {
+        hop_put(out, holder, HOP_FULL);
+    }
 }

@@ -42,4 +42,7 @@ bool route_steps(const route_map *map, uint32_t number, hop_list *steps);
 /* The route whose last step is the field that holds this one: the nearest that is not inside a collection. */
 uint32_t route_holder(const route_map *map, uint32_t number);
 
+/* That field's name, or words in brackets if there is none. */
+void route_put_holder(buffer *out, const route_map *map, uint32_t number);
+
 #endif

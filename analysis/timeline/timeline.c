@@ -1,7 +1,7 @@
 #include "analysis/timeline/timeline.h"
 
-#include "analysis/routes/class_facts.h"
-#include "analysis/source/births.h"
+#include "snapshot/classes/class_facts.h"
+#include "snapshot/columns/births.h"
 
 /* By the number of a name's first class. */
 typedef struct class_extent {
@@ -44,13 +44,11 @@ static hl_flow on_dump_begin(void *context, const hl_dump *event) {
     return HL_CONTINUE;
 }
 
-static bool play_all(stacker *state, hl_listener own, const hl_listener *first, hl_error *error) {
+static bool play_all(stacker *state, hl_listener own, hl_error *error) {
     own.struct_size = sizeof own;
     own.context = state;
     own.dump_begin = on_dump_begin;
-    const hl_listener listeners[] = {first ? *first : own, own};
-    return source_play(state->recording, 1, source_dump_count(state->recording), listeners, first ? 2 : 1,
-                       error);
+    return source_play(state->recording, 1, source_dump_count(state->recording), &own, error);
 }
 
 static hl_flow measure_class(void *context, const hl_class_total *event) {
@@ -78,7 +76,7 @@ static hl_flow close_extents(void *context, const hl_dump_end *event) {
 static uint32_t foremost(const stacker *state, bool by_growth) {
     uint32_t best = 0;
     uint64_t most = 0;
-    for (uint32_t number = 1; number <= state->recording->classes.count; number++) {
+    for (uint32_t number = 1; number <= source_class_count(state->recording); number++) {
         const class_extent *extent = &state->extents[number];
         uint64_t growth = extent->at_last > extent->at_first ? extent->at_last - extent->at_first : 0;
         uint64_t measure = by_growth ? growth : extent->peak;
@@ -115,12 +113,12 @@ bool timeline_by_class(timeline *layers, const source *recording, const char *cl
                      .layers = layers,
                      .is_matched = source_match_classes(recording, class_pattern, error),
                      .facts = class_facts_learn(recording, 0, error),
-                     .extents = calloc(recording->classes.count + 1, sizeof(class_extent))};
-    bool ok = ((state.is_matched && state.facts && state.extents) || fail_memory(error)) &&
-              play_all(&state, (hl_listener){.class_total = measure_class, .dump_end = close_extents}, NULL,
-                       error) &&
-              (choose_classes(&state, most) || fail_memory(error)) &&
-              play_all(&state, (hl_listener){.class_total = stack_class}, NULL, error);
+                     .extents = calloc(source_class_count(recording) + 1, sizeof(class_extent))};
+    bool ok =
+        ((state.is_matched && state.facts && state.extents) || fail_memory(error)) &&
+        play_all(&state, (hl_listener){.class_total = measure_class, .dump_end = close_extents}, error) &&
+        (choose_classes(&state, most) || fail_memory(error)) &&
+        play_all(&state, (hl_listener){.class_total = stack_class}, error);
     free(state.is_matched);
     free(state.facts);
     free(state.extents);
@@ -142,19 +140,16 @@ bool timeline_by_birth(timeline *layers, const source *recording, const char *cl
     stacker state = {.recording = recording,
                      .layers = layers,
                      .is_matched = source_match_classes(recording, class_pattern, error),
-                     .births = {.first_dump = 1},
                      .dumps_per_layer = last < 2 ? 1 : (uint32_t)((last - 2) / most + 1)};
     bool ok = state.is_matched && add_layer(&state, (layer){.born_from = 1, .born_to = 1});
     for (uint32_t from = 2; ok && from <= last; from += state.dumps_per_layer) {
         uint32_t to = from + state.dumps_per_layer - 1;
         ok = add_layer(&state, (layer){.born_from = from, .born_to = to < last ? to : last});
     }
-    hl_listener registrar = births_listener(&state.births);
-    ok =
-        (ok || fail_memory(error)) &&
-        play_all(&state, (hl_listener){.new_obj = stack_object, .surv_obj = stack_object}, &registrar, error);
+    ok = (ok || fail_memory(error)) && births_open(&state.births, recording, 1, last, error) &&
+         play_all(&state, (hl_listener){.new_obj = stack_object, .surv_obj = stack_object}, error);
     free(state.is_matched);
-    births_free(&state.births);
+    births_close(&state.births);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_TIMELINE_H
 #define ANALYSIS_TIMELINE_H
 
-#include "analysis/source/source.h"
+#include "snapshot/source/source.h"
 
 enum { MOST_LAYERS = 64 };
 

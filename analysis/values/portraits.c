@@ -1,10 +1,9 @@
 #include "analysis/values/portraits.h"
 
-#include "analysis/source/class_traits.h"
-#include "analysis/source/field_roll.h"
 #include "analysis/values/value_text.h"
-#include "base/os/bulk.h"
 #include "base/text/text.h"
+#include "snapshot/classes/class_traits.h"
+#include "snapshot/classes/field_roll.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -31,35 +30,7 @@ static bool is_builder(const hl_class *type) {
     return type->superclass && strcmp(type->superclass->name, "java.lang.AbstractStringBuilder") == 0;
 }
 
-static void want_alone(portraits *set, uint32_t node) {
-    set->is_wanted[node] = true;
-    if (is_builder(graph_type(set->heap, node))) want_string(set->is_wanted, set->heap, node);
-    uint32_t text = text_of(set->heap, node);
-    if (text != 0) want_string(set->is_wanted, set->heap, text);
-}
-
-bool portraits_open(portraits *set, const graph *heap, hl_error *error) {
-    *set = (portraits){.heap = heap};
-    return BULK(set->is_wanted, (size_t)heap->node_count + 1, error);
-}
-
-void portraits_want(portraits *set, uint32_t node) {
-    if (node == 0) return;
-    want_alone(set, node);
-    int left = FIELDS_EXAMINED;
-    EACH_EDGE(edge, set->heap, node) {
-        if (left-- == 0 || set->heap->kinds[edge] != HL_POINTER_FIELD) break;
-        want_alone(set, graph_target(set->heap, edge));
-    }
-}
-
-bool portraits_load(portraits *set, hl_error *error) {
-    return value_table_load(&set->values, set->heap, set->is_wanted, error);
-}
-
 void portraits_free(portraits *set) {
-    bulk_free(set->is_wanted);
-    value_table_free(&set->values);
     buffer_free(&set->text);
 }
 
@@ -69,8 +40,8 @@ static void put_quoted(buffer *out, const string_contents *string, uint32_t most
 }
 
 static void put_uuid(portraits *set, uint32_t node) {
-    uint64_t high = (uint64_t)value_table_field(&set->values, node, "mostSigBits");
-    uint64_t low = (uint64_t)value_table_field(&set->values, node, "leastSigBits");
+    uint64_t high = (uint64_t)value_table_field(set->values, node, "mostSigBits");
+    uint64_t low = (uint64_t)value_table_field(set->values, node, "leastSigBits");
     char text[40];
     snprintf(text, sizeof text, "%08" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%012" PRIx64,
              high >> 32, high >> 16 & UINT16_MAX, high & UINT16_MAX, low >> 48, low << 16 >> 16);
@@ -88,8 +59,8 @@ static bool put_simple(portraits *set, uint32_t node, uint32_t most_chars) {
     if (mirrored || is_uuid) return true;
     uint32_t text = is_builder(type) ? node : text_of(set->heap, node);
     string_contents string;
-    if (text != 0 && value_table_string(&set->values, text, &string)) {
-        if (is_builder(type)) string.length = (uint32_t)value_table_field(&set->values, node, "count");
+    if (text != 0 && value_table_string(set->values, text, &string)) {
+        if (is_builder(type)) string.length = (uint32_t)value_table_field(set->values, node, "count");
         if (text == node) put_quoted(&set->text, &string, most_chars);
         if (text != node && !string_put(&set->text, &string, most_chars))
             buffer_put_string(&set->text, "...");
@@ -99,7 +70,7 @@ static bool put_simple(portraits *set, uint32_t node, uint32_t most_chars) {
         const hl_field *field = &type->fields[i];
         if (field->is_static || strcmp(field->name, "value") != 0 || !field_type(field) || !is_box(type))
             continue;
-        value_put(&set->text, field_type(field), value_table_field(&set->values, node, "value"));
+        value_put(&set->text, field_type(field), value_table_field(set->values, node, "value"));
         return true;
     }
     return false;
@@ -111,7 +82,7 @@ typedef enum interest { TELLING, ONLY_A_CLASS, ZERO, NOTHING } interest;
 static interest put_field(portraits *set, uint32_t node, const field_roll *roll) {
     if (field_type(roll->field)) {
         int64_t bits = 0;
-        EACH_VALUE(value, &set->values, node) {
+        EACH_VALUE(value, set->values, node) {
             if (value->index == roll->index) bits = (int64_t)value->bits;
         }
         value_put(&set->text, field_type(roll->field), bits);
@@ -120,7 +91,7 @@ static interest put_field(portraits *set, uint32_t node, const field_roll *roll)
     EACH_EDGE(edge, set->heap, node) {
         uint32_t target = graph_target(set->heap, edge);
         if (set->heap->kinds[edge] != HL_POINTER_FIELD || set->heap->indexes[edge] != roll->index) continue;
-        if (set->is_wanted[target] && put_simple(set, target, BRIEF_PORTRAIT / 2)) return TELLING;
+        if (put_simple(set, target, BRIEF_PORTRAIT / 2)) return TELLING;
         buffer_put_string(&set->text, short_class_name(graph_type(set->heap, target)->name));
         return ONLY_A_CLASS;
     }
@@ -184,7 +155,7 @@ const char *portrait_of(portraits *set, uint32_t node, uint32_t most_chars) {
     set->text.size = 0;
     hl_array array;
     if (node == 0) return "";
-    if (value_table_array(&set->values, node, &array)) {
+    if (value_table_array(set->values, node, &array)) {
         put_array(&set->text, &array, most_chars);
     } else if (!put_simple(set, node, most_chars)) {
         put_instance(set, node);
@@ -197,7 +168,7 @@ void portraits_list_fields(portraits *set, uint32_t node,
                            void *context) {
     const hl_class *mirrored = graph_mirrored(set->heap, node);
     id_map known = {0};
-    EACH_VALUE(value, &set->values, node) {
+    EACH_VALUE(value, set->values, node) {
         if (!id_map_put(&known, (uint64_t)value->index + 1, value->bits)) set->text.failed = true;
     }
     field_roll roll = fields_of(mirrored ? mirrored : graph_type(set->heap, node));

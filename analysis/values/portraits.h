@@ -1,24 +1,22 @@
-/* Objects as a debugger shows them: "a string", 42, RED, Point{x=1, y=2}. Say which are wanted, load, then
- * ask. */
+/* Objects as a debugger shows them: "a string", 42, RED, Point{x=1, y=2}. */
 #ifndef ANALYSIS_PORTRAITS_H
 #define ANALYSIS_PORTRAITS_H
 
-#include "analysis/values/value_table.h"
+#include "snapshot/columns/value_table.h"
 
 /* How much of a string or an array: enough for a list, or all that was recorded. */
 enum { BRIEF_PORTRAIT = 80, FULL_PORTRAIT = HL_MAX_ARRAY_ELEMENTS };
 
 typedef struct portraits {
     const graph *heap;
-    bool *is_wanted;
-    value_table values;
+    const value_table *values;
     buffer text;
 } portraits;
 
-/* The graph needs its labels. Free it either way. */
-bool portraits_open(portraits *set, const graph *heap, hl_error *error);
-void portraits_want(portraits *set, uint32_t node);
-bool portraits_load(portraits *set, hl_error *error);
+static inline portraits portraits_of(const value_table *values) {
+    return (portraits){values->heap, values, {0}};
+}
+
 void portraits_free(portraits *set);
 
 /* It lasts until the next call. "" if there is nothing to show but the class. */

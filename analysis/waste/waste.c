@@ -8,7 +8,7 @@ typedef struct waste_finder {
     waste_report *report;
     const graph *heap;
     uint32_t reference_bytes;
-    bool *is_wanted;     /* once the values are loaded: an array that no string has been charged for yet */
+    bool *is_charged;    /* by node: an array that a string has been charged for */
     id_map first_copies; /* these three from a key to a node, or to a position + 1 */
     id_map strings;
     id_map collections;
@@ -28,7 +28,7 @@ static bool is_collections_array(const waste_finder *self, uint32_t node) {
     if (dump->routes[node] == 0 || !(type->flags & HL_CLASS_ARRAY) ||
         self->report->facts[type->number].traits & TRAIT_PRIMITIVE_ARRAY)
         return false;
-    hop step = hop_into(self->heap, &dump->tree, node);
+    hop step = hop_into(self->heap, dump->tree, node);
     return step.kind == HL_POINTER_FIELD && hop_is_internal(&step, self->report->facts);
 }
 
@@ -51,15 +51,15 @@ static void vote_for_holder(const waste_report *report, duplicate_string *group,
 static bool note_string(waste_finder *self, uint32_t node) {
     waste_report *report = self->report;
     string_contents string;
-    if (!value_table_string(&report->values, node, &string)) return true;
+    if (!value_table_string(report->values, node, &string)) return true;
     const hl_array *array = &string.array;
     uint64_t digest =
         array->count == array->length ? digest_of(array->elements, array_stored_bytes(array)) : array->digest;
     if (digest == 0) return true;
     uint64_t key = pair_key(digest, string.is_utf16);
     uint64_t bytes = graph_size(self->heap, node) +
-                     (self->is_wanted[string.array_node] ? graph_size(self->heap, string.array_node) : 0);
-    self->is_wanted[string.array_node] = false;
+                     (self->is_charged[string.array_node] ? 0 : graph_size(self->heap, string.array_node));
+    self->is_charged[string.array_node] = true;
     uint32_t first = (uint32_t)id_map_get(&self->first_copies, key);
     if (first == 0) return id_map_put(&self->first_copies, key, node);
     if (id_map_get(&self->strings, key) == 0 &&
@@ -78,13 +78,13 @@ static bool note_string(waste_finder *self, uint32_t node) {
 static uint32_t collection_of(const waste_finder *self, uint32_t array) {
     enum { MOST_WRAPPERS = 8 };
     const routed_dump *dump = &self->report->dump;
-    uint32_t node = dump->tree.parents[array];
+    uint32_t node = dump->tree->parents[array];
     for (int i = 0; i < MOST_WRAPPERS; i++) {
-        hop step = hop_into(self->heap, &dump->tree, node);
+        hop step = hop_into(self->heap, dump->tree, node);
         if (step.kind != HL_POINTER_FIELD || !hop_is_internal(&step, self->report->facts) ||
             self->report->facts[step.owner->number].traits & TRAIT_ENTRY)
             break;
-        node = dump->tree.parents[node];
+        node = dump->tree->parents[node];
     }
     return node;
 }
@@ -95,7 +95,7 @@ static bool note_array(waste_finder *self, uint32_t node) {
     hl_array array;
     uint64_t used = 0;
     EACH_EDGE(edge, self->heap, node) used++;
-    if (!value_table_array(&report->values, node, &array) || used * SPARSE_BELOW_ONE_IN >= array.length)
+    if (!value_table_array(report->values, node, &array) || used * SPARSE_BELOW_ONE_IN >= array.length)
         return true;
     uint32_t holder = holder_of(report, node);
     const hop *step = step_of(report, holder);
@@ -138,12 +138,6 @@ static int compare_collections(const void *left, const void *right) {
 static bool examine(waste_finder *self, hl_error *error) {
     waste_report *report = self->report;
     for (uint32_t node = 1; node <= self->heap->node_count; node++) {
-        if (is_string(self, node)) want_string(self->is_wanted, self->heap, node);
-        if (is_collections_array(self, node)) self->is_wanted[node] = true;
-    }
-    if (!value_table_load(&report->values, self->heap, self->is_wanted, error)) return false;
-    for (uint32_t node = 1; node <= self->heap->node_count; node++) {
-        if (!self->is_wanted[node]) continue;
         if ((is_string(self, node) && !note_string(self, node)) ||
             (is_collections_array(self, node) && !note_array(self, node)))
             return fail_memory(error);
@@ -159,12 +153,12 @@ static bool examine(waste_finder *self, hl_error *error) {
 bool waste_find(waste_report *report, const source *recording, uint32_t dump, hl_error *error) {
     *report = (waste_report){.facts = class_facts_learn(recording, 0, error)};
     report->map.facts = report->facts;
-    waste_finder self = {.report = report,
-                         .heap = &report->dump.heap,
-                         .reference_bytes = source_layout(recording).reference_bytes};
+    waste_finder self = {.report = report, .reference_bytes = source_layout(recording).reference_bytes};
     bool ok = report->facts && routed_dump_load(&report->dump, recording, dump, &report->map, error) &&
-              BULK(self.is_wanted, (size_t)self.heap->node_count + 1, error) && examine(&self, error);
-    bulk_free(self.is_wanted);
+              (report->values = snapshot_values(&report->dump.columns, error));
+    self.heap = report->dump.heap;
+    ok = ok && BULK(self.is_charged, (size_t)self.heap->node_count + 1, error) && examine(&self, error);
+    bulk_free(self.is_charged);
     id_map_free(&self.first_copies);
     id_map_free(&self.strings);
     id_map_free(&self.collections);
@@ -174,7 +168,6 @@ bool waste_find(waste_report *report, const source *recording, uint32_t dump, hl
 void waste_free(waste_report *report) {
     array_free(&report->strings);
     array_free(&report->collections);
-    value_table_free(&report->values);
     routed_dump_free(&report->dump);
     routes_free(&report->map);
     free(report->facts);

@@ -4,7 +4,7 @@
 #define ANALYSIS_WASTE_H
 
 #include "analysis/routes/routed_dump.h"
-#include "analysis/values/value_table.h"
+#include "snapshot/columns/value_table.h"
 
 typedef struct duplicate_string {
     uint32_t node; /* the first copy */
@@ -31,7 +31,7 @@ typedef struct waste_report {
     class_fact *facts;
     route_map map;
     routed_dump dump;
-    value_table values;
+    const value_table *values;
     ARRAY(duplicate_string) strings; /* both most wasteful first */
     ARRAY(sparse_collections) collections;
     uint64_t string_bytes;

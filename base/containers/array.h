@@ -8,6 +8,9 @@
 
 #define COUNT_OF(fixed) (sizeof(fixed) / sizeof((fixed)[0]))
 
+/* -1, 0 or 1, as qsort wants. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 #define ARRAY(type)              \
     struct {                     \
         __typeof__(type) *items; \
@@ -26,6 +29,10 @@ void *array_grown(void *items, size_t *capacity, size_t needed, size_t item_size
 /* False if memory is short. */
 #define array_push(array, ...) \
     (array_reserve(array, (array)->count + 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+
+/* An empty array may have no storage, which qsort must not be given. */
+#define array_sort(array, compare) \
+    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare) : (void)0)
 
 #define array_free(array) \
     (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))

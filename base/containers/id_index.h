@@ -15,27 +15,64 @@ typedef struct index_page {
     uint32_t before[INDEX_PAGE_WORDS]; /* how many ids lie below each word */
 } index_page;
 
+/* A zeroed index is empty. */
 typedef struct id_index {
-    index_page *pages; /* in rising order */
+    const index_page *pages; /* in rising order */
     size_t page_count;
-    id_map positions; /* as in id_set */
+    size_t unbroken_pages; /* those from the first on that follow without a gap */
+    id_map positions;      /* of the other pages, as in id_set */
     uint64_t count;
+    void *owned;
 } id_index;
 
-/* Frees the set. False if memory is short. */
+/* Writes a page for each of the set's. The set must have fewer than 2^32 ids for them to be of use. */
+void id_index_make_pages(index_page *pages, const id_set *ids);
+
+/* Borrows the pages. False if memory is short. Free it either way. */
+bool id_index_open(id_index *index, const index_page *pages, size_t page_count);
+
+/* Both of those, with pages of its own. It frees the set. */
 bool id_index_build(id_index *index, id_set *ids);
 void id_index_free(id_index *index);
 
 hl_id id_index_id(const id_index *index, uint32_t number);
 
+/* How many ids are at most this one. */
+uint32_t id_index_count_up_to(const id_index *index, hl_id id);
+
 /* 0 if the id is absent. */
 static inline uint32_t id_index_find(const id_index *index, hl_id id) {
-    uint64_t position = id_map_get(&index->positions, id / ID_SET_PAGE_IDS + 1);
-    if (position == 0) return 0;
-    const index_page *page = &index->pages[position - 1];
+    uint64_t position = index->page_count ? (id - index->pages->first_id) / ID_SET_PAGE_IDS : 0;
+    if (position >= index->unbroken_pages)
+        position = id_map_get(&index->positions, id / ID_SET_PAGE_IDS + 1) - 1;
+    if (position >= index->page_count) return 0;
+    const index_page *page = &index->pages[position];
     size_t word = id % ID_SET_PAGE_IDS / 64;
     uint64_t up_to_id = page->words[word] << (63 - id % 64);
     return up_to_id >> 63 ? page->before[word] + count_bits(up_to_id) : 0;
+}
+
+/* Goes through the ids in rising order. Set `index` and zero the rest. */
+typedef struct id_roll {
+    const id_index *index;
+    size_t next_word;
+    uint64_t bits;
+
+    hl_id id;
+    uint32_t number;
+} id_roll;
+
+static inline bool next_id(id_roll *roll) {
+    const index_page *pages = roll->index->pages;
+    if (roll->number == roll->index->count) return false;
+    for (; roll->bits == 0; roll->next_word++)
+        roll->bits = pages[roll->next_word / INDEX_PAGE_WORDS].words[roll->next_word % INDEX_PAGE_WORDS];
+    size_t word = roll->next_word - 1;
+    roll->id = pages[word / INDEX_PAGE_WORDS].first_id + word % INDEX_PAGE_WORDS * 64 +
+               (hl_id)__builtin_ctzll(roll->bits);
+    roll->bits &= roll->bits - 1;
+    roll->number++;
+    return true;
 }
 
 #endif

@@ -1,11 +1,14 @@
 #include "base/containers/id_map.h"
 
+#include "base/os/clock.h"
+
 #include <stdlib.h>
 
 static bool grow(id_map *map) {
     id_map larger = {.capacity = map->capacity ? map->capacity * 2 : 64, .count = map->count};
     larger.slots = calloc(larger.capacity, sizeof *larger.slots);
     if (!larger.slots) return false;
+    larger.seed = hash_mix(hash_mix((uintptr_t)larger.slots) + monotonic_ns());
     for (size_t i = 0; i < map->capacity; i++) {
         if (map->slots[i].key) *id_map_probe(&larger, map->slots[i].key) = map->slots[i];
     }

@@ -1,4 +1,6 @@
-/* A hash map from nonzero 64-bit keys to 64-bit values. A zeroed map is empty. */
+/* A hash map from nonzero 64-bit keys to 64-bit values. A zeroed map is empty. Each has a random seed, so
+ * that no file can be made to collide in it. The order of its slots therefore differs from run to run, and
+ * must not reach any output. */
 #ifndef BASE_CONTAINERS_ID_MAP_H
 #define BASE_CONTAINERS_ID_MAP_H
 
@@ -15,6 +17,7 @@ typedef struct id_map {
     id_map_slot *slots;
     size_t capacity; /* 0 or a power of two */
     size_t count;
+    uint64_t seed;
 } id_map;
 
 static inline uint64_t hash_mix(uint64_t value) {
@@ -37,7 +40,7 @@ static inline uint64_t text_key(uint64_t key, const char *text) {
 /* The slot that has the key, or the empty one where it belongs. The map must have slots. */
 static inline id_map_slot *id_map_probe(const id_map *map, uint64_t key) {
     size_t mask = map->capacity - 1;
-    size_t at = hash_mix(key) & mask;
+    size_t at = hash_mix(hash_mix(key ^ map->seed)) & mask;
     while (map->slots[at].key != key && map->slots[at].key != 0) at = (at + 1) & mask;
     return &map->slots[at];
 }

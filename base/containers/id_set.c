@@ -20,6 +20,7 @@ id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create) {
 }
 
 void id_set_add_all(id_set *set, const id_set *more) {
+    set->failed |= more->failed;
     for (size_t i = 0; i < more->positions.capacity; i++) {
         const id_map_slot *slot = &more->positions.slots[i];
         id_set_page *page = slot->key ? id_set_find_page(set, slot->key, true) : NULL;

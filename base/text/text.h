@@ -22,6 +22,11 @@ void text_put_printable(buffer *out, const char *text, text_spaces spaces);
 
 void text_put_number(buffer *out, uint64_t value);
 
+/* "" or "s". */
+static inline const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 

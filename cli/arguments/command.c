@@ -4,12 +4,31 @@
 #include "base/text/text.h"
 #include "cli/output/output.h"
 
+#include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 #define COMMAND_ADDRESS(name) &name##_command,
-const command *const all_commands[] = {COMMANDS(COMMAND_ADDRESS) NULL};
+const command *const all_commands[] = {COMMANDS(COMMAND_ADDRESS, COMMAND_ADDRESS) NULL};
+
+bool next_flag(flag_roll *roll) {
+    const command *self = roll->of;
+    const parameter *parameters = self->question ? self->question->parameters : NULL;
+    size_t shared = self->takes_recording_options ? option_spec_count : 0;
+    while (parameters && parameters[shared].name) shared++;
+    while (parameters && roll->position < shared && !parameters[roll->position].help) roll->position++;
+    size_t at = roll->position++;
+    roll->initial = at < shared && !parameters ? option_specs[at].initial : NULL;
+    if (at >= shared) {
+        roll->current = self->flags[at - shared];
+    } else {
+        roll->current = parameters
+                            ? (flag){parameters[at].name, parameters[at].form, parameters[at].help}
+                            : (flag){option_specs[at].key, option_specs[at].form, option_specs[at].help};
+    }
+    return roll->current.name;
+}
 
 int usage_error(const invocation *call, const char *format, ...) {
     char text[1024];
@@ -22,75 +41,84 @@ int usage_error(const invocation *call, const char *format, ...) {
     return EXIT_USAGE;
 }
 
-static const flag *find_flag(const command *self, const char *name) {
-    for (const flag *each = self->flags; each->name; each++) {
-        if (strcmp(each->name, name) == 0) return each;
-    }
-    return NULL;
+/* Its name is null if there is none. */
+static flag find_flag(const command *self, const char *name) {
+    flag_roll roll = {.of = self};
+    while (next_flag(&roll) && strcmp(roll.current.name, name) != 0) continue;
+    return roll.current;
 }
 
-static void refuse_unknown(const invocation *call, const char *argument, const char *name) {
+static void refuse_unknown(const invocation *call, const char *word, const char *name) {
     nearest_word nearest = {.typed = name};
-    for (const flag *each = call->command->flags; each->name; each++)
-        nearest_word_offer(&nearest, each->name);
-    for (size_t i = 0; call->command->takes_recording_options && i < option_spec_count; i++) {
-        nearest_word_offer(&nearest, option_specs[i].key);
-    }
+    for (flag_roll roll = {.of = call->command}; next_flag(&roll);)
+        nearest_word_offer(&nearest, roll.current.name);
     nearest_word_offer(&nearest, "help");
-    usage_error(call, "unknown option '%s'; did you mean '--%s'?", argument, nearest.best);
+    usage_error(call, "unknown option '%.*s'; did you mean '--%s'?", (int)strcspn(word, "="), word,
+                nearest.best);
 }
 
-/* Returns how many arguments it took; 0 if they are wrong. */
-static size_t take_flag(invocation *call, char **arguments) {
-    static char output[] = "--output";
-    if (strcmp(arguments[0], "-o") == 0 && find_flag(call->command, "output")) arguments[0] = output;
-    char *name = arguments[0] + strspn(arguments[0], "-");
-    char *value = strchr(name, '=');
-    if (value) *value++ = 0;
-    const flag *own = find_flag(call->command, name);
+/* `word` is as it was typed. An abbreviation is refused, since a later option could make it ambiguous. */
+static bool take_flag(invocation *call, const char *word, bool is_well_formed, const char *value) {
+    char name[64];
+    const char *start = word + strspn(word, "-");
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
+    bool is_output = strcmp(word, "-o") == 0;
+    flag found = find_flag(call->command, is_output ? "output" : name);
     const option_spec *spec = call->command->takes_recording_options ? option_find(name) : NULL;
-    if ((!own && !spec) || name != arguments[0] + 2) {
-        refuse_unknown(call, arguments[0], name);
-        return 0;
-    }
-    const char *form = own ? own->form : spec->form;
-    size_t taken = form && !value ? 2 : 1;
-    if (taken == 2 && arguments[1] && !text_starts_with(arguments[1], "--")) value = arguments[1];
     hl_error error = {0};
-    if (form && !value) {
-        usage_error(call, "option '--%s' needs a value: --%s %s", name, name, form);
-    } else if (!form && value) {
+    if (!found.name || (!is_output && start != word + 2)) {
+        refuse_unknown(call, word, name);
+    } else if (found.form && (!is_well_formed || (!strchr(word, '=') && text_starts_with(value, "--")))) {
+        usage_error(call, "option '--%s' needs a value: --%s %s", found.name, found.name, found.form);
+    } else if (!is_well_formed) {
         usage_error(call, "option '--%s' takes no value", name);
-    } else if (!own && !options_set(&call->options, spec, value, &error)) {
+    } else if (spec && !options_set(&call->options, spec, value, &error)) {
         usage_error(call, "%s", error.message);
     } else {
-        require_memory(array_push(&call->flags, (given_flag){name, value ? value : ""}));
-        return taken;
+        require_memory(array_push(&call->flags, (given_flag){found.name, value ? value : ""}));
+        return true;
     }
-    return 0;
+    return false;
+}
+
+/* Gives the count of operands, which it moves to the front; or SIZE_MAX if a flag is wrong. */
+static size_t take_flags(invocation *call, char **arguments) {
+    enum { OPERAND = 1, LONG_FLAG = 256 };
+    ARRAY(struct option) options = {0};
+    for (flag_roll roll = {.of = call->command}; next_flag(&roll);)
+        require_memory(array_push(
+            &options, (struct option){roll.current.name, roll.current.form != NULL, NULL, LONG_FLAG}));
+    require_memory(array_push(&options, (struct option){0}));
+    /* getopt_long passes over the first word, which is the command's name. */
+    char **words = arguments - 1;
+    int word_count = 1;
+    while (words[word_count]) word_count++;
+    size_t count = 0;
+    for (int at = 1, code;
+         count != SIZE_MAX &&
+         (code = getopt_long(word_count, words,
+                             call->command->takes_command_line ? "+:o:" : "-:o:", options.items, NULL)) != -1;
+         at = optind) {
+        if (code == OPERAND) {
+            arguments[count++] = optarg;
+        } else if (strcmp(words[at], "--help") == 0 || strcmp(words[at], "-h") == 0) {
+            require_memory(array_push(&call->flags, (given_flag){"help", ""}));
+            break;
+        } else if (!take_flag(call, words[at], code != '?' && code != ':', optarg)) {
+            count = SIZE_MAX;
+        }
+    }
+    for (int at = optind; count != SIZE_MAX && at < word_count; at++) arguments[count++] = words[at];
+    array_free(&options);
+    return count;
 }
 
 bool invocation_parse(invocation *call, char **arguments) {
     const command *self = call->command;
     options_init(&call->options);
     call->operands = arguments;
-    size_t count = 0;
-    for (bool takes_flags = true; *arguments;) {
-        if (takes_flags && strcmp(*arguments, "--") == 0) {
-            takes_flags = false;
-            arguments++;
-        } else if (takes_flags && (strcmp(*arguments, "--help") == 0 || strcmp(*arguments, "-h") == 0)) {
-            require_memory(array_push(&call->flags, (given_flag){"help", ""}));
-            return true;
-        } else if (takes_flags && (*arguments)[0] == '-' && (*arguments)[1]) {
-            size_t taken = take_flag(call, arguments);
-            if (taken == 0) return false;
-            arguments += taken;
-        } else {
-            call->operands[count++] = *arguments++;
-            takes_flags &= !self->takes_command_line;
-        }
-    }
+    size_t count = take_flags(call, arguments);
+    if (count == SIZE_MAX || flag_value(call, "help")) return count != SIZE_MAX;
     call->operands[count] = NULL;
     hl_error error = {0};
     if (!options_check(&call->options, &error)) {
@@ -124,7 +152,7 @@ bool flag_number(const invocation *call, const char *name, uint64_t most, uint64
 
 bool flag_choice(const invocation *call, const char *name, uint64_t *position) {
     const char *text = flag_value(call, name);
-    const char *words = find_flag(call->command, name)->form;
+    const char *words = find_flag(call->command, name).form;
     if (!text || parse_choice(words, text, position)) return true;
     usage_error(call, "option '--%s' takes %s, not '%s'", name, words, text);
     return false;

@@ -4,6 +4,7 @@
 
 #include "base/containers/array.h"
 #include "control/options.h"
+#include "query/question.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
@@ -17,6 +18,8 @@ typedef struct flag {
 
 #define FLAG_JSON \
     { "json", NULL, "Print JSON" }
+#define FLAG_MEMORY \
+    { "memory", "SIZE", "Keep what is beyond this in $TMPDIR (default: half of the free memory)" }
 
 typedef struct given_flag {
     const char *name;
@@ -30,9 +33,8 @@ typedef struct invocation {
     recording_options options;
 } invocation;
 
-/* Of the file that it reads. */
-typedef enum command_needs { NEEDS_GRAPH, NEEDS_VALUES, NEEDS_IDENTITY } command_needs;
-
+/* One with a `question` gets its name, summary, operands and most of its flags from that, and needs only
+ * `examples` and `print`. */
 typedef struct command {
     const char *name;
     const char *operands; /* for help */
@@ -40,23 +42,40 @@ typedef struct command {
     size_t optional_operands;
     bool takes_command_line; /* from its first operand on, all is another program's */
     bool takes_recording_options;
-    command_needs needs;
     const char *summary;
     const char *examples;
     const flag *flags; /* ends with a zeroed one */
     int (*run)(const invocation *call);
+
+    const question *question;
+    void (*print)(const invocation *call, const json_t *answer);   /* as text */
+    const char *rows_in_text;                                      /* the `top` of text; or null */
+    const char *switch_in_text;                                    /* one that text always has; or null */
+    int (*conclude)(const invocation *call, const json_t *answer); /* gives the exit status; or null */
 } command;
 
 // clang-format off
-#define COMMANDS(X) \
-    X(run) X(ps) X(attach) X(dump) X(status) X(stop) \
-    X(view) X(report) X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(path) X(object) X(waste) X(calls) X(gclog) \
-    X(info) X(histogram) X(cat) X(verify) X(import) X(export) \
+#define COMMANDS(X, QUESTION) \
+    X(run) X(ps) X(attach) X(dump) X(status) X(stop) X(view) X(report) QUESTIONS(QUESTION) \
+    X(cat) X(verify) X(import) X(export) X(cache) \
     X(gcspy_serve) X(gcspy_print) X(gcspy_record) X(manual) X(completions)
 // clang-format on
 #define DECLARE_COMMAND(name) extern const command name##_command;
-COMMANDS(DECLARE_COMMAND)
+#define DECLARE_QUESTION_COMMAND(name) extern command name##_command;
+COMMANDS(DECLARE_COMMAND, DECLARE_QUESTION_COMMAND)
 extern const command *const all_commands[]; /* ends with a null */
+
+/* A command's flags: the recording options or its question's parameters, and then its own. Set `of` and zero
+ * the rest. */
+typedef struct flag_roll {
+    const command *of;
+    size_t position;
+
+    flag current;
+    const char *initial; /* null if its help says so */
+} flag_roll;
+
+bool next_flag(flag_roll *roll);
 
 /* Reorders `arguments`. It says what is wrong and returns false. */
 bool invocation_parse(invocation *call, char **arguments);

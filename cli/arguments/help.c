@@ -1,15 +1,5 @@
 #include "cli/arguments/help.h"
 
-bool next_flag(flag_roll *roll) {
-    size_t options = roll->of->takes_recording_options ? option_spec_count : 0;
-    const option_spec *spec = roll->position < options ? &option_specs[roll->position] : NULL;
-    roll->current =
-        spec ? (flag){spec->key, spec->form, spec->help} : roll->of->flags[roll->position - options];
-    roll->initial = spec ? spec->initial : NULL;
-    roll->position++;
-    return roll->current.name;
-}
-
 void print_overview(FILE *out) {
     fprintf(out, TAGLINE ".\n\nUsage: heaplapse COMMAND [options]\n\nCommands:\n");
     for (const command *const *each = all_commands; *each; each++)
@@ -29,6 +19,5 @@ void print_help(const command *self) {
         if (roll.initial) printf(" (default: %s)", roll.initial);
         printf("\n");
     }
-    printf("%s\nExamples:\n%s", self->flags[0].name || self->takes_recording_options ? "" : "  (none)\n",
-           self->examples);
+    printf("%s\nExamples:\n%s", next_flag(&(flag_roll){.of = self}) ? "" : "  (none)\n", self->examples);
 }

@@ -17,15 +17,4 @@
 void print_overview(FILE *out);
 void print_help(const command *self);
 
-/* A command's flags, after the recording options if it takes those. Set `of` and zero the rest. */
-typedef struct flag_roll {
-    const command *of;
-    size_t position;
-
-    flag current;
-    const char *initial; /* null if its help says so */
-} flag_roll;
-
-bool next_flag(flag_roll *roll);
-
 #endif

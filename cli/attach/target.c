@@ -96,12 +96,6 @@ void target_put_path(buffer *out, const target *process, const char *path) {
     buffer_put_string(out, path);
 }
 
-fd_path path_of_fd(int fd) {
-    fd_path path;
-    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", fd);
-    return path;
-}
-
 const char *user_name(uid_t uid) {
     static char number[16];
     const struct passwd *user = getpwuid(uid);

@@ -3,6 +3,7 @@
 #define CLI_ATTACH_TARGET_H
 
 #include "base/containers/buffer.h"
+#include "base/os/temporary_file.h"
 #include "base/text/error.h"
 
 #include <sys/types.h>
@@ -18,10 +19,6 @@ typedef struct target {
     char proc[32]; /* its folder in /proc */
 } target;
 
-typedef struct fd_path {
-    char text[32];
-} fd_path;
-
 bool target_open(target *process, pid_t pid, hl_error *error);
 void target_close(target *process);
 
@@ -36,9 +33,6 @@ bool target_shares_path(const target *process, const char *path);
 
 /* Appends how we reach one of its absolute paths. */
 void target_put_path(buffer *out, const target *process, const char *path);
-
-/* A short path to an open folder. It works whichever user we have become. */
-fd_path path_of_fd(int fd);
 
 /* The name, or the number. Valid until the next call. */
 const char *user_name(uid_t uid);

@@ -95,14 +95,15 @@ static bool describe_for_duckdb(const invocation *call, const char *folder) {
     return output_close(&out, ok);
 }
 
-bool export_csv(analysis *session, uint32_t first, uint32_t last, const char *folder, const char *name) {
+bool export_csv(const invocation *call, query *asked, uint32_t first, uint32_t last, const char *folder,
+                const char *name) {
     csv_folder *self = calloc(1, sizeof *self);
     require_memory(self);
-    self->error = &session->error;
+    self->error = &asked->error;
     table_id opened = 0;
-    while (opened < TABLE_COUNT && open_table(self, opened, session->call, folder, name)) opened++;
+    while (opened < TABLE_COUNT && open_table(self, opened, call, folder, name)) opened++;
     bool ok = opened == TABLE_COUNT &&
-              rows_export(&session->recording, first, last, &(row_sink){self, put_row}, self->error);
+              rows_export(asked->recording, first, last, &(row_sink){self, put_row}, self->error);
     for (table_id table = 0; table < opened; table++) ok = ok && flush(&self->tables[table], self->error);
     for (table_id table = 0; table < opened; table++) {
         ok = output_close(&self->tables[table].file, ok);
@@ -110,7 +111,7 @@ bool export_csv(analysis *session, uint32_t first, uint32_t last, const char *fo
     }
     free(self);
     end_progress();
-    ok = ok && describe_for_duckdb(session->call, folder);
+    ok = ok && describe_for_duckdb(call, folder);
     if (ok) print_line("The tables are in %s/*/recording=%s/data.csv", folder, name);
     return ok;
 }

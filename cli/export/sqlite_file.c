@@ -66,23 +66,23 @@ static bool fill(database *self, const source *recording, uint32_t first, uint32
     for (table_id table = 0; ok && table < TABLE_COUNT; table++) ok = create_table(self, table);
     ok = ok && rows_export(recording, first, last, &(row_sink){self, insert_row}, self->error);
     for (const table_schema *schema = table_schemas; schema < table_schemas + TABLE_COUNT; schema++) {
-        for (const char *const *column = schema->indexed; ok && *column; column++)
-            ok = execute(self, sqlite3_mprintf("CREATE INDEX %s_by_%s ON %s (%s)", schema->name, *column,
-                                               schema->name, *column));
+        for (const char *const *name = schema->indexed; ok && *name; name++)
+            ok = execute(self, sqlite3_mprintf("CREATE INDEX %s_by_%s ON %s (%s)", schema->name, *name,
+                                               schema->name, *name));
     }
     return ok && execute(self, sqlite3_mprintf("ANALYZE; COMMIT"));
 }
 
-bool export_sqlite(analysis *session, uint32_t first, uint32_t last, const char *path) {
+bool export_sqlite(const invocation *call, query *asked, uint32_t first, uint32_t last, const char *path) {
     output_file out;
-    database self = {.error = &session->error};
-    if (!output_open(&out, session->call, path)) return false;
+    database self = {.error = &asked->error};
+    if (!output_open(&out, call, path)) return false;
     char draft[PATH_MAX]; /* absolute, so that SQLite cannot take it for a URI */
     bool ok = (realpath(out.draft, draft) ||
                fail(self.error, HL_INVALID, "a database needs a file of its own, and not a pipe")) &&
               check(&self, sqlite3_open_v2(draft, &self.handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                                            NULL)) &&
-              fill(&self, &session->recording, first, last);
+              fill(&self, asked->recording, first, last);
     for (table_id table = 0; table < TABLE_COUNT; table++) sqlite3_finalize(self.inserts[table]);
     sqlite3_close(self.handle);
     end_progress();

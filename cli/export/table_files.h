@@ -1,12 +1,13 @@
-/* The two forms of the tables. Each sets the session's error or says what is wrong. */
+/* The two forms of the tables. Each sets the query's error or says what is wrong. */
 #ifndef CLI_EXPORT_TABLE_FILES_H
 #define CLI_EXPORT_TABLE_FILES_H
 
-#include "cli/analysing.h"
+#include "cli/asking.h"
 
-bool export_sqlite(analysis *session, uint32_t first, uint32_t last, const char *path);
+bool export_sqlite(const invocation *call, query *asked, uint32_t first, uint32_t last, const char *path);
 
 /* FOLDER/TABLE/recording=NAME/data.csv, so that one folder takes any number of recordings. */
-bool export_csv(analysis *session, uint32_t first, uint32_t last, const char *folder, const char *name);
+bool export_csv(const invocation *call, query *asked, uint32_t first, uint32_t last, const char *folder,
+                const char *name);
 
 #endif

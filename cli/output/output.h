@@ -1,11 +1,13 @@
-/* Messages, text and JSON. Whatever comes from a heap or a file passes through here, and stays text. */
+/* Messages, and the printing of text and JSON. Whatever comes from a heap or a file passes through here, and
+ * stays text. */
 #ifndef CLI_OUTPUT_OUTPUT_H
 #define CLI_OUTPUT_OUTPUT_H
 
 #include "base/text/error.h"
 #include "base/text/quantity.h"
 
-#include <jansson.h>
+#include "base/text/text.h"
+#include "query/answers/json.h"
 
 /* One line on standard error. */
 PRINTF_LIKE(1) void say(const char *format, ...);
@@ -28,22 +30,10 @@ static inline void require_memory(bool has_memory) {
 /* 2026-12-25 09:30:00, in local time. */
 short_text time_text(uint64_t unix_ms);
 
-/* "" or "s". */
-const char *plural(uint64_t count);
+enum { JSON_STYLE = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15) };
 
-void put_number(json_t *object, const char *key, uint64_t value);
-void put_text(json_t *object, const char *key, const char *text); /* null gives null */
-void put_flag(json_t *object, const char *key, bool value);
-void put_real(json_t *object, const char *key, double value);
-void put_milliseconds(json_t *object, const char *key, uint64_t ns);
-
-void append_number(json_t *array, uint64_t value);
-void append_text(json_t *array, const char *text);
-
-/* Each returns what it added, borrowed. */
-json_t *put_array(json_t *object, const char *key);
-json_t *put_object(json_t *object, const char *key);
-json_t *append_object(json_t *array);
+/* As print_json spells it. Free it with free. */
+char *json_text(const json_t *value, bool is_one_line);
 
 /* Prints and frees it. */
 void print_json(json_t *document);

@@ -95,15 +95,6 @@ void output_announce(const output_file *file, const char *what) {
         print_line("The %s is in %s (%s)", what, file->path, size_text((uint64_t)made.st_size).text);
 }
 
-bool write_whole(int fd, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(fd, (const char *)bytes + done, size - done);
-        if (count < 0 && errno != EINTR) return false;
-        if (count > 0) done += (size_t)count;
-    }
-    return true;
-}
-
 int write_to_fd(void *fd, const void *bytes, size_t size) {
     return write_whole(*(int *)fd, bytes, size) ? 0 : errno;
 }

@@ -3,6 +3,7 @@
 #ifndef CLI_OUTPUT_OUTPUT_FILE_H
 #define CLI_OUTPUT_OUTPUT_FILE_H
 
+#include "base/os/temporary_file.h"
 #include "cli/arguments/command.h"
 
 #define FLAG_OVERWRITE \
@@ -29,9 +30,6 @@ bool say_write_failure(const output_file *file);
 
 /* "The report is in PATH (SIZE)", unless that was a stream. */
 void output_announce(const output_file *file, const char *what);
-
-/* False and errno. */
-bool write_whole(int fd, const void *bytes, size_t size);
 
 /* An hl_sink, whose context points to a descriptor. */
 int write_to_fd(void *fd, const void *bytes, size_t size);

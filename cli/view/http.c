@@ -32,6 +32,13 @@ reply reply_error(unsigned status, const char *message) {
     return reply_json(status, document);
 }
 
+reply reply_failure(const hl_error *error) {
+    json_t *document = json_object();
+    put_text(document, "error", error->message);
+    put_text(document, "code", hl_status_name(error->status));
+    return reply_json(MHD_HTTP_UNPROCESSABLE_CONTENT, document);
+}
+
 static reply refuse(const char *why) {
     buffer text = {0};
     buffer_put_string(&text, why);

@@ -42,4 +42,7 @@ reply reply_with(unsigned status, const char *type, buffer body);
 reply reply_json(unsigned status, json_t *document);
 reply reply_error(unsigned status, const char *message);
 
+/* Status 422, and the name of the error's status as `code` too. */
+reply reply_failure(const hl_error *error);
+
 #endif

@@ -12,7 +12,8 @@ enum { MOST_HEAVY = 2, MOST_REMEMBERED = 200, MOST_REMEMBERED_BYTES = 256 << 20 
 
 typedef struct job {
     job_board *board;
-    buffer key; /* the version and then the words */
+    buffer key;  /* the version, the question and its arguments, each ending with NUL */
+    query asked; /* its arguments lie in the key */
     bool is_heavy;
     job_stage stage;
     uint32_t dump;
@@ -20,11 +21,11 @@ typedef struct job {
     uint64_t last_asked;
     size_t askers;
     bool was_dropped;
-    subcommand_result result;
+    buffer answer;
 } job;
 
-void jobs_open(job_board *board) {
-    *board = (job_board){0};
+void jobs_open(job_board *board, const subject *file) {
+    *board = (job_board){.file = file};
     pthread_mutex_init(&board->lock, NULL);
     condition_init(&board->changed);
 }
@@ -32,7 +33,7 @@ void jobs_open(job_board *board) {
 static void forget(job_board *board, size_t position) {
     job *old = board->jobs.items[position];
     board->jobs.items[position] = board->jobs.items[--board->jobs.count];
-    subcommand_result_free(&old->result);
+    buffer_free(&old->answer);
     buffer_free(&old->key);
     free(old);
 }
@@ -55,17 +56,23 @@ static bool is_wanted(job *self) {
 static bool watch(void *context, uint32_t dump, uint32_t dump_count) {
     job *self = context;
     pthread_mutex_lock(&self->board->lock);
-    self->dump = dump;
+    if (dump > self->dump) self->dump = dump;
     self->dump_count = dump_count;
     bool goes_on = is_wanted(self);
     pthread_mutex_unlock(&self->board->lock);
     return goes_on;
 }
 
-static void run_child(job *self) {
-    size_t version_size = strlen((const char *)self->key.bytes) + 1;
-    buffer words = {.bytes = self->key.bytes + version_size, .size = self->key.size - version_size};
-    subcommand_run_words(&self->result, &words, watch, self);
+static int append_json(const char *text, size_t size, void *answer) {
+    buffer_put(answer, text, size);
+    return ((buffer *)answer)->failed;
+}
+
+static void answer(job *self) {
+    json_t *document = subject_ask(self->board->file, &self->asked);
+    if (document && json_dump_callback(document, append_json, &self->answer, JSON_COMPACT | JSON_STYLE) != 0)
+        (void)fail_memory(&self->asked.error);
+    json_decref(document);
 }
 
 static void *work(void *argument) {
@@ -78,11 +85,12 @@ static void *work(void *argument) {
         self->stage = JOB_RUNNING;
         board->heavy_running += self->is_heavy;
         pthread_mutex_unlock(&board->lock);
-        run_child(self);
+        answer(self);
         pthread_mutex_lock(&board->lock);
         board->heavy_running -= self->is_heavy;
     }
-    self->stage = self->result.has_succeeded ? JOB_SUCCEEDED : JOB_FAILED;
+    if (self->was_dropped) error_set(&self->asked.error, HL_CANCELLED, "the question was cancelled");
+    self->stage = self->asked.error.status == HL_OK ? JOB_SUCCEEDED : JOB_FAILED;
     board->threads--;
     pthread_cond_broadcast(&board->changed);
     pthread_mutex_unlock(&board->lock);
@@ -100,7 +108,7 @@ static void make_room(job_board *board) {
         for (size_t i = 0; i < board->jobs.count; i++) {
             const job *each = board->jobs.items[i];
             if (!is_idle(each)) continue;
-            bytes += each->result.output.size;
+            bytes += each->answer.size;
             if (oldest == SIZE_MAX || each->last_asked < board->jobs.items[oldest]->last_asked) oldest = i;
         }
         if (oldest == SIZE_MAX || (board->jobs.count < MOST_REMEMBERED && bytes < MOST_REMEMBERED_BYTES))
@@ -109,8 +117,28 @@ static void make_room(job_board *board) {
     }
 }
 
-/* Takes over the key. */
-static job *find_or_start(job_board *board, buffer key, bool is_heavy) {
+static void put_word(buffer *key, const char *word) {
+    buffer_put(key, word, strlen(word) + 1);
+}
+
+/* Gives the place in the key of each argument. */
+static buffer key_of(const query *wanted, const char *version, size_t *places) {
+    buffer key = {0};
+    put_word(&key, version);
+    put_word(&key, wanted->question->name);
+    for (size_t i = 0; i < MOST_PARAMETERS; i++) {
+        if (!wanted->arguments[i].text) continue;
+        put_word(&key, wanted->question->parameters[i].name);
+        places[i] = key.size;
+        put_word(&key, wanted->arguments[i].text);
+    }
+    require_memory(!key.failed);
+    return key;
+}
+
+static job *find_or_start(job_board *board, const query *wanted, const char *version) {
+    size_t places[MOST_PARAMETERS] = {0};
+    buffer key = key_of(wanted, version, places);
     for (size_t i = 0; i < board->jobs.count; i++) {
         job *each = board->jobs.items[i];
         if (each->was_dropped || each->key.size != key.size ||
@@ -122,35 +150,35 @@ static job *find_or_start(job_board *board, buffer key, bool is_heavy) {
     make_room(board);
     job *fresh = malloc(sizeof *fresh);
     require_memory(fresh && array_push(&board->jobs, fresh));
-    *fresh = (job){.board = board, .key = key, .is_heavy = is_heavy};
+    *fresh = (job){.board = board,
+                   .key = key,
+                   .asked = *wanted,
+                   .is_heavy = !wanted->question->is_light || !wanted->question->is_light(wanted)};
+    fresh->asked.watch = (watcher){watch, fresh};
+    for (size_t i = 0; i < MOST_PARAMETERS; i++)
+        fresh->asked.arguments[i].text = places[i] ? (const char *)key.bytes + places[i] : NULL;
     pthread_t thread;
-    hl_error error = {0};
-    if (quiet_thread_start(&thread, "analysis", work, fresh, &error)) {
+    if (quiet_thread_start(&thread, "question", work, fresh, &fresh->asked.error)) {
         pthread_detach(thread);
         board->threads++;
     } else {
         fresh->stage = JOB_FAILED;
-        buffer_put_string(&fresh->result.complaint, error.message);
     }
     return fresh;
 }
 
-job_news jobs_ask(job_board *board, const job_order *order) {
-    buffer key = {0};
-    buffer_put(&key, order->version, strlen(order->version) + 1);
-    buffer_put(&key, order->words.bytes, order->words.size);
-    require_memory(!key.failed);
+job_news jobs_ask(job_board *board, const query *wanted, const char *version) {
     pthread_mutex_lock(&board->lock);
-    job *found = find_or_start(board, key, order->is_heavy);
+    job *found = find_or_start(board, wanted, version);
     found->askers++;
     found->last_asked = monotonic_ns();
     for (uint64_t until = found->last_asked + ASK_WAIT;
          found->stage < JOB_SUCCEEDED && monotonic_ns() < until;)
         condition_wait_until(&board->changed, &board->lock, until);
     found->askers--;
-    job_news news = {found->stage, found->dump, found->dump_count, {0}};
-    const buffer *text = found->stage == JOB_SUCCEEDED ? &found->result.output : &found->result.complaint;
-    if (found->stage >= JOB_SUCCEEDED && text->size > 0) buffer_put(&news.text, text->bytes, text->size);
+    job_news news = {found->stage, found->dump, .dump_count = found->dump_count};
+    if (found->stage == JOB_SUCCEEDED) buffer_put(&news.text, found->answer.bytes, found->answer.size);
+    if (found->stage == JOB_FAILED) news.error = found->asked.error;
     /* The next to ask tries again. */
     found->was_dropped |= found->stage == JOB_FAILED;
     pthread_mutex_unlock(&board->lock);

@@ -1,55 +1,41 @@
 #include "cli/view/report_data.h"
 
-#include "cli/analysing.h"
-#include "cli/view/question.h"
+#include "cli/asking.h"
 #include "cli/view/routes.h"
 #include "hprof/import.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* A report is for attaching to a ticket. Of a long tape it has events spread evenly among those with new
  * tiles. */
 enum { MOST_SCENES = 60, MOST_EVENTS = 20000 };
 
-static bool show_progress_of(void *context, uint32_t dump, uint32_t dump_count) {
-    (void)context;
-    if (dump != 0 && isatty(STDERR_FILENO)) show_progress(dump, dump_count);
-    return true;
-}
-
 /* The key is the route that the page would ask. `by` may be null. */
-static json_t *put_analysis(json_t *analyses, const subject *file, const char *key, const char *name,
-                            const char *by, hl_error *error) {
-    buffer words = {0};
-    question_begin(&words, name);
-    if (by) question_put_flag(&words, "by", by);
-    question_put_files(&words, name, file);
-    subcommand_result result = {0};
-    subcommand_run_words(&result, &words, show_progress_of, NULL);
-    buffer_free(&words);
-    json_t *document = result.has_succeeded
-                           ? json_loadb((const char *)result.output.bytes, result.output.size, 0, NULL)
-                           : NULL;
-    if (!document)
-        error_set(error, HL_DAMAGED, "%s: %s", reads_gc_log(name) ? file->logs.all.items[0].name : file->name,
-                  buffer_string(&result.complaint));
-    if (document) json_object_del(document, "file");
-    if (document) require_memory(json_object_set_new(analyses, key, document) == 0);
-    subcommand_result_free(&result);
-    return document;
+static json_t *put_answer(json_t *analyses, const subject *file, const question *wanted, const char *by,
+                          hl_error *error) {
+    query asked = terminal_query(wanted);
+    asked.remark = NULL;
+    if (by) query_give(&asked, "by", by);
+    json_t *answer = subject_ask(file, &asked);
+    if (!answer) {
+        error_set(error, asked.error.status, "%s%s%.250s", wanted->reads_gc_log ? "" : file->name,
+                  wanted->reads_gc_log ? "" : ": ", asked.error.message);
+        return NULL;
+    }
+    char key[64];
+    snprintf(key, sizeof key, "%s%s%s", wanted->name, by ? "?by=" : "", by ? by : "");
+    json_object_del(answer, "file");
+    return put_value(analyses, key, answer);
 }
 
 static bool put_analyses(json_t *analyses, const subject *file, hl_error *error) {
-    const json_t *info = put_analysis(analyses, file, "info", "info", NULL, error);
-    if (!info || json_array_size(json_object_get(info, "dumps")) == 0) return info != NULL;
-    const char *engine =
-        json_string_value(json_object_get(json_array_get(json_object_get(info, "dumps"), 0), "engine"));
-    if (!put_analysis(analyses, file, "histogram", "histogram", NULL, error)) return false;
-    if (engine && strcmp(engine, HPROF_ENGINE) == 0) return true;
-    return put_analysis(analyses, file, "timeline?by=class", "timeline", "class", error) &&
-           put_analysis(analyses, file, "timeline?by=birth", "timeline", "birth", error) &&
-           put_analysis(analyses, file, "leaks", "leaks", NULL, error);
+    const json_t *info = put_answer(analyses, file, &info_question, NULL, error);
+    if (!info || rows_at(info, "dumps") == 0) return info != NULL;
+    if (!put_answer(analyses, file, &histogram_question, NULL, error)) return false;
+    return strcmp(text_at(row_at(info, "dumps", 0), "engine"), HPROF_ENGINE) == 0 ||
+           (put_answer(analyses, file, &timeline_question, "class", error) &&
+            put_answer(analyses, file, &timeline_question, "birth", error) &&
+            put_answer(analyses, file, &leaks_question, NULL, error));
 }
 
 static void put_base64(json_t *object, const char *key, const buffer *bytes) {
@@ -113,7 +99,7 @@ json_t *report_data(const subject *file, hl_error *error) {
     json_t *data = json_object();
     json_t *analyses = put_object(data, "analyses");
     bool ok = file->kind != RECORDING || put_analyses(analyses, file, error);
-    ok = ok && (file->logs.all.count == 0 || put_analysis(analyses, file, "gclog", "gclog", NULL, error));
+    ok = ok && (file->logs.all.count == 0 || put_answer(analyses, file, &gclog_question, NULL, error));
     if (ok) feed_wait(&feed);
     ok = ok && (feed.phase != FEED_FAILED || fail(error, HL_DAMAGED, "%s: %s", file->name, feed.message));
     if (ok) {

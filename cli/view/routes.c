@@ -1,7 +1,7 @@
 #include "cli/view/routes.h"
 
 #include "base/text/text.h"
-#include "cli/output/output.h"
+#include "cli/attach/agent_client.h"
 #include "cli/view/settings.h"
 
 #include <stdio.h>
@@ -21,20 +21,21 @@ static reply answer_settings(const request *asked) {
     bool ok = json_is_object(settings) ? settings_save(settings, &error)
                                        : fail(&error, HL_INVALID, "the settings must be a JSON object");
     json_decref(settings);
-    return ok ? reply_json(MHD_HTTP_OK, json_object())
-              : reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, error.message);
+    return ok ? reply_json(MHD_HTTP_OK, json_object()) : reply_failure(&error);
 }
 
 static reply answer_dump(const viewer *self) {
-    char pid[16];
-    snprintf(pid, sizeof pid, "%d", self->file.pid);
-    subcommand_result result = {0};
-    subcommand_run(&result, (const char *[]){"dump", pid, NULL}, NULL, NULL);
-    reply answer = result.has_succeeded
-                       ? reply_json(MHD_HTTP_OK, json_object())
-                       : reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, buffer_string(&result.complaint));
-    subcommand_result_free(&result);
-    return answer;
+    target process;
+    hl_error error = {0};
+    buffer state = {0};
+    if (target_open(&process, self->file.pid, &error)) {
+        int connection =
+            target_check_access(&process, &error) ? agent_connect_patiently(&process, &error) : -1;
+        if (connection >= 0) agent_ask(connection, "dump", NULL, &state, &error);
+        target_close(&process);
+    }
+    buffer_free(&state);
+    return error.status == HL_OK ? reply_json(MHD_HTTP_OK, json_object()) : reply_failure(&error);
 }
 
 reply viewer_answer(void *context, const request *asked) {

@@ -1,9 +1,7 @@
 #include "cli/view/subject.h"
 
-#include "cli/dump_file.h"
-#include "cli/hprof_file.h"
+#include "cli/commands/gcspy/playable.h"
 #include "cli/output/output.h"
-#include "cli/playable.h"
 #include "format/section.h"
 #include "parser/input_file.h"
 
@@ -27,38 +25,40 @@ bool subject_open_dumps(subject *self, const char *path) {
         return false;
     }
     if (!can_be_read_again(path)) return false;
-    bool holds_trace = is_trace(path);
-    dump_file file;
     hl_error error = {0};
-    if (!dump_file_open(&file, path, OPEN_WITH_VALUES, &error)) {
-        say("%s: %s", path, error.message);
+    bool is_open = input_open(&self->dumps, path, READ_OFTEN, &error);
+    bool holds_trace = is_open && is_trace(&self->dumps);
+    if (!is_open) say("%s: %s", path, error.message);
+    if (!is_open || !check_playable(&self->dumps, holds_trace)) {
+        input_close(&self->dumps);
         return false;
     }
-    if (!file.is_converted && !(holds_trace ? check_trace(path) : check_recording(path))) {
-        close(file.fd);
-        return false;
-    }
-    self->fd = file.fd;
     self->kind = holds_trace ? TRACE : RECORDING;
     snprintf(self->name, sizeof self->name, "%s", basename(path));
+    snprintf(self->path, sizeof self->path, "%s", path);
+    self->dumps.path = self->dumps.name = self->path;
     return true;
 }
 
 /* One that cannot be read counts too, so that the reason is given. */
 static bool holds_dumps(const char *path) {
     uint8_t start[FILE_HEADER_SIZE] = {0};
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool is_readable = fd >= 0 && read(fd, start, sizeof start) >= 0;
-    bool holds_heap = !is_readable || file_header_resembles(start) || is_hprof(fd);
-    if (fd >= 0) close(fd);
-    return holds_heap || is_trace(path);
+    input file;
+    bool holds = !input_open(&file, path, READ_OFTEN, &(hl_error){0}) ||
+                 pread(file.fd, start, sizeof start, 0) < 0 || file_header_resembles(start) ||
+                 file.is_hprof || is_trace(&file);
+    input_close(&file);
+    return holds;
 }
 
 static bool open_logs(subject *self, char *const *paths) {
     for (char *const *path = paths; *path; path++) {
-        if (is_gc_log(*path)) return log_files_open(&self->logs, paths);
+        hl_error error = {0};
+        if (is_gc_log(*path)) return log_files_open(&self->logs, paths, &error) || !say_failure(&error);
     }
-    check_recording(*paths);
+    input file;
+    if (input_open(&file, *paths, READ_OFTEN, &(hl_error){0})) check_playable(&file, false);
+    input_close(&file);
     say("%s has no GC events either", *paths);
     return false;
 }
@@ -81,12 +81,32 @@ bool subject_open(subject *self, char *const *paths) {
 }
 
 void subject_close(subject *self) {
-    if (self->kind != NO_FILE) close(self->fd);
+    if (self->kind != NO_FILE) input_close(&self->dumps);
     log_files_close(&self->logs);
 }
 
+json_t *subject_ask(const subject *self, query *asked) {
+    json_t *answer = NULL;
+    hl_error *error = &asked->error;
+    input file = {.fd = -1};
+    log_files logs = {0};
+    if (asked->question->reads_gc_log) {
+        if ((self->logs.all.count > 0 || fail(error, HL_UNANSWERABLE, "no GC log was given")) &&
+            log_files_reopen(&logs, &self->logs, error) && query_give(asked, "chart", ""))
+            answer = query_gc_log(asked, &logs);
+    } else if ((self->kind == RECORDING || fail(error, HL_UNANSWERABLE, "analyses need a recording")) &&
+               input_reopen(&file, &self->dumps, error)) {
+        answer = query_dumps(asked, &file);
+    }
+    input_close(&file);
+    log_files_close(&logs);
+    if (error->status == HL_OK) return answer;
+    json_decref(answer);
+    return NULL;
+}
+
 bool subject_is_growing(const subject *self) {
-    return self->kind == RECORDING && input_is_being_written(&(input_file){.fd = self->fd, .spool = -1});
+    return self->kind == RECORDING && file_is_being_written(self->dumps.fd);
 }
 
 static uint64_t size_of(int fd) {
@@ -109,6 +129,6 @@ void subject_describe(const subject *self, json_t *state) {
     put_text(file, "name", self->name);
     put_number(file, "pid", (uint64_t)self->pid);
     put_flag(file, "is_growing", subject_is_growing(self));
-    put_number(file, "file_bytes", self->kind == NO_FILE ? 0 : size_of(self->fd));
+    put_number(file, "file_bytes", self->kind == NO_FILE ? 0 : size_of(self->dumps.fd));
     if (self->logs.all.count > 0) describe_log(&self->logs, put_object(state, "log"));
 }

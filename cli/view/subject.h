@@ -3,7 +3,7 @@
 #define CLI_VIEW_SUBJECT_H
 
 #include "base/text/error.h"
-#include "cli/gclog/log_files.h"
+#include "query/query.h"
 
 #include <jansson.h>
 
@@ -11,7 +11,8 @@ typedef enum subject_kind { NO_FILE, RECORDING, TRACE } subject_kind;
 
 typedef struct subject {
     subject_kind kind;
-    int fd;
+    input dumps; /* or the trace; a thread that reads it opens it again */
+    char path[PATH_MAX];
     char name[256]; /* without its folder */
     int pid;        /* of the JVM that is followed, or 0 */
     log_files logs;
@@ -21,6 +22,9 @@ typedef struct subject {
 bool subject_open(subject *self, char *const *paths);
 bool subject_open_dumps(subject *self, const char *path);
 void subject_close(subject *self);
+
+/* Asks whichever of the files the question is about, with a chart for a GC log. Null on any error. */
+json_t *subject_ask(const subject *self, query *asked);
 
 /* Whether an agent is still writing it. */
 bool subject_is_growing(const subject *self);

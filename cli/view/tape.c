@@ -3,7 +3,6 @@
 #include "base/os/temporary_file.h"
 #include "cli/output/output.h"
 #include "cli/view/picture.h"
-#include "cli/view/subcommand.h"
 #include "gcspy/trace.h"
 
 #include <errno.h>
@@ -186,7 +185,7 @@ gzFile tape_open_trace(tape *self, uint64_t *size) {
     pthread_mutex_lock(&self->lock);
     *size = self->trace_bytes;
     gzFile copy = self->trace && gzflush(self->trace, Z_SYNC_FLUSH) == Z_OK
-                      ? gzopen(path_of_held(self->trace_fd).text, "re")
+                      ? gzopen(path_of_fd(self->trace_fd).text, "re")
                       : NULL;
     pthread_mutex_unlock(&self->lock);
     return copy;

@@ -1,15 +1,16 @@
 #include "cli/view/tile_feed.h"
 
 #include "base/os/quiet_thread.h"
+#include "cli/commands/gcspy/playable.h"
 #include "cli/output/output.h"
-#include "cli/playable.h"
-#include "cli/view/subcommand.h"
 #include "gcspy/client.h"
 #include "gcspy/sockets.h"
 #include "gcspy/tap.h"
 #include "gcspy/trace.h"
 
 #include <heaplapse/parser.h>
+
+#include <errno.h>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -44,20 +45,31 @@ static bool on_event_unless_stopped(void *context, gcspy_model *model, const gcs
     return !is_told_to_stop(context, 0) && tape_reader(context).on_event(context, model, event);
 }
 
-static void play_trace(tile_feed *feed, hl_error *error) {
+static void play_trace(tile_feed *feed, const input *dumps, hl_error *error) {
     update_reader reader = tape_reader(&feed->reel);
     reader.on_event = on_event_unless_stopped;
-    FILE *file = open_trace(path_of_held(feed->file->fd).text, error);
+    FILE *file = open_trace(dumps, error);
     if (file) trace_read(file, &reader, error);
     if (file) fclose(file);
     model_free(&reader.model);
 }
 
-static void feed_parser(tile_feed *feed, hl_parser *parser) {
+typedef struct conversion {
+    tile_feed *feed;
+    hl_parser *parser;
+} conversion;
+
+static int feed_converted(void *context, const void *bytes, size_t size) {
+    const conversion *self = context;
+    return !is_told_to_stop(self->feed, 0) && hl_parser_feed(self->parser, bytes, size) == HL_OK ? 0
+                                                                                                 : ECANCELED;
+}
+
+static void feed_parser(tile_feed *feed, const input *dumps, hl_parser *parser) {
     char bytes[1 << 16];
     for (off_t offset = 0; !is_told_to_stop(feed, 0);) {
         bool may_grow = feed->follows && subject_is_growing(feed->file);
-        ssize_t count = pread(feed->file->fd, bytes, sizeof bytes, offset);
+        ssize_t count = pread(dumps->fd, bytes, sizeof bytes, offset);
         if (count > 0 && hl_parser_feed(parser, bytes, (size_t)count) != HL_OK) return;
         if (count > 0) offset += count;
         if (count <= 0 && !may_grow) {
@@ -68,17 +80,20 @@ static void feed_parser(tile_feed *feed, hl_parser *parser) {
     }
 }
 
-static void play_recording(tile_feed *feed, hl_error *error) {
+static void play_recording(tile_feed *feed, const input *dumps, hl_error *error) {
     update_reader reader = tape_reader(&feed->reel);
-    tap source;
+    tap driver;
     hl_parser *parser = hl_parser_create();
-    require_memory(tap_open(&source, &reader, feed->file->name) && parser);
-    for (size_t i = 0; i < COUNT_OF(source.listeners); i++)
-        require_memory(hl_parser_add_listener(parser, &source.listeners[i]) == HL_OK);
-    feed_parser(feed, parser);
-    *error = *hl_parser_error(parser);
+    require_memory(tap_open(&driver, &reader, feed->file->name) && parser);
+    for (size_t i = 0; i < COUNT_OF(driver.listeners); i++)
+        require_memory(hl_parser_add_listener(parser, &driver.listeners[i]) == HL_OK);
+    if (dumps->is_hprof)
+        input_convert(dumps, HPROF_ARRAY_ELEMENTS, feed_converted, &(conversion){feed, parser}, error);
+    if (!dumps->is_hprof) feed_parser(feed, dumps, parser);
+    if (hl_parser_error(parser)->status != HL_OK || is_told_to_stop(feed, 0))
+        *error = *hl_parser_error(parser);
     hl_parser_free(parser);
-    tap_close(&source);
+    tap_close(&driver);
 }
 
 static bool on_pause(void *context) {
@@ -110,7 +125,13 @@ static void follow_server(tile_feed *feed, hl_error *error) {
 static void *run_feed(void *argument) {
     tile_feed *feed = argument;
     hl_error error = {0};
-    (feed->is_server ? follow_server : feed->file->kind == TRACE ? play_trace : play_recording)(feed, &error);
+    input dumps = {.fd = -1};
+    if (feed->is_server) {
+        follow_server(feed, &error);
+    } else if (input_reopen(&dumps, &feed->file->dumps, &error)) {
+        (feed->file->kind == TRACE ? play_trace : play_recording)(feed, &dumps, &error);
+    }
+    input_close(&dumps);
     if (feed->reel.error.status != HL_OK) error = feed->reel.error;
     pthread_mutex_lock(&feed->lock);
     if (feed->requests_fd >= 0) close(feed->requests_fd);

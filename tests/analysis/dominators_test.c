@@ -1,9 +1,7 @@
-#include "analysis/dominators/dominators.h"
+#include "snapshot/snapshot.h"
 #include "tests/support/jdks.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"
-
-#include <fcntl.h>
 
 SCRATCH_SUITE(dominators);
 
@@ -63,22 +61,22 @@ Test(dominators, agree_with_removing_each_object_in_turn) {
     for (uint64_t seed = 1; seed <= 600; seed++) {
         naive_graph naive = save_random_graph(seed);
         hl_error error = {0};
-        source recording;
-        graph heap = {0};
-        dominator_tree tree = {0};
-        bool ok = source_open(&recording, open("a.lapse", O_RDONLY), &error) &&
-                  graph_load(&heap, &recording, 1, seed % 2, NULL, &error) &&
-                  dominators_build(&tree, &heap, true, &error);
+        input file;
+        source recording = {0};
+        snapshot dump = snapshot_of(&recording, 1);
+        const dominator_tree *tree = &dump.dominators;
+        bool ok = input_open(&file, "a.lapse", READ_OFTEN, &error) &&
+                  source_open(&recording, &file, NULL, (watcher){0}, &error) &&
+                  snapshot_dominators(&dump, &error);
         uint64_t all = reachable_bytes(&naive, 0);
         for (uint32_t node = 1; ok && node <= naive.nodes; node++) {
             uint64_t expected = all - reachable_bytes(&naive, node);
-            ok = tree.vertices[node] <= tree.last_strong_vertex ? retained_by(&tree, node) == expected
-                                                                : expected == 0;
+            ok = has_strong_path(tree, node) ? tree->retained[node] == expected : expected == 0;
         }
         cr_assert(ok, "seed %lu %s", seed, error.message);
-        dominators_free(&tree);
-        graph_free(&heap);
+        snapshot_close(&dump);
         source_close(&recording);
+        input_close(&file);
     }
 }
 
@@ -114,7 +112,8 @@ Test(dominators, a_long_list_needs_no_stack_and_may_live_in_files) {
                             "retained_bytes"),
                   16 * LENGTH);
     expect_contains(succeeds(heaplapse("path a.lapse %d", LENGTH)), "(that step comes 299,999 times)");
-    expect_failure(shell("TMPDIR=missing " CLI " dominators a.lapse --memory 100k"), 1, "set TMPDIR");
+    expect_failure(shell("HEAPLAPSE_CACHE=off TMPDIR=missing " CLI " dominators a.lapse --memory 100k"), 1,
+                   "set TMPDIR");
 }
 
 Test(dominators, agree_with_visualvm) {

@@ -1,10 +1,10 @@
 /* libFuzzer target. The first byte chooses how the rest is read: as a file, or as the contents of sections,
  * which then get true checksums so that the decoders behind them are reached. */
 #include "analysis/histogram/histogram.h"
-#include "analysis/summary/summary.h"
 #include "analysis/verify/verify.h"
 #include "base/containers/cursor.h"
 #include "format/section.h"
+#include "snapshot/source/summary.h"
 
 #include <heaplapse/heaplapse.h>
 

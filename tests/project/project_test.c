@@ -9,27 +9,29 @@ SCRATCH_SUITE(project);
 #define IN_PRODUCT "cd '" PRODUCT_FOLDER "' && "
 
 Test(project, a_folder_includes_only_from_earlier_rows) {
-    const char *const rules[][2] = {{"include", "heaplapse"},
-                                    {"base", "base"},
-                                    {"format", "base|format"},
-                                    {"parser", "base|format|parser"},
-                                    {"hprof", "base|format|hprof"},
-                                    {"gcspy", "base|format|gcspy"},
-                                    {"gclog", "base|gclog"},
-                                    {"control", "base|control"},
-                                    {"agent", "base|format|gcspy|control|agent"},
-                                    {"analysis", "base|format|parser|hprof|gclog|analysis"},
-                                    {"java", "base|format|parser|java"},
-                                    {"cli", "base|format|parser|hprof|gcspy|gclog|control|analysis|cli"}};
+    const char *const rules[][2] = {
+        {"include", "heaplapse"},
+        {"base", "base"},
+        {"format", "base|format"},
+        {"parser", "base|format|parser"},
+        {"hprof", "base|format|hprof"},
+        {"gcspy", "base|format|gcspy"},
+        {"gclog", "base|gclog"},
+        {"control", "base|control"},
+        {"agent", "base|format|gcspy|control|agent"},
+        {"snapshot", "base|format|parser|hprof|gclog|snapshot"},
+        {"analysis", "base|format|hprof|gclog|snapshot|analysis"},
+        {"query", "base|format|hprof|gclog|snapshot|analysis|query"},
+        {"java", "base|format|parser|java"},
+        {"cli", "base|format|parser|hprof|gcspy|gclog|control|snapshot|analysis|query|cli"}};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         outcome strays = shell(IN_SOURCE "grep -r '#include \"' %s | grep -Ev '#include \"(%s)/'",
                                rules[i][0], rules[i][1]);
         cr_expect(!*strays.out && !*strays.err, "%s%s", strays.out, strays.err);
     }
-    cr_expect_str_empty(
-        shell(IN_SOURCE
-              "grep -rlE '<(jvmti|jni).h>' include base format parser hprof gcspy gclog control analysis cli")
-            .out);
+    cr_expect_str_empty(shell(IN_SOURCE "grep -rlE '<(jvmti|jni).h>' include base format parser hprof gcspy "
+                                        "gclog control snapshot analysis query cli")
+                            .out);
 }
 
 Test(project, the_libraries_export_the_listed_symbols_only) {

@@ -28,6 +28,9 @@ void *kept_until_end(void *allocation, void (*release)(void *)) {
 void scratch_enter(void) {
     cr_assert(mkdtemp(scratch) && chmod(scratch, 0755) == 0 && chdir(scratch) == 0);
     setenv("HEAPLAPSE_AGENT", PRODUCT_FOLDER "/libheaplapse-agent.so", 1);
+    setenv("XDG_CACHE_HOME", text_of("%s/.cache", scratch), 1);
+    unsetenv("HEAPLAPSE_CACHE");
+    unsetenv("HEAPLAPSE_CACHE_SIZE");
     unsetenv("JAVA_TOOL_OPTIONS");
     signal(SIGPIPE, SIG_IGN);
 }

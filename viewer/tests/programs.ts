@@ -53,7 +53,7 @@ export class Stage {
   private readonly programs: Program[] = [];
   private readonly options = {
     cwd: this.folder,
-    env: { ...process.env, XDG_CONFIG_HOME: join(this.folder, "config") },
+    env: { ...process.env, XDG_CONFIG_HOME: join(this.folder, "config"), XDG_CACHE_HOME: join(this.folder, "cache") },
   };
 
   path(name: string): string {

@@ -1,6 +1,6 @@
 #include "analysis/values/value_text.h"
+#include "cli/asking.h"
 #include "cli/output/event_line.h"
-#include "cli/reading.h"
 
 static hl_flow end(line_writer *out) {
     line_end(out);
@@ -244,52 +244,82 @@ static hl_flow on_recording_end(void *out, const hl_recording_end *event) {
     return end(out);
 }
 
-static int run(const invocation *call) {
-    reading input;
-    if (!reading_from(&input, call, ALL_DUMPS)) return EXIT_USAGE;
-    if (flag_value(call, "follow")) input.flags = HL_READ_FOLLOW;
+static bool find_label(query *asked, void *dump) {
+    return (*(uint32_t *)dump = query_chosen_dump(asked));
+}
+
+/* Only a label needs the file's index, so a number also works on a pipe or a file that is followed. */
+static bool open_and_choose(query *asked, input *file, const char *path, uint32_t *dump) {
+    const char *text = query_text(asked, "dump");
+    uint64_t number = 0;
+    bool is_label = text && strcmp(text, "last") != 0 && !parse_count(text, &number);
+    if (text && !is_label) *dump = number != 0 && number < HL_LAST_DUMP ? (uint32_t)number : HL_LAST_DUMP;
+    if (text && *dump == HL_LAST_DUMP && strcmp(text, "last") != 0)
+        return fail(&asked->error, HL_WRONG_USAGE, NO_DUMP_ZERO);
+    return input_open(file, path, is_label ? READ_OFTEN : READ_ONCE, &asked->error) &&
+           (!is_label || query_open(asked, file, find_label, dump));
+}
+
+static uint32_t print_events(const invocation *call, const input *file, uint32_t dump, hl_error *ending) {
     line_writer out = {.style = flag_value(call, "long") ? LINE_LONG : LINE_SHORT};
     if (flag_value(call, "json")) out.style = LINE_JSON;
-    reading_run(&input, (hl_listener){.struct_size = sizeof(hl_listener),
-                                      .context = &out,
-                                      .recording = on_recording,
-                                      .class_def = on_class_def,
-                                      .dump_begin = on_dump_begin,
-                                      .new_obj = on_new_obj,
-                                      .surv_obj = on_surv_obj,
-                                      .ptr = on_ptr,
-                                      .root = on_root,
-                                      .thread = on_thread,
-                                      .value = on_value,
-                                      .array = on_array,
-                                      .frame_def = on_frame_def,
-                                      .allocation = on_allocation,
-                                      .addresses = on_addresses,
-                                      .call = on_call,
-                                      .destruction = on_destruction,
-                                      .active_call = on_active_call,
-                                      .unreached = on_unreached,
-                                      .dump_end = on_dump_end,
-                                      .dump_abandoned = on_dump_abandoned,
-                                      .recording_end = on_recording_end,
-                                      .gc_begin = input.dump == ALL_DUMPS ? on_gc_begin : NULL,
-                                      .gc_end = input.dump == ALL_DUMPS ? on_gc_end : NULL});
+    hl_listener listener = {.struct_size = sizeof(hl_listener),
+                            .context = &out,
+                            .recording = on_recording,
+                            .class_def = on_class_def,
+                            .dump_begin = on_dump_begin,
+                            .new_obj = on_new_obj,
+                            .surv_obj = on_surv_obj,
+                            .ptr = on_ptr,
+                            .root = on_root,
+                            .thread = on_thread,
+                            .value = on_value,
+                            .array = on_array,
+                            .frame_def = on_frame_def,
+                            .allocation = on_allocation,
+                            .addresses = on_addresses,
+                            .call = on_call,
+                            .destruction = on_destruction,
+                            .active_call = on_active_call,
+                            .unreached = on_unreached,
+                            .dump_end = on_dump_end,
+                            .dump_abandoned = on_dump_abandoned,
+                            .recording_end = on_recording_end,
+                            .gc_begin = dump == 0 ? on_gc_begin : NULL,
+                            .gc_end = dump == 0 ? on_gc_end : NULL};
+    uint32_t count = input_stream(
+        file, (stream_choice){dump, flag_value(call, "follow") ? HL_READ_FOLLOW : 0}, &listener, 1, ending);
     line_flush(&out);
     buffer_free(&out.pending);
-    return reading_finish(&input);
+    return count;
+}
+
+static int run(const invocation *call) {
+    query asked = terminal_query(&(question){.name = "cat", .parameters = PARAMETERS(DUMP_PARAMETER)});
+    asked.remark = NULL;
+    input file = {.fd = -1};
+    uint32_t dump = 0;
+    if (give_arguments(&asked, call) && open_and_choose(&asked, &file, call->operands[0], &dump)) {
+        uint32_t count = print_events(call, &file, dump, &asked.error);
+        warn_of_early_end(file.name, &asked.error);
+        if (dump != 0 && (count == 0 || (dump > count && dump != HL_LAST_DUMP)))
+            fail_no_dump(dump, count, &asked.error);
+    }
+    input_close(&file);
+    return say_outcome(call, file.name, &asked.error);
 }
 
 const command cat_command = {
     .name = "cat",
     .operands = "FILE",
     .operand_count = 1,
-    .needs = NEEDS_VALUES,
     .summary = "Print a recording's events, one on each line",
     .examples = "  heaplapse cat app.lapse --dump 2 | grep '^new_obj'\n"
                 "  heaplapse cat app.lapse --long --follow\n",
-    .flags = (const flag[]){{"dump", "N", "Only this dump, or the last (default: all)"},
-                            {"long", NULL, "Append sizes, fields and strengths"},
-                            {"follow", NULL, "Wait for more while a JVM records to the file"},
-                            {"json", NULL, "Print a JSON object on each line"},
-                            {0}},
+    .flags =
+        (const flag[]){{"dump", "DUMP", "Only this dump, by number or label, or the last (default: all)"},
+                       {"long", NULL, "Append sizes, fields and strengths"},
+                       {"follow", NULL, "Wait for more while a JVM records to the file"},
+                       {"json", NULL, "Print a JSON object on each line"},
+                       {0}},
     .run = run};

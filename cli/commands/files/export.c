@@ -1,7 +1,7 @@
 #include "analysis/export/hprof_export.h"
-#include "analysis/values/value_table.h"
 #include "cli/export/table_files.h"
 #include "cli/output/output_file.h"
+#include "snapshot/columns/value_table.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,14 +11,14 @@ enum { NAME_BYTES = 160 };
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
-static bool export_hprof(analysis *session, uint32_t dump, const char *path) {
+static bool export_hprof(const invocation *call, query *asked, uint32_t dump, const char *path) {
     output_file out;
-    bool ok = output_open(&out, session->call, path) &&
-              hprof_export(&session->recording, dump, write_to_fd, &out.fd, &session->error);
+    bool ok = output_open(&out, call, path) &&
+              hprof_export(asked->recording, dump, write_to_fd, &out.fd, &asked->error);
     end_progress();
     if (!output_close(&out, ok)) return false;
     output_announce(&out, "heap dump");
-    if (!source_has_values(&session->recording))
+    if (!source_has_values(asked->recording))
         say("it was recorded without --values on, so its strings and numbers are blank");
     return true;
 }
@@ -31,27 +31,25 @@ static void name_recording(char name[NAME_BYTES], const summary *recording) {
     for (char *at = name; *(at += strspn(at, NAME_CHARACTERS));) *at = '_';
 }
 
-static int export(analysis *session) {
-    const invocation *call = session->call;
+static bool export(query *asked, void *context) {
+    const invocation *call = context;
     const char *path = flag_value(call, "output");
     const char *chosen = flag_value(call, "dump");
     uint64_t format = 0;
     flag_choice(call, "format", &format);
     uint32_t first = 1;
-    uint32_t last = source_dump_count(&session->recording);
+    uint32_t last = source_dump_count(asked->recording);
     if (format == FORMAT_HPROF || (chosen ? strcmp(chosen, "all") != 0 : last > 0))
-        first = last = choose_dump(session, chosen, last);
-    if (first == 0) return EXIT_FAILED;
+        first = last = query_chosen_dump(asked);
+    if (first == 0) return false;
     char usual_name[NAME_BYTES];
-    name_recording(usual_name, &session->recording.summary);
+    name_recording(usual_name, &asked->recording->summary);
     const char *name = flag_value(call, "name") ? flag_value(call, "name") : usual_name;
-    bool ok = false;
     switch (format) {
-    case FORMAT_HPROF: ok = export_hprof(session, last, path); break;
-    case FORMAT_SQLITE: ok = export_sqlite(session, first, last, path); break;
-    default: ok = export_csv(session, first, last, path, name);
+    case FORMAT_HPROF: return export_hprof(call, asked, last, path);
+    case FORMAT_SQLITE: return export_sqlite(call, asked, first, last, path);
+    default: return export_csv(call, asked, first, last, path, name);
     }
-    return ok ? EXIT_DONE : EXIT_FAILED;
 }
 
 static int run(const invocation *call) {
@@ -69,14 +67,21 @@ static int run(const invocation *call) {
         return usage_error(call, "an HPROF file holds one dump; export each with --dump N");
     if (format != FORMAT_HPROF && strcmp(path, "-") == 0)
         return usage_error(call, "only hprof can go to standard output; give -o a path");
-    return format == FORMAT_CSV || may_write(call, path) ? run_analysis(call, export) : EXIT_FAILED;
+    if (format != FORMAT_CSV && !may_write(call, path)) return EXIT_FAILED;
+    query asked = terminal_query(&(question){
+        .name = "export", .parameters = PARAMETERS(DUMP_PARAMETER), .needs_totals = format != FORMAT_HPROF});
+    input file = {.fd = -1};
+    bool ok = give_arguments(&asked, call) &&
+              input_open(&file, call->operands[0], READ_OFTEN, &asked.error) &&
+              query_open(&asked, &file, export, (void *)call);
+    input_close(&file);
+    return ok || asked.error.status != HL_OK ? say_outcome(call, file.name, &asked.error) : EXIT_FAILED;
 }
 
 const command export_command = {
     .name = "export",
     .operands = "FILE --format FORMAT -o OUT",
     .operand_count = 1,
-    .needs = NEEDS_VALUES,
     .summary = "Write a dump as HPROF, or a recording as SQLite or CSV tables",
     .examples = "  heaplapse export app.lapse --format hprof --dump 3 -o app-3.hprof\n"
                 "  heaplapse export app.lapse --format sqlite -o app.db\n"

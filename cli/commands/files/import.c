@@ -1,11 +1,7 @@
-#include "cli/dump_file.h"
-#include "cli/hprof_file.h"
-#include "cli/output/output.h"
+#include "cli/asking.h"
 #include "cli/output/output_file.h"
 
 #include <heaplapse/events.h>
-
-#include <unistd.h>
 
 static int run(const invocation *call) {
     const char *path = flag_value(call, "output");
@@ -15,21 +11,17 @@ static int run(const invocation *call) {
     if (!flag_choice(call, "values", &keeps_values) ||
         !flag_number(call, "max-array", HL_MAX_ARRAY_ELEMENTS, &max_array))
         return EXIT_USAGE;
-    const char *name = dump_file_name(call->operands[0]);
     hl_error error = {0};
-    dump_file in;
+    input in = {.fd = -1};
     output_file out = {.fd = -1};
-    bool ok = may_write(call, path) &&
-              dump_file_open(&in, call->operands[0], OPEN_REREADABLE | OPEN_UNCONVERTED, &error);
-    if (ok) {
-        ok = (is_hprof(in.fd) ||
-              fail(&error, HL_WRONG_KIND,
-                   "this is not an HPROF heap dump, such as jcmd PID GC.heap_dump writes")) &&
-             output_open(&out, call, path) &&
-             convert_hprof(in.fd, name, keeps_values ? (uint32_t)max_array : 0, out.fd, &error);
-        close(in.fd);
-    }
-    if (error.status != HL_OK) say("%s: %s", name, error.message);
+    bool ok = may_write(call, path) && input_open(&in, call->operands[0], READ_OFTEN, &error) &&
+              (in.is_hprof || fail(&error, HL_WRONG_KIND,
+                                   "this is not an HPROF heap dump, such as jcmd PID GC.heap_dump writes")) &&
+              output_open(&out, call, path);
+    if (ok) input_convert(&in, keeps_values ? (uint32_t)max_array : 0, write_to_fd, &out.fd, &error);
+    input_close(&in);
+    warn_of_early_end(in.name, &error);
+    ok = say_outcome(call, in.name, &error) == EXIT_DONE && ok;
     if (!output_close(&out, ok)) return EXIT_FAILED;
     output_announce(&out, "recording");
     return EXIT_DONE;

@@ -1,7 +1,7 @@
 #include "base/text/net_address.h"
+#include "cli/asking.h"
+#include "cli/commands/gcspy/playable.h"
 #include "cli/output/output.h"
-#include "cli/playable.h"
-#include "cli/reading.h"
 #include "gcspy/replay.h"
 
 #include <stdio.h>
@@ -13,37 +13,32 @@ static void on_message(void *context, const char *message) {
     say("%s", message);
 }
 
-static int play_trace(replay *player, const char *path) {
-    hl_error error = {0};
-    FILE *file = open_trace(path, &error);
-    bool ok = file && replay_trace(player, file, &error);
-    if (file) fclose(file);
-    if (ok) return EXIT_DONE;
-    bool only_ended = error.status == HL_TRUNCATED;
-    say("%s%s: %s", only_ended ? "warning: " : "", path, error.message);
-    return only_ended ? EXIT_DONE : EXIT_FAILED;
+static void play_trace(replay *player, const input *file, hl_error *error) {
+    FILE *trace = open_trace(file, error);
+    if (trace && replay_trace(player, trace, error)) *error = (hl_error){0};
+    if (trace) fclose(trace);
 }
 
-static int play_recording(replay *player, const char *path) {
+static void play_recording(replay *player, const input *file, hl_error *error) {
     hl_gcspy_driver *driver = hl_gcspy_driver_create(player->server);
     require_memory(driver);
     hl_listener listeners[3] = {[1] = *hl_gcspy_driver_listener(driver)};
     replay_listeners(player, &listeners[0], &listeners[2]);
-    reading input = {.path = path, .flags = HL_READ_FOLLOW};
-    reading_run_all(&input, listeners, COUNT_OF(listeners));
-    if (input.status == HL_STOPPED) input.status = HL_OK; /* the client has left */
+    input_stream(file, (stream_choice){0, HL_READ_FOLLOW}, listeners, COUNT_OF(listeners), error);
+    if (error->status == HL_STOPPED) *error = (hl_error){0}; /* the client has left */
     hl_gcspy_driver_free(driver);
-    return reading_finish(&input);
 }
 
-static int serve(const invocation *call, replay *player, bool plays_trace) {
-    const char *path = call->operands[0];
-    print_line("Serving %s on %s", path, hl_gcspy_address(player->server));
+static int serve(const invocation *call, replay *player, const input *file, bool plays_trace) {
+    print_line("Serving %s on %s", file->path, hl_gcspy_address(player->server));
     fflush(stdout);
     int status = EXIT_DONE;
     do {
         replay_begin(player);
-        status = plays_trace ? play_trace(player, path) : play_recording(player, path);
+        hl_error error = {0};
+        (plays_trace ? play_trace : play_recording)(player, file, &error);
+        warn_of_early_end(file->name, &error);
+        status = say_outcome(call, file->name, &error);
         replay_end(player, flag_value(call, "stay"));
     } while (status == EXIT_DONE && !flag_value(call, "once"));
     return status;
@@ -63,10 +58,12 @@ static int run(const invocation *call) {
     if (strcmp(path, "-") == 0 || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode))) {
         return usage_error(call, "each client gets the file from its start, so it cannot be a pipe");
     }
-    bool plays_trace = is_trace(path);
-    if (!(plays_trace ? check_trace(path) : check_recording(path))) return EXIT_FAILED;
+    hl_error error = {0};
+    input played;
+    bool plays_trace = input_open(&played, path, READ_OFTEN, &error) && is_trace(&played);
+    if (say_outcome(call, path, &error) != EXIT_DONE || !check_playable(&played, plays_trace))
+        return EXIT_FAILED;
 
-    hl_error error;
     hl_gcspy_config config = {.struct_size = sizeof config,
                               .address = port,
                               .name = "heaplapse replay",
@@ -76,7 +73,8 @@ static int run(const invocation *call) {
                               .log = on_message};
     player.server = hl_gcspy_create(&config, &error);
     if (!player.server) return say_failure(&error);
-    int status = serve(call, &player, plays_trace);
+    int status = serve(call, &player, &played, plays_trace);
+    input_close(&played);
     hl_gcspy_free(player.server);
     return status;
 }

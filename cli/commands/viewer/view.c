@@ -75,7 +75,7 @@ static int run(const invocation *call) {
     if (flag_value(call, "pause") && !*endpoint)
         say("warning: only a GCspy endpoint can pause a program; attach with --gcspy 0");
     feed_open(&self.feed, &self.file, true);
-    jobs_open(&self.board);
+    jobs_open(&self.board, &self.file);
     status = serve(call, &self, port, endpoint);
     feed_close(&self.feed);
     jobs_close(&self.board);

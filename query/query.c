@@ -1,0 +1,148 @@
+#include "query/query.h"
+
+#include "base/os/bulk.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#ifdef __SANITIZE_ADDRESS__
+enum { CHECKS_SHAPES = true };
+#else
+enum { CHECKS_SHAPES = false };
+#endif
+
+enum { MOST_REMEMBERED_BYTES = 64 << 20 };
+
+void query_remark(const query *asked, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (asked->remark) asked->remark(asked->watch.context, text);
+}
+
+static bool lacks_identity(query *asked) {
+    return fail(&asked->error, HL_UNANSWERABLE,
+                "an HPROF dump is one moment, and its objects have no identity to follow; heaplapse "
+                "dominators shows what is large in "
+                "it, and heaplapse attach PID records what grows");
+}
+
+bool query_has_identity(query *asked) {
+    return summary_has_identity(&asked->recording->summary) || lacks_identity(asked);
+}
+
+bool query_open(query *asked, const input *file, bool (*use)(query *asked, void *context), void *context) {
+    const question *wanted = asked->question;
+    if (wanted->needs_identity && file->is_hprof) return lacks_identity(asked);
+    hl_error unusable = {0};
+    cache *store = cache_open(file->name, &unusable);
+    if (unusable.status == HL_INVALID)
+        query_remark(asked, "warning: %s; the cache is not used", unusable.message);
+    source recording;
+    asked->recording = &recording;
+    bool ok = source_open(&recording, file, store, asked->watch, &asked->error);
+    if (ok && recording.ending.status == HL_TRUNCATED)
+        query_remark(asked, "warning: %s: %s", file->name, recording.ending.message);
+    ok = ok ? (!wanted->needs_identity || query_has_identity(asked)) &&
+                  (!wanted->needs_totals || snapshot_count_totals(&recording, &asked->error))
+            : wanted->answers_damage && source_dump_count(&recording) > 0;
+    ok = ok && use(asked, context);
+    source_close(&recording);
+    cache_close(store);
+    asked->recording = NULL;
+    return ok;
+}
+
+static bool has_required(query *asked) {
+    for (const parameter *each = asked->question->parameters; each->name; each++) {
+        if (!each->help && !each->may_be_absent && !query_text(asked, each->name))
+            return fail(&asked->error, HL_WRONG_USAGE, "%s needs its %s", asked->question->name, each->name);
+    }
+    return asked->error.status == HL_OK;
+}
+
+static bool fill_answer(query *asked, void *answer) {
+    uint64_t losses = json_losses();
+    if (asked->recording) put_flag(answer, "truncated", asked->recording->ending.status == HL_TRUNCATED);
+    return (asked->question->answer(asked, answer) && json_losses() == losses &&
+            (!CHECKS_SHAPES || shape_check(asked->question->answer_shape, answer, &asked->error))) ||
+           fail_memory(&asked->error);
+}
+
+json_t *query_dumps(query *asked, const input *file) {
+    json_t *answer = json_object();
+    if (has_required(asked) && query_open(asked, file, fill_answer, answer)) return answer;
+    json_decref(answer);
+    return NULL;
+}
+
+static bool log_goes_on(const void *context, hl_error *error) {
+    const watcher *watch = context;
+    return !watch->goes_on || watch->goes_on(watch->context, 0, 0) ||
+           fail(error, HL_CANCELLED, "the question was cancelled");
+}
+
+json_t *query_gc_log(query *asked, log_files *logs) {
+    json_t *answer = json_object();
+    asked->logs = logs;
+    logs->goes_on = log_goes_on;
+    logs->context = &asked->watch;
+    if (has_required(asked) && fill_answer(asked, answer)) return answer;
+    json_decref(answer);
+    return NULL;
+}
+
+bool query_put_row(query *asked, json_t *answer, const char *key, json_t *row) {
+    if (!asked->take_row)
+        return append_value(json_object_get(answer, key), row) || fail_memory(&asked->error);
+    bool ok = (!CHECKS_SHAPES || shape_check_row(asked->question->answer_shape, key, row, &asked->error)) &&
+              (asked->take_row(asked->watch.context, answer, key, row) ||
+               fail(&asked->error, HL_CANCELLED, "the question was cancelled"));
+    json_decref(row);
+    return ok;
+}
+
+void query_keep_top(const query *asked, json_t *answer, const char *key) {
+    if (!has_member(answer, "row_count")) put_number(answer, "row_count", rows_at(answer, key));
+    keep_rows(answer, key, query_number(asked, "top", UINT64_MAX));
+}
+
+static hash128 hash_arguments(const query *asked, uint32_t dump, uint64_t top) {
+    hash128 hash = hash_bytes(dump ? asked->recording->catalog_hash : NO_HASH, &top, sizeof top);
+    for (const parameter *each = asked->question->parameters; each->name; each++) {
+        const char *text = query_text(asked, each->name);
+        bool is_chosen_dump = dump != 0 && strcmp(each->name, "dump") == 0;
+        if (text && !is_chosen_dump && !each->applies_afterwards)
+            hash = hash_text(hash_text(hash, each->name), text);
+    }
+    return hash;
+}
+
+static void store_answer(column_set *set, const json_t *answer) {
+    size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(17);
+    size_t size = set->store ? json_dumpb(answer, NULL, 0, flags) : 0;
+    char *text = size > 0 && size <= MOST_REMEMBERED_BYTES ? bulk_create(size, 1, &(hl_error){0}) : NULL;
+    set->columns[0] = (column){text, size};
+    if (text && json_dumpb(answer, text, size, flags) == size) column_set_store(set);
+}
+
+bool query_remember(query *asked, json_t *answer, uint32_t dump, uint64_t top,
+                    bool (*work)(query *asked, json_t *answer, uint64_t top)) {
+    hash128 key;
+    cache *store =
+        dump ? source_dump_key(asked->recording, dump, &key) : source_file_key(asked->recording, &key);
+    column_set set;
+    json_t *known = column_set_load(&set, store, key, asked->question->name, hash_arguments(asked, dump, top))
+                        ? json_loadb(set.columns[0].items, set.columns[0].bytes, 0, NULL)
+                        : NULL;
+    bool ok = known;
+    if (!ok) {
+        uint64_t losses = json_losses();
+        ok = work(asked, known = json_object(), top);
+        if (ok && json_losses() == losses && !set.mapping) store_answer(&set, known);
+    }
+    column_set_free(&set);
+    return (json_object_update_new(answer, known) == 0 && ok) || fail_memory(&asked->error);
+}

@@ -1,0 +1,70 @@
+#include "analysis/diff/diff.h"
+#include "query/query.h"
+
+#define FATE_MEMBERS                                                                      \
+    NUMBER(born), NUMBER(born_bytes), NUMBER(died), NUMBER(died_bytes), NUMBER(survived), \
+        NUMBER(survived_bytes), NUMBER(still_alive, OPTIONAL), NUMBER(still_alive_bytes, OPTIONAL)
+
+static const shape row_shape = SHAPE(DiffRow, TEXT(class, OPTIONAL), TEXT(holder, OPTIONAL), FATE_MEMBERS);
+static const shape diff_shape =
+    SHAPE(Difference, FLAG(truncated), NUMBER(from), NUMBER(to), NUMBER(alive_at, OPTIONAL), FATE_MEMBERS,
+          RECORD(classes, row_shape, LIST, OPTIONAL), RECORD(holders, row_shape, LIST, OPTIONAL),
+          NUMBER(row_count));
+
+static void put_counts(json_t *entry, const diff_row *row, const diff_query *wanted) {
+    static const char *const keys[FATE_COUNT][2] = {{"born", "born_bytes"},
+                                                    {"died", "died_bytes"},
+                                                    {"survived", "survived_bytes"},
+                                                    {"still_alive", "still_alive_bytes"}};
+    for (size_t i = 0; i < (wanted->alive_at ? FATE_COUNT : FATE_STILL_ALIVE); i++) {
+        put_number(entry, keys[i][0], row->objects[i]);
+        put_number(entry, keys[i][1], row->bytes[i]);
+    }
+}
+
+static bool compare(query *asked, json_t *answer, uint64_t top) {
+    (void)top;
+    diff_query wanted = {.from = query_dump(asked, "from", 1),
+                         .to = query_dump(asked, "to", source_dump_count(asked->recording)),
+                         .alive_at = query_dump(asked, "alive-at", 0),
+                         .by_holder = query_number(asked, "by", 0),
+                         .class_pattern = query_text(asked, "class")};
+    if (wanted.from >= wanted.to)
+        error_set(&asked->error, HL_INVALID, "diff needs two dumps, the earlier first");
+    if (wanted.alive_at && wanted.alive_at < wanted.to)
+        error_set(&asked->error, HL_INVALID,
+                  "the dump to look for survivors in must be dump %u or a later one", wanted.to);
+    diff_report report = {0};
+    bool ok = asked->error.status == HL_OK && diff_dumps(&report, asked->recording, &wanted, &asked->error);
+    put_number(answer, "from", wanted.from);
+    put_number(answer, "to", wanted.to);
+    if (wanted.alive_at) put_number(answer, "alive_at", wanted.alive_at);
+    put_counts(answer, &report.total, &wanted);
+    json_t *rows = put_array(answer, wanted.by_holder ? "holders" : "classes");
+    for (size_t i = 0; ok && i < report.rows.count; i++) {
+        json_t *entry = append_object(rows);
+        put_text(entry, wanted.by_holder ? "holder" : "class", report.rows.items[i].name);
+        put_counts(entry, &report.rows.items[i], &wanted);
+    }
+    diff_free(&report);
+    return ok;
+}
+
+static bool answer_diff(query *asked, json_t *answer) {
+    if (!query_remember(asked, answer, 0, UINT64_MAX, compare)) return false;
+    query_keep_top(asked, answer, query_number(asked, "by", 0) ? "holders" : "classes");
+    return true;
+}
+
+const question diff_question = {
+    .name = "diff",
+    .summary = "Count what was born, died and survived between two dumps",
+    .operands = "FILE [FROM [TO]]",
+    .parameters = PARAMETERS(
+        FROM_PARAMETER(.operand = 1), TO_PARAMETER(.operand = 2),
+        PARAMETER("alive-at", TAKES_DUMP, "DUMP", "Also count the born that are still in this later dump"),
+        PARAMETER("by", TAKES_CHOICE, "class|holder", "What a row is (default: class)"),
+        CLASS_PARAMETER("Only objects of these classes"), TOP_PARAMETER("List this many rows")),
+    .answer_shape = &diff_shape,
+    .needs_identity = true,
+    .answer = answer_diff};

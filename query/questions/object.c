@@ -1,0 +1,120 @@
+#include "analysis/history/history.h"
+#include "query/answers/parts.h"
+#include "query/query.h"
+
+#include <inttypes.h>
+
+static const shape tie_shape =
+    SHAPE(Tie, OBJECT_MEMBERS, TEXT(through), TEXT(strength), TEXT(value, OPTIONAL));
+static const shape changes_shape =
+    SHAPE(TieChanges, NUMBER(count), RECORD(gained, tie_shape, LIST), NUMBER(gained_count),
+          RECORD(lost, tie_shape, LIST), NUMBER(lost_count));
+static const shape field_shape = SHAPE(FieldValue, TEXT(name), TEXT(type), TEXT(value));
+static const shape stage_shape =
+    SHAPE(Stage, NUMBER(dump), NUMBER(retained_bytes), FLAG(strong), NUMBER(roots), RECORD(in, changes_shape),
+          RECORD(out, changes_shape), TEXT(value, OPTIONAL), RECORD(fields, field_shape, LIST, OPTIONAL));
+
+/* An object that lived between two dumps has only its class and its creator. */
+static const shape life_shape = SHAPE(
+    Life, FLAG(truncated), OBJECT_MEMBERS, TEXT(thread, OPTIONAL), NUMBER(bytes, OPTIONAL),
+    NUMBER(address, OPTIONAL), FLAG(has_identity, OPTIONAL), NUMBER(born, OPTIONAL),
+    NUMBER(last_seen, OPTIONAL), NUMBER(died, OPTIONAL, NULLABLE), TEXT(allocation_stack, LIST, OPTIONAL),
+    RECORD(creator, creator_shape, OPTIONAL), RECORD(dumps, stage_shape, LIST));
+
+typedef struct narrator {
+    json_t *stages;
+    uint64_t top;
+} narrator;
+
+static void put_ties(json_t *rows, const narrator *out, const life_stage *stage, const tie_changes *changes,
+                     const tie_list *ties) {
+    const source *recording = stage->heap->recording;
+    for (size_t i = 0; i < ties->count && i < out->top; i++) {
+        const tie *each = &ties->items[i];
+        json_t *entry = append_object(rows);
+        hop step = tie_step(stage, changes, each);
+        put_named(entry, recording, each->other, source_class(recording, each->other_type));
+        put_hop(entry, "through", &step, HOP_EXACT);
+        put_text(entry, "strength", hl_strength_name((hl_strength)each->strength));
+        bool has_value =
+            stage->values && ties == &changes->gained && !source_mirrored(recording, each->other);
+        const char *value = has_value ? portrait_of(stage->values, each->node, BRIEF_PORTRAIT) : "";
+        if (*value) put_text(entry, "value", value);
+    }
+}
+
+static void put_changes(json_t *entry, const narrator *out, const life_stage *stage,
+                        const tie_changes *changes) {
+    put_number(entry, "count", changes->count);
+    put_ties(put_array(entry, "gained"), out, stage, changes, &changes->gained);
+    put_number(entry, "gained_count", changes->gained.count);
+    put_ties(put_array(entry, "lost"), out, stage, changes, &changes->lost);
+    put_number(entry, "lost_count", changes->lost.count);
+}
+
+static void put_field(void *fields, const hl_field *field, const char *value) {
+    json_t *entry = append_object(fields);
+    put_text(entry, "name", field->name);
+    put_text(entry, "type", field->type);
+    put_text(entry, "value", value);
+}
+
+static void tell(void *context, const life_stage *stage) {
+    const narrator *out = context;
+    json_t *entry = append_object(out->stages);
+    put_number(entry, "dump", stage->heap->dump);
+    put_number(entry, "retained_bytes", stage->retained_bytes);
+    put_flag(entry, "strong", stage->is_strong);
+    put_number(entry, "roots", stage->roots);
+    put_changes(put_object(entry, "in"), out, stage, &stage->in);
+    put_changes(put_object(entry, "out"), out, stage, &stage->out);
+    if (!stage->values) return;
+    put_text(entry, "value", portrait_of(stage->values, stage->node, FULL_PORTRAIT));
+    portraits_list_fields(stage->values, stage->node, put_field, put_array(entry, "fields"));
+}
+
+static void put_life(json_t *answer, const source *recording, hl_id id, const life *found) {
+    put_named(answer, recording, id, found->type);
+    if (*found->thread) put_text(answer, "thread", found->thread);
+    put_number(answer, "bytes", found->size);
+    if (found->address) put_number(answer, "address", found->address);
+    put_flag(answer, "has_identity", summary_has_identity(&recording->summary));
+    put_number(answer, "born", found->first_dump);
+    put_number(answer, "last_seen", found->last_dump);
+    put_text(answer, "died", NULL);
+    if (found->last_dump < source_dump_count(recording)) put_number(answer, "died", found->last_dump + 1);
+    put_stack(answer, found->site);
+}
+
+static bool answer_object(query *asked, json_t *answer) {
+    const source *recording = asked->recording;
+    narrator out = {json_array(), query_number(asked, "top", UINT64_MAX)};
+    life_query wanted = {query_number(asked, "id", 0), .tell = tell, .context = &out};
+    life found = {0};
+    call_row creator;
+    bool ok = calls_find_creator(&creator, recording, wanted.id, NULL, &asked->error) &&
+              ((creator.count > 0 && source_dump_count(recording) == 0) ||
+               (query_range(asked, &wanted.first, &wanted.last) &&
+                life_follow(&found, recording, &wanted, &asked->error))) &&
+              (found.type || creator.count > 0 ||
+               fail(&asked->error, HL_NOT_FOUND,
+                    "no dump has an object %" PRIu64 "; ids belong to one recording", wanted.id));
+    if (ok && found.type) put_life(answer, recording, wanted.id, &found);
+    if (ok && !found.type) {
+        put_number(answer, "id", wanted.id);
+        put_text(answer, "class", call_part_name(recording, CALLEE_CLASS, creator.parts[CALLEE_CLASS]));
+    }
+    if (ok) put_creator(answer, recording, &creator);
+    put_value(answer, "dumps", out.stages);
+    return ok;
+}
+
+const question object_question = {
+    .name = "object",
+    .summary = "Tell one object's life: birth, death, retained size and changing pointers",
+    .operands = "FILE ID",
+    .parameters =
+        PARAMETERS(PARAMETER("id", TAKES_ID, "ID", NULL, .operand = 1), FROM_PARAMETER(), TO_PARAMETER(),
+                   TOP_PARAMETER("List this many pointers for each kind of change")),
+    .answer_shape = &life_shape,
+    .answer = answer_object};

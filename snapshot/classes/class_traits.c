@@ -1,0 +1,87 @@
+#include "snapshot/classes/class_traits.h"
+
+#include "base/containers/array.h"
+#include "base/text/text.h"
+
+#include <string.h>
+
+enum { MAX_ANCESTORS = 1024 };
+
+#define ANY_OF(test, name, ...) any_of(test, name, (const char *const[]){__VA_ARGS__, NULL})
+
+static bool any_of(bool (*test)(const char *, const char *), const char *name, const char *const *parts) {
+    while (*parts && !test(name, *parts)) parts++;
+    return *parts != NULL;
+}
+
+static bool contains(const char *text, const char *part) {
+    return strstr(text, part) != NULL;
+}
+
+bool class_descends_from(const hl_class *type, const char *name) {
+    for (int depth = 0; type && depth < MAX_ANCESTORS; depth++, type = type->superclass) {
+        if (strcmp(type->name, name) == 0) return true;
+    }
+    return false;
+}
+
+static bool is_library_container(const char *name) {
+    if (ANY_OF(text_starts_with, name, "java.lang.ThreadLocal$ThreadLocalMap",
+               "java.lang.ClassValue$ClassValueMap", "java.lang.ClassValue$Entry",
+               "java.util.concurrent.atomic.AtomicReference", "java.util.Optional",
+               "com.google.common.cache.LocalCache", "com.github.benmanes.caffeine.cache.")) {
+        return true;
+    }
+    bool is_collection_package =
+        ANY_OF(text_starts_with, name, "java.util.", "jdk.internal.util.", "com.google.common.collect.",
+               "scala.collection.", "kotlin.collections.", "it.unimi.dsi.fastutil.",
+               "org.apache.commons.collections", "org.eclipse.collections.");
+    return is_collection_package && !ANY_OF(contains, name, "Listener", ".locks.", "BitSet", "$$Lambda") &&
+           ANY_OF(contains, short_class_name(name), "Map", "List", "Set", "Queue", "Deque", "Vector", "Stack",
+                  "Hashtable", "Properties", "Collections", "Multi");
+}
+
+static bool is_container(const hl_class *type) {
+    /* A program's own subclass of a collection, as for an LRU cache, is a collection still. */
+    for (int depth = 0; type && depth < MAX_ANCESTORS; depth++, type = type->superclass) {
+        if (is_library_container(type->name) && !text_starts_with(type->name, "java.util.Abstract"))
+            return true;
+    }
+    return false;
+}
+
+bool is_jdk_name(const char *name) {
+    return ANY_OF(text_starts_with, name, "java.", "javax.", "jdk.", "sun.", "com.sun.");
+}
+
+uint8_t class_traits(const hl_class *type) {
+    const char *name = type->name;
+    hl_object_kind kind = hl_class_kind(type);
+    unsigned traits = 0;
+    if (kind > HL_REFERENCE_ARRAY) traits |= TRAIT_PRIMITIVE_ARRAY | TRAIT_JDK;
+    if (is_jdk_name(name)) traits |= TRAIT_JDK;
+    if (kind == HL_REFERENCE_ARRAY || (kind == HL_SCALAR && is_container(type))) traits |= TRAIT_CONTAINER;
+    if (ANY_OF(text_ends_with, name, "Entry", "Node")) traits |= TRAIT_ENTRY;
+    if (class_descends_from(type, "java.lang.ref.Reference")) traits |= TRAIT_REFERENCE;
+    if (class_descends_from(type, "java.lang.ClassLoader")) traits |= TRAIT_LOADER;
+    if (strcmp(name, "java.lang.Class") == 0) traits |= TRAIT_MIRROR;
+    bool has_lasting_loader =
+        type->loader == 0 || (type->loader_class && type->loader_class->loader == 0 &&
+                              ANY_OF(text_ends_with, type->loader_class->name, "$AppClassLoader",
+                                     "$PlatformClassLoader", "$ExtClassLoader"));
+    if (has_lasting_loader && !(type->flags & HL_CLASS_HIDDEN)) traits |= TRAIT_NEVER_UNLOADED;
+    return (uint8_t)traits;
+}
+
+const hl_class *class_declaring(const hl_class *type, uint32_t index) {
+    const hl_field *field = hl_class_field(type, index);
+    for (; field && type; type = type->superclass) {
+        if (((uintptr_t)field - (uintptr_t)type->fields) / sizeof *field < type->field_count) return type;
+    }
+    return NULL;
+}
+
+const char *short_class_name(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}

@@ -1,0 +1,223 @@
+/* Lengauer and Tarjan's algorithm with path compression. Its simpler rival, Semi-NCA, is quadratic on a long
+ * list whose items are also held elsewhere. */
+#include "snapshot/columns/dominators.h"
+
+#include "base/os/bulk.h"
+
+/* An edge that the depth-first tree does not have, in a list for its target. */
+typedef struct cross_edge {
+    uint32_t from;
+    uint32_t next; /* until it is in the list, its target */
+} cross_edge;
+
+enum { LOOK_AHEAD = 16 };
+enum { TREE_DOMINATORS, TREE_RETAINED, TREE_STRONG };
+
+/* A *vertex* is a node's place in a depth-first order, in which each comes after its dominator. */
+typedef struct builder {
+    const graph *heap;
+    uint32_t *vertices; /* by node; all else is by vertex */
+    uint32_t *dominators;
+    uint32_t count;
+    uint32_t frozen;   /* edges to vertices up to this one do not count */
+    uint32_t *parents; /* later, ancestors in the forest */
+    uint32_t *semis;   /* until a vertex has its semidominator, the head of its cross edges */
+    uint32_t *labels;
+    uint32_t *stack; /* in the search, each level's next edge */
+    cross_edge *cross_edges;
+    uint32_t cross_count;
+} builder;
+
+/* True if the node is new. */
+static inline bool arrive(builder *state, uint32_t from, uint32_t node) {
+    uint32_t vertex = state->vertices[node];
+    if (vertex == 0) {
+        state->vertices[node] = ++state->count;
+        state->parents[state->count] = from;
+        return true;
+    }
+    if (vertex > state->frozen && vertex != from)
+        state->cross_edges[++state->cross_count] = (cross_edge){from, vertex};
+    return false;
+}
+
+/* Apart from the search, so that their cache misses can overlap. */
+static void list_cross_edges(builder *state) {
+    for (uint32_t at = 1; at <= state->cross_count; at++) {
+        if (at + LOOK_AHEAD <= state->cross_count)
+            __builtin_prefetch(&state->semis[state->cross_edges[at + LOOK_AHEAD].next]);
+        uint32_t *head = &state->semis[state->cross_edges[at].next];
+        state->cross_edges[at].next = *head;
+        *head = at;
+    }
+}
+
+PREFETCHER prefetch_targets(const builder *state, uint32_t edge) {
+    for (int left = 3; left > 0 && edge != 0; left--, edge = graph_next_edge(state->heap, edge)) {
+        __builtin_prefetch(&state->vertices[graph_target(state->heap, edge)]);
+    }
+}
+
+/* A node's link to its class is followed first, on top of its own edges. */
+static void search_from(builder *state, uint32_t root) {
+    const graph *heap = state->heap;
+    uint32_t vertex = 0;
+    uint32_t depth = 0;
+    for (uint32_t node = root;;) {
+        while (node != 0 && arrive(state, vertex, node)) {
+            vertex = state->count;
+            state->stack[++depth] = heap->first_edges[node];
+            prefetch_targets(state, heap->first_edges[node]);
+            node = graph_class_link(heap, node);
+        }
+        for (; depth > 0 && state->stack[depth] == 0; depth--) vertex = state->parents[vertex];
+        if (depth == 0) return;
+        node = graph_target(heap, state->stack[depth]);
+        state->stack[depth] = graph_next_edge(heap, state->stack[depth]);
+    }
+}
+
+static void search(builder *state) {
+    const graph *heap = state->heap;
+    for (size_t i = 0; i < heap->roots.count; i++) search_from(state, heap->roots.items[i].node);
+    state->frozen = state->count;
+    for (size_t i = 0; i < heap->weak_pointers.count; i++)
+        search_from(state, heap->weak_pointers.items[i].to);
+    for (uint32_t node = 1; state->count < heap->node_count; node++) {
+        if (state->vertices[node] == 0) search_from(state, node);
+    }
+}
+
+/* The vertex with the least semidominator on the forest's path to `vertex`. Those above `current` are linked.
+ */
+static inline uint32_t evaluate(builder *state, uint32_t vertex, uint32_t current) {
+    uint32_t *parents = state->parents;
+    uint32_t *labels = state->labels;
+    uint32_t depth = 0;
+    for (uint32_t at = vertex; parents[at] > current; at = parents[at]) state->stack[depth++] = at;
+    while (depth > 0) {
+        uint32_t at = state->stack[--depth];
+        if (state->semis[labels[parents[at]]] < state->semis[labels[at]]) labels[at] = labels[parents[at]];
+        parents[at] = parents[parents[at]];
+    }
+    return labels[vertex];
+}
+
+/* `dominators` first holds each vertex's bucket, then its link in a bucket, and then its result. */
+static void empty_bucket(builder *state, uint32_t current) {
+    uint32_t *dominators = state->dominators;
+    for (uint32_t vertex = dominators[current], next = 0; vertex != 0; vertex = next) {
+        next = dominators[vertex];
+        uint32_t least = evaluate(state, vertex, current);
+        dominators[vertex] = state->semis[least] < current ? least : current;
+    }
+}
+
+static void find_dominators(builder *state) {
+    uint32_t *dominators = state->dominators;
+    for (uint32_t current = state->count; current > 0; current--) {
+        if (current > 2 * LOOK_AHEAD) {
+            uint32_t from = state->cross_edges[state->semis[current - LOOK_AHEAD]].from;
+            __builtin_prefetch(&state->cross_edges[state->semis[current - 2 * LOOK_AHEAD]]);
+            __builtin_prefetch(&state->parents[from]);
+            __builtin_prefetch(&state->labels[from]);
+        }
+        empty_bucket(state, current);
+        uint32_t semi = state->parents[current];
+        for (uint32_t at = state->semis[current]; at != 0; at = state->cross_edges[at].next) {
+            uint32_t from = state->cross_edges[at].from;
+            uint32_t candidate = from < current ? from : state->semis[evaluate(state, from, current)];
+            if (candidate < semi) semi = candidate;
+        }
+        state->semis[current] = semi;
+        state->labels[current] = current;
+        dominators[current] = semi == state->parents[current] ? semi : dominators[semi];
+        if (semi != state->parents[current]) dominators[semi] = current;
+    }
+    empty_bucket(state, 0);
+    dominators[0] = 0;
+    for (uint32_t vertex = 1; vertex <= state->count; vertex++) {
+        if (dominators[vertex] != state->semis[vertex]) dominators[vertex] = dominators[dominators[vertex]];
+    }
+}
+
+/* Frees the array, and leaves the pointer null. */
+static void discard(uint32_t **array) {
+    bulk_free(*array);
+    *array = NULL;
+}
+
+static void build_by_vertex(builder *state, graph *heap, hl_error *error) {
+    size_t count = (size_t)heap->node_count + 1;
+    BULK(state->vertices, count, error);
+    BULK(state->parents, count, error);
+    BULK(state->stack, count, error);
+    /* Most of this is never touched. */
+    size_t arrivals = heap->edge_count + heap->roots.count + heap->weak_pointers.count + count;
+    if (BULK(state->cross_edges, arrivals, error)) search(state);
+    column_set_release(&heap->set, 0);
+    source_goes_on(heap->recording, heap->dump, error);
+    BULK(state->semis, count, error);
+    BULK(state->labels, count, error);
+    if (BULK(state->dominators, count, error)) {
+        list_cross_edges(state);
+        find_dominators(state);
+    }
+    discard(&state->semis);
+    discard(&state->stack);
+    bulk_free(state->cross_edges);
+}
+
+/* `labels` becomes the node of each vertex, and `parents` the dominator of each node. */
+static void turn_to_nodes(builder *state, uint64_t *strong) {
+    uint32_t *nodes = state->labels;
+    nodes[0] = 0;
+    for (uint32_t node = 1; node <= state->count; node++) {
+        nodes[state->vertices[node]] = node;
+        strong[node / 64] |= (uint64_t)(state->vertices[node] <= state->frozen) << node % 64;
+    }
+    for (uint32_t vertex = 0; vertex <= state->count; vertex++)
+        state->parents[nodes[vertex]] = state->dominators[vertex] = nodes[state->dominators[vertex]];
+    discard(&state->vertices);
+}
+
+static void add_up(const builder *state, uint64_t *retained) {
+    const uint32_t *nodes = state->labels;
+    for (uint32_t node = 1; node <= state->count; node++) retained[node] = graph_size(state->heap, node);
+    for (uint32_t vertex = state->count; vertex > 0; vertex--) {
+        if (vertex > 2 * LOOK_AHEAD) __builtin_prefetch(&retained[nodes[vertex - 2 * LOOK_AHEAD]]);
+        retained[state->dominators[vertex]] += retained[nodes[vertex]];
+    }
+}
+
+static bool build(column_set *set, graph *heap, hl_error *error) {
+    builder state = {.heap = heap};
+    size_t count = (size_t)heap->node_count + 1;
+    uint64_t *strong = NULL;
+    uint64_t *retained = NULL;
+    build_by_vertex(&state, heap, error);
+    source_goes_on(heap->recording, heap->dump, error);
+    if (BULK(strong, count / 64 + 1, error)) turn_to_nodes(&state, strong);
+    if (BULK(retained, count, error)) add_up(&state, retained);
+    discard(&state.vertices);
+    discard(&state.labels);
+    discard(&state.dominators);
+    set->columns[TREE_DOMINATORS] = COLUMN(state.parents, count);
+    set->columns[TREE_RETAINED] = COLUMN(retained, count);
+    set->columns[TREE_STRONG] = COLUMN(strong, count / 64 + 1);
+    if (retained) column_set_store(set);
+    return retained;
+}
+
+bool dominators_open(dominator_tree *tree, graph *heap, hl_error *error) {
+    *tree = (dominator_tree){.heap = heap};
+    bool ok = graph_load_derived(heap, &tree->set, "dominators", NO_HASH) || build(&tree->set, heap, error);
+    tree->dominators = tree->set.columns[TREE_DOMINATORS].items;
+    tree->retained = tree->set.columns[TREE_RETAINED].items;
+    tree->strong = tree->set.columns[TREE_STRONG].items;
+    return ok;
+}
+
+void dominators_close(dominator_tree *tree) {
+    column_set_free(&tree->set);
+}

@@ -1,0 +1,139 @@
+#include "snapshot/columns/path_tree.h"
+
+#include "base/os/bulk.h"
+
+enum { TREE_PARENTS, TREE_EDGES, TREE_ORDER };
+
+typedef struct growing_tree {
+    uint32_t *parents;
+    uint32_t *edges;
+    uint32_t *order;
+    uint32_t count;
+} growing_tree;
+
+static inline void reach(growing_tree *tree, uint32_t node, uint32_t parent, uint32_t edge) {
+    if (node == 0 || tree->parents[node] != 0) return;
+    tree->parents[node] = parent;
+    tree->edges[node] = edge;
+    tree->order[tree->count++] = node;
+}
+
+/* References that have been cleared, and whose own pointers wait until nothing else leads anywhere. */
+typedef struct postponed {
+    const class_fact *facts;
+    id_set with_referent;
+    ARRAY(uint32_t) nodes;
+} postponed;
+
+static inline bool postpone(postponed *later, const graph *heap, uint32_t node) {
+    return later->facts[heap->types[node]].traits & TRAIT_REFERENCE &&
+           !id_set_has(&later->with_referent, node) && array_push(&later->nodes, node);
+}
+
+static inline void leave(growing_tree *tree, const graph *heap, uint32_t node) {
+    EACH_EDGE(edge, heap, node) {
+        reach(tree, graph_target(heap, edge), node, edge);
+    }
+    reach(tree, graph_class_link(heap, node), node, 0);
+}
+
+static void spread(growing_tree *tree, const graph *heap, const bool *blocked, postponed *later,
+                   uint32_t from) {
+    enum { LOOK_AHEAD = 16 };
+    for (uint32_t at = from; at < tree->count; at++) {
+        if (at + 2 * LOOK_AHEAD < tree->count) {
+            __builtin_prefetch(&heap->first_edges[tree->order[at + 2 * LOOK_AHEAD]]);
+            __builtin_prefetch(&heap->types[tree->order[at + 2 * LOOK_AHEAD]]);
+            __builtin_prefetch(&heap->targets[heap->first_edges[tree->order[at + LOOK_AHEAD]]]);
+            uint32_t soon = heap->first_edges[tree->order[at + LOOK_AHEAD / 2]];
+            for (int left = 2; left > 0 && soon != 0; left--, soon = graph_next_edge(heap, soon)) {
+                __builtin_prefetch(&tree->parents[graph_target(heap, soon)]);
+            }
+        }
+        uint32_t node = tree->order[at];
+        if (!(blocked && blocked[node]) && !(later && postpone(later, heap, node))) leave(tree, heap, node);
+    }
+}
+
+/* Threads come first, since a thread is often a local of its own as well. */
+static int turn_of(hl_root_kind kind) {
+    if (kind == HL_ROOT_THREAD) return 0;
+    return kind == HL_ROOT_SYSTEM_CLASS || kind == HL_ROOT_JNI_GLOBAL ? 1 : 2;
+}
+
+static void reach_roots(growing_tree *tree, const graph *heap, int turn) {
+    for (uint32_t i = 0; i < heap->roots.count; i++) {
+        if (turn_of(heap->roots.items[i].kind) == turn) reach(tree, heap->roots.items[i].node, AT_START, i);
+    }
+}
+
+static void spread_steadily(growing_tree *tree, const graph *heap, path_search search) {
+    postponed later = {.facts = search.facts};
+    for (size_t i = 0; i < heap->weak_pointers.count; i++) {
+        if (heap->weak_pointers.items[i].strength != HL_STRONG)
+            id_set_add(&later.with_referent, heap->weak_pointers.items[i].from);
+    }
+    spread(tree, heap, search.blocked, &later, 0);
+    uint32_t done = tree->count;
+    for (size_t i = 0; i < later.nodes.count; i++) leave(tree, heap, later.nodes.items[i]);
+    spread(tree, heap, search.blocked, NULL, done);
+    done = tree->count;
+    reach_roots(tree, heap, 2);
+    spread(tree, heap, search.blocked, NULL, done);
+    id_set_free(&later.with_referent);
+    array_free(&later.nodes);
+}
+
+typedef ARRAY(uint32_t) node_list;
+
+static bool grow(growing_tree *tree, const graph *heap, path_search search, const node_list *settled,
+                 hl_error *error) {
+    BULK(tree->parents, (size_t)heap->node_count + 1, error);
+    BULK(tree->edges, (size_t)heap->node_count + 1, error);
+    if (!BULK(tree->order, (size_t)heap->node_count + 1, error)) return false;
+    for (size_t i = 0; i < settled->count; i++) reach(tree, settled->items[i], AT_START, AT_CLASS);
+    reach_roots(tree, heap, 0);
+    reach_roots(tree, heap, 1);
+    if (search.is_steady) {
+        spread_steadily(tree, heap, search);
+    } else {
+        reach_roots(tree, heap, 2);
+        spread(tree, heap, search.blocked, NULL, 0);
+    }
+    return true;
+}
+
+/* Which classes are settled depends on the whole file, so their nodes are a part of the tree's name in the
+ * cache. */
+bool path_tree_open(path_tree *tree, const graph *heap, path_search search, hl_error *error) {
+    *tree = (path_tree){0};
+    node_list settled = {0};
+    for (uint32_t number = 1; number <= source_class_count(heap->recording); number++) {
+        uint32_t node = search.facts[number].is_settled
+                            ? id_index_find(&heap->index, source_class(heap->recording, number)->object)
+                            : 0;
+        if (node != 0 && !array_push(&settled, node)) (void)fail_memory(error);
+    }
+    hash128 variant =
+        hash_bytes((hash128){search.is_steady, 0}, settled.items, settled.count * sizeof *settled.items);
+    column *columns = tree->set.columns;
+    if (source_goes_on(heap->recording, heap->dump, error) &&
+        (search.blocked || !graph_load_derived(heap, &tree->set, "paths", variant))) {
+        growing_tree grown = {0};
+        bool ok = grow(&grown, heap, search, &settled, error);
+        columns[TREE_PARENTS] = COLUMN(grown.parents, heap->node_count + 1);
+        columns[TREE_EDGES] = COLUMN(grown.edges, heap->node_count + 1);
+        columns[TREE_ORDER] = COLUMN(grown.order, grown.count);
+        if (ok) column_set_store(&tree->set);
+    }
+    array_free(&settled);
+    tree->parents = columns[TREE_PARENTS].items;
+    tree->edges = columns[TREE_EDGES].items;
+    tree->order = columns[TREE_ORDER].items;
+    tree->count = (uint32_t)(columns[TREE_ORDER].bytes / sizeof *tree->order);
+    return error->status == HL_OK;
+}
+
+void path_tree_close(path_tree *tree) {
+    column_set_free(&tree->set);
+}

@@ -1,0 +1,31 @@
+/* A shortest strong path to every object. The statics of settled classes count as roots. */
+#ifndef SNAPSHOT_COLUMNS_PATH_TREE_H
+#define SNAPSHOT_COLUMNS_PATH_TREE_H
+
+#include "snapshot/classes/class_facts.h"
+#include "snapshot/columns/graph.h"
+
+/* In `parents`. A path that begins at a settled class has AT_CLASS for its edge; one that begins at a root
+ * has that root's position. An object's link to its class is edge 0. */
+#define AT_START UINT32_MAX
+#define AT_CLASS UINT32_MAX
+
+typedef struct path_tree {
+    const uint32_t *parents; /* by node; 0 if it has no strong path */
+    const uint32_t *edges;   /* by node */
+    const uint32_t *order;   /* the nodes that have a path, each after its parent */
+    uint32_t count;
+    column_set set;
+} path_tree;
+
+typedef struct path_search {
+    const class_fact *facts;
+    bool is_steady;      /* cleared references, and then locals, lead only to what nothing else holds */
+    const bool *blocked; /* by node, or null: these are reached, and lead nowhere */
+} path_search;
+
+/* One with blocked nodes is not kept in the cache. Close it either way. */
+bool path_tree_open(path_tree *tree, const graph *heap, path_search search, hl_error *error);
+void path_tree_close(path_tree *tree);
+
+#endif

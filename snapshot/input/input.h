@@ -1,0 +1,50 @@
+/* A file of dumps as a user names it: a recording, or HPROF that may be packed; on disk, or through a pipe.
+ */
+#ifndef SNAPSHOT_INPUT_INPUT_H
+#define SNAPSHOT_INPUT_INPUT_H
+
+#include "base/text/error.h"
+#include "hprof/import.h"
+
+#include <heaplapse/writer.h>
+
+/* So many elements of each of an HPROF file's arrays are read, as an agent records by default. */
+enum { HPROF_ARRAY_ELEMENTS = 256 };
+
+typedef struct input {
+    const char *path; /* borrowed */
+    const char *name; /* for messages */
+    int fd;
+    bool is_hprof; /* anything else goes to the parser, which says what it is if it is no recording */
+    bool is_packed;
+} input;
+
+/* With READ_ONCE, a recording in a pipe is left there. Any other pipe is saved first. */
+typedef enum input_use { READ_OFTEN, READ_ONCE } input_use;
+
+/* The path may be -. Close it either way. */
+bool input_open(input *file, const char *path, input_use use, hl_error *error);
+
+/* The same file for another thread. Close it either way. */
+bool input_reopen(input *file, const input *open_file, hl_error *error);
+void input_close(input *file);
+
+/* The bytes of an HPROF file, unpacked if need be. Each part's memory is given back once it has been read. */
+bool input_map_hprof(const input *file, hprof_bytes *bytes, hl_error *error);
+void input_release_hprof(const hprof_bytes *bytes); /* the memory of what was read outside the parts */
+void input_unmap_hprof(hprof_bytes *bytes);
+
+/* Writes an HPROF file as a recording. The status is as hprof_import's, or the writer's if that fails. */
+hl_status input_convert(const input *file, uint32_t max_array, hl_sink sink, void *context, hl_error *error);
+
+typedef struct stream_choice {
+    uint32_t dump;  /* a number, HL_LAST_DUMP, or 0 for all */
+    unsigned flags; /* as for hl_parser_read_fd */
+} stream_choice;
+
+/* Tells the listeners every event in the order of docs/library.md, with no index and no cache. *ending is as
+ * a parser's error. Gives the count of whole dumps. */
+uint32_t input_stream(const input *file, stream_choice choice, const hl_listener *listeners, size_t count,
+                      hl_error *ending);
+
+#endif
