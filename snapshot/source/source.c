@@ -13,11 +13,10 @@ static bool index_section(void *context, const section_header *header, uint64_t 
     if (header->kind == SECTION_CATALOG)
         recording->catalog_hash = hash_bytes(recording->catalog_hash, stored, header->stored_size);
     if (header->dump == 0 || header->kind == SECTION_DUMP_ABANDONED) return true;
+    dump_place ended = {end_of_dumps(recording), recording->sections.count + 1, source_class_count(recording),
+                        recording->catalog_hash};
     return array_push(&recording->sections, (section_place){*header, offset}) &&
-           (header->kind != SECTION_DUMP_END ||
-            array_push(&recording->dumps,
-                       (dump_place){end_of_dumps(recording), recording->sections.count,
-                                    source_class_count(recording), recording->catalog_hash}));
+           (header->kind != SECTION_DUMP_END || array_push(&recording->dumps, ended));
 }
 
 static hl_flow on_class_def(void *context, const hl_class *event) {

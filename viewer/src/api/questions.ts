@@ -1,0 +1,659 @@
+// Made from the table of questions in query/. A test holds it to that table, and says how to make it again.
+
+export type Cell = number | string | null;
+
+export type ErrorCode =
+  | "stopped"
+  | "truncated"
+  | "damaged"
+  | "wrong kind"
+  | "unsupported"
+  | "over limit"
+  | "out of memory"
+  | "input/output error"
+  | "invalid argument"
+  | "wrong usage"
+  | "not found"
+  | "unanswerable"
+  | "cancelled";
+
+export interface Arguments {
+  leaks: {
+    from?: string | undefined;
+    to?: string | undefined;
+    check?: string | undefined;
+    "min-bytes"?: string | undefined;
+    "min-objects"?: string | undefined;
+    class?: string | undefined;
+    top?: string | undefined;
+  };
+  timeline: {
+    by?: string | undefined;
+    class?: string | undefined;
+    top?: string | undefined;
+  };
+  diff: {
+    from?: string | undefined;
+    to?: string | undefined;
+    "alive-at"?: string | undefined;
+    by?: string | undefined;
+    class?: string | undefined;
+    top?: string | undefined;
+  };
+  lifetimes: {
+    from?: string | undefined;
+    to?: string | undefined;
+    class?: string | undefined;
+    top?: string | undefined;
+  };
+  dominators: {
+    dump?: string | undefined;
+    by?: string | undefined;
+    under?: string | undefined;
+    class?: string | undefined;
+    fold?: string | undefined;
+    top?: string | undefined;
+  };
+  objects: {
+    dump?: string | undefined;
+    class?: string | undefined;
+    born?: string | undefined;
+    "born-from"?: string | undefined;
+    "born-to"?: string | undefined;
+    "alive-at"?: string | undefined;
+    "dead-by"?: string | undefined;
+    holder?: string | undefined;
+    under?: string | undefined;
+    sort?: string | undefined;
+    skip?: string | undefined;
+    top?: string | undefined;
+    values?: string | undefined;
+  };
+  path: {
+    id?: string | undefined;
+    dump?: string | undefined;
+    class?: string | undefined;
+    top?: string | undefined;
+  };
+  object: {
+    id?: string | undefined;
+    from?: string | undefined;
+    to?: string | undefined;
+    top?: string | undefined;
+  };
+  waste: {
+    dump?: string | undefined;
+    top?: string | undefined;
+  };
+  calls: {
+    class?: string | undefined;
+    id?: string | undefined;
+    "method-class"?: string | undefined;
+    method?: string | undefined;
+    "caller-class"?: string | undefined;
+    "caller-id"?: string | undefined;
+    "caller-method-class"?: string | undefined;
+    "caller-method"?: string | undefined;
+    involving?: string | undefined;
+    constructions?: string | undefined;
+    inherited?: string | undefined;
+    by?: string | undefined;
+    instances?: string | undefined;
+    descriptors?: string | undefined;
+    objects?: string | undefined;
+    "per-class"?: string | undefined;
+    dump?: string | undefined;
+    change?: string | undefined;
+    top?: string | undefined;
+  };
+  gclog: {
+    from?: string | undefined;
+    to?: string | undefined;
+    chart?: string | undefined;
+  };
+  info: Record<string, never>;
+  histogram: {
+    dump?: string | undefined;
+    top?: string | undefined;
+    sort?: string | undefined;
+    class?: string | undefined;
+  };
+}
+
+export interface Answers {
+  leaks: Leaks;
+  timeline: Timeline;
+  diff: Difference;
+  lifetimes: Lifetimes;
+  dominators: Dominators;
+  objects: ObjectList;
+  path: Paths;
+  object: Life;
+  waste: Waste;
+  calls: Calls;
+  gclog: GcLog;
+  info: Info;
+  histogram: Histogram;
+}
+
+export interface Leaks {
+  truncated: boolean;
+  enough_dumps: boolean;
+  dumps_needed: number;
+  is_sampled: boolean;
+  from: number;
+  to: number;
+  suspects: Suspect[];
+  row_count: number;
+}
+
+export interface Suspect {
+  class: string;
+  holder: string;
+  path: string[];
+  folded_path: string;
+  other_holders: string[];
+  retained_bytes: number;
+  instances: number;
+  instances_per_dump: number;
+  objects_per_dump: number;
+  bytes_per_dump: number;
+  bytes_per_hour: number;
+  repeats: boolean;
+  grows_in_size: boolean;
+  generations: number;
+  example_id: number;
+  examples: Example[];
+  creator?: Creator;
+  allocation_stack: string[];
+  samples: number;
+  samples_at_stack: number;
+  history: SuspectAtDump[];
+}
+
+export interface Example {
+  id: number;
+  key_id?: number;
+  key: string | null;
+  value: string;
+}
+
+export interface Creator {
+  class?: string | null;
+  id?: number | null;
+  method_class?: string | null;
+  method?: string | null;
+  is_exact: boolean;
+}
+
+export interface SuspectAtDump {
+  dump: number;
+  instances: number;
+  objects: number;
+  bytes: number;
+}
+
+export interface Timeline {
+  truncated: boolean;
+  dumps: number;
+  layers: Layer[];
+}
+
+export interface Layer {
+  class?: string | null;
+  born_from?: number;
+  born_to?: number;
+  objects: number[];
+  bytes: number[];
+}
+
+export interface Difference {
+  truncated: boolean;
+  from: number;
+  to: number;
+  alive_at?: number;
+  born: number;
+  born_bytes: number;
+  died: number;
+  died_bytes: number;
+  survived: number;
+  survived_bytes: number;
+  still_alive?: number;
+  still_alive_bytes?: number;
+  classes?: DiffRow[];
+  holders?: DiffRow[];
+  row_count: number;
+}
+
+export interface DiffRow {
+  class?: string;
+  holder?: string;
+  born: number;
+  born_bytes: number;
+  died: number;
+  died_bytes: number;
+  survived: number;
+  survived_bytes: number;
+  still_alive?: number;
+  still_alive_bytes?: number;
+}
+
+export interface Lifetimes {
+  truncated: boolean;
+  from: number;
+  to: number;
+  classes: Lifetime[];
+  row_count: number;
+}
+
+export interface Lifetime {
+  class: string;
+  born: number;
+  died: number;
+  from_start: number;
+  ages: AgeBand[];
+}
+
+export interface AgeBand {
+  age: number;
+  alive: number;
+  eligible: number;
+  reached: number;
+}
+
+export interface Dominators {
+  truncated: boolean;
+  dump: number;
+  object_count: number;
+  bytes: number;
+  objects?: Retainer[];
+  classes?: RetainingGroup[];
+  loaders?: RetainingGroup[];
+}
+
+export interface Retainer {
+  id: number;
+  class: string;
+  stands_for?: string;
+  thread?: string;
+  bytes: number;
+  retained_bytes: number;
+  dominator_id: number;
+  listed_under_id: number;
+  strong: boolean;
+}
+
+export interface RetainingGroup {
+  class: string;
+  loader_id: number;
+  objects: number;
+  bytes: number;
+  retained_bytes: number;
+}
+
+export interface ObjectList {
+  truncated: boolean;
+  dump: number;
+  row_count: number;
+  bytes: number;
+  skip: number;
+  objects: ListedObject[];
+}
+
+export interface ListedObject {
+  id: number;
+  class: string;
+  stands_for?: string;
+  bytes: number;
+  born: number;
+  retained_bytes: number;
+  value?: string;
+}
+
+export interface Paths {
+  truncated: boolean;
+  dump: number;
+  id?: number;
+  reached?: "strongly" | "weakly" | "no";
+  paths: Path[];
+  row_count: number;
+}
+
+export interface Path {
+  start?: "root" | "class";
+  length?: number;
+  thread?: string | null;
+  steps?: PathStep[];
+  path: string[];
+  folded_path?: string;
+  objects?: number;
+  bytes?: number;
+  example_id?: number;
+}
+
+export interface PathStep {
+  through: string;
+  id: number;
+  class: string;
+  stands_for?: string;
+  repeats: number;
+  period: number;
+}
+
+export interface Life {
+  truncated: boolean;
+  id: number;
+  class: string;
+  stands_for?: string;
+  thread?: string;
+  bytes?: number;
+  address?: number;
+  has_identity?: boolean;
+  born?: number;
+  last_seen?: number;
+  died?: number | null;
+  allocation_stack?: string[];
+  creator?: Creator;
+  dumps: Stage[];
+}
+
+export interface Stage {
+  dump: number;
+  retained_bytes: number;
+  strong: boolean;
+  roots: number;
+  in: TieChanges;
+  out: TieChanges;
+  value?: string;
+  fields?: FieldValue[];
+}
+
+export interface TieChanges {
+  count: number;
+  gained: Tie[];
+  gained_count: number;
+  lost: Tie[];
+  lost_count: number;
+}
+
+export interface FieldValue {
+  name: string;
+  type: string;
+  value: string;
+}
+
+export interface Tie {
+  id: number;
+  class: string;
+  stands_for?: string;
+  through: string;
+  strength: string;
+  value?: string;
+}
+
+export interface Waste {
+  truncated: boolean;
+  dump: number;
+  string_bytes: number;
+  collection_bytes: number;
+  strings: DuplicateString[];
+  string_rows: number;
+  collections: SparseCollections[];
+  collection_rows: number;
+}
+
+export interface DuplicateString {
+  whole: boolean;
+  text: string;
+  length: number;
+  copies: number;
+  wasted_bytes: number;
+  holder: string;
+  short_holder: string;
+  example_id: number;
+}
+
+export interface SparseCollections {
+  class: string;
+  within: string | null;
+  collections: number;
+  empty: number;
+  slots: number;
+  used_slots: number;
+  wasted_bytes: number;
+  holder: string;
+  short_holder: string;
+  example_id: number;
+}
+
+export interface Calls {
+  truncated: boolean;
+  traced: string;
+  method_count: number;
+  dump?: number;
+  folded: number;
+  rows: number;
+  total?: number;
+  calls?: Call[];
+  objects?: CalledObject[];
+  classes: CalledClass[];
+  stacks: CallStack[];
+  skipped: SkippedMethod[];
+}
+
+export interface Call {
+  caller_class?: string | null;
+  caller_id?: number | null;
+  caller_method_class?: string | null;
+  caller_method?: string | null;
+  caller_descriptor?: string;
+  class?: string | null;
+  id?: number | null;
+  method_class?: string | null;
+  method?: string | null;
+  descriptor?: string;
+  count: number;
+}
+
+export interface CalledObject {
+  id: number;
+  class: string;
+  received: number;
+  sent: number;
+  destroyed: boolean;
+}
+
+export interface CalledClass {
+  class: string;
+  superclass: string;
+  constructed: number;
+  destroyed: number;
+  instances?: number;
+}
+
+export interface CallStack {
+  thread: number;
+  thread_name: string;
+  frames: CallFrame[];
+}
+
+export interface SkippedMethod {
+  method_class: string;
+  method: string;
+  reason: string;
+}
+
+export interface CallFrame {
+  class: string;
+  id: number | null;
+  method_class: string;
+  method: string;
+}
+
+export interface GcLog {
+  collector?: string;
+  runs: number;
+  origin_ms?: number;
+  from_s?: number;
+  to_s?: number;
+  axis_is_uptime?: boolean;
+  running_ms?: number;
+  throughput_percent?: number;
+  pause_count: number;
+  pause_total_ms?: number;
+  pause_max_ms?: number;
+  pause_mean_ms?: number;
+  pause_p50_ms?: number;
+  pause_p90_ms?: number;
+  pause_p95_ms?: number;
+  pause_p99_ms?: number;
+  pause_p999_ms?: number;
+  unknown_lines: number;
+  heap: Partial<Record<string, Extent>>;
+  allocation_bytes_per_s?: number;
+  allocation_is_lower_bound?: boolean;
+  trend: Trend;
+  pauses: GcGroup[];
+  concurrent: GcGroup[];
+  cycles: GcGroup[];
+  stalls: GcGroup[];
+  pause_histogram: PauseBand[];
+  chart?: GcPoints;
+}
+
+export interface Extent {
+  min_bytes: number;
+  mean_bytes: number;
+  max_bytes: number;
+  last_bytes: number;
+}
+
+export interface Trend {
+  verdict: "unknown" | "steady" | "rising_unproven" | "rising";
+  text: string;
+  run?: number;
+  first_bytes?: number;
+  last_bytes?: number;
+  bytes_per_hour?: number;
+}
+
+export interface GcGroup {
+  kind: string;
+  cause?: string;
+  count: number;
+  total_ms?: number;
+  max_ms?: number;
+  mean_ms?: number;
+  p50_ms?: number;
+  p90_ms?: number;
+  p95_ms?: number;
+  p99_ms?: number;
+  p999_ms?: number;
+}
+
+export interface PauseBand {
+  from_ms: number;
+  below_ms?: number;
+  count: number;
+}
+
+export interface GcPoints {
+  heap: HeapPoint[];
+  pauses: Span[];
+  concurrent: Span[];
+  stalls: Span[];
+  is_merged: boolean;
+  kinds: GcKind[];
+}
+
+export type HeapPoint = [
+  from: number,
+  to: number,
+  before: number | null,
+  after: number,
+  committed: number | null,
+];
+
+export type Span = [
+  from: number,
+  to: number,
+  longestMs: number,
+  totalMs: number,
+  kind: number,
+];
+
+export interface GcKind {
+  kind: string;
+  cause?: string;
+}
+
+export interface Info {
+  truncated: boolean;
+  file?: string;
+  damaged: boolean;
+  pid: number;
+  start_ms: number;
+  end_ms?: number;
+  end_reason: string | null;
+  properties: Partial<Record<string, string>>;
+  dumps: Dump[];
+  abandoned: AbandonedDump[];
+}
+
+export interface Dump {
+  dump: number;
+  time_ms: number;
+  label: string;
+  trigger: string;
+  engine: string;
+  objects: number;
+  bytes: number;
+  new: number;
+  survived: number;
+  returned: number;
+  died: number;
+  pointers: number;
+  roots: number;
+  pause_ms: number;
+  pauses: number;
+  heap_used_bytes: number;
+  heap_committed_bytes: number;
+  file_bytes: number;
+  unreached_objects?: number;
+  unreached_bytes?: number;
+  unexplained_bytes?: number;
+}
+
+export interface AbandonedDump {
+  after_dump: number;
+  time_ms: number;
+  pause_ms: number;
+  reason: string;
+}
+
+export interface Histogram {
+  truncated: boolean;
+  dump: number;
+  objects: number;
+  bytes: number;
+  new: number;
+  died: number;
+  scanned: boolean;
+  classes: ClassRow[];
+  row_count: number;
+}
+
+export interface ClassRow {
+  class: string;
+  objects: number;
+  bytes: number;
+  new: number;
+  survived: number;
+  returned: number;
+  died: number;
+  loader_id: number;
+  loader_class: string | null;
+  name_is_shared?: boolean;
+  unreached_objects?: number;
+  unreached_bytes?: number;
+}
