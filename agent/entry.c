@@ -1,5 +1,5 @@
 /* The only symbols that the agent exports. */
-#include "agent/recorder.h"
+#include "agent/recording/recorder.h"
 
 #include <jvmti.h>
 

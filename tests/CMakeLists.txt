@@ -13,8 +13,8 @@ target_link_libraries(heaplapse-tests PRIVATE agent query analysis snapshot cont
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz-targets OBJECT ${fuzz_sources})
 add_library(test-programs OBJECT ../examples/births.c programs/load_library.c programs/control_client.c programs/rival_sampler.c)
-add_library(worn-ledger MODULE programs/worn_ledger.c ../agent/direct/ledger.c ../agent/direct/tickets.c
-            ../agent/direct/claims.c ../base/os/pages.c ../base/containers/array.c ../base/containers/id_set.c ../base/containers/id_map.c)
+add_library(worn-ledger MODULE programs/worn_ledger.c ../agent/engines/direct/ids/ledger.c ../agent/engines/direct/ids/tickets.c
+            ../agent/engines/direct/ids/claims.c ../base/os/pages.c ../base/containers/array.c ../base/containers/id_set.c ../base/containers/id_map.c)
 add_library(poisoned-free MODULE programs/poisoned_free.c)
 foreach(loaded_by_jvm worn-ledger poisoned-free)
   target_compile_options(${loaded_by_jvm} PRIVATE -fno-sanitize=all)

@@ -1,8 +1,8 @@
 /* The traced classes and methods, and the classes of receivers. They go by name, so a class that is loaded
  * again and again takes no more room. Any thread may call these; 0 is the number of none, and of a failure.
  */
-#ifndef AGENT_CALL_NAMES_H
-#define AGENT_CALL_NAMES_H
+#ifndef AGENT_CALLS_NAMES_H
+#define AGENT_CALLS_NAMES_H
 
 #include "format/events/hub.h"
 

@@ -1,8 +1,8 @@
 /* The number of a loaded class among the names, which is kept in its tag. */
-#ifndef AGENT_RECEIVER_TYPES_H
-#define AGENT_RECEIVER_TYPES_H
+#ifndef AGENT_CALLS_RECEIVER_TYPES_H
+#define AGENT_CALLS_RECEIVER_TYPES_H
 
-#include "agent/jvm.h"
+#include "agent/jvm/jvm.h"
 #include "base/containers/buffer.h"
 
 /* With the tracer's environment. 0 on failure. */

@@ -1,10 +1,10 @@
 #include "agent/calls/tracer.h"
 
-#include "agent/calls/call_report.h"
-#include "agent/calls/gate.h"
+#include "agent/calls/counting/call_report.h"
+#include "agent/calls/counting/gate.h"
 #include "agent/calls/names.h"
-#include "agent/calls/weaver.h"
-#include "agent/log.h"
+#include "agent/calls/weaving/weaver.h"
+#include "agent/jvm/log.h"
 
 #include <string.h>
 

@@ -3,10 +3,10 @@
  *
  * There is one tracer, and its locks and its JVMTI environment are never freed: a method that was running
  * when its class was restored goes on calling the hooks. */
-#ifndef AGENT_TRACER_H
-#define AGENT_TRACER_H
+#ifndef AGENT_CALLS_TRACER_H
+#define AGENT_CALLS_TRACER_H
 
-#include "agent/engine.h"
+#include "agent/engines/engine.h"
 
 /* Returns how many loaded classes it traces, or -1. */
 int tracer_start(knowledge *known, const engine *way, hl_error *error);

@@ -1,6 +1,6 @@
 /* libFuzzer target for the class-file reader and the rewriter. What it writes must be readable in turn. */
-#include "agent/bytecode/class_rewriter.h"
-#include "agent/bytecode/method_parameters.h"
+#include "agent/calls/bytecode/class_rewriter.h"
+#include "agent/calls/bytecode/method_parameters.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,6 +1,6 @@
 /* An agent that leaves the direct engine's ledger as a very long recording would have. Its option is
  * `tickets=N`, to leave only so many, or `claims`, to leave millions of dead ones. */
-#include "agent/direct/ledger.h"
+#include "agent/engines/direct/ids/ledger.h"
 
 enum { DEAD_CLAIMS = 4500000 };
 

@@ -1,5 +1,5 @@
-#include "agent/identity.h"
-#include "agent/walk.h"
+#include "agent/jvm/identity.h"
+#include "agent/jvm/walk.h"
 #include "base/os/spare_memory.h"
 #include "cli/attach/attach_socket.h"
 #include "control/protocol.h"

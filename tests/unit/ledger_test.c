@@ -1,6 +1,6 @@
 /* The direct engine's bookkeeping, against naive models. */
-#include "agent/direct/attendance.h"
-#include "agent/direct/ledger.h"
+#include "agent/engines/direct/ids/attendance.h"
+#include "agent/engines/direct/ids/ledger.h"
 #include "base/os/pages.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"

@@ -1,0 +1,186 @@
+#include "agent/engines/direct/direct_engine.h"
+
+#include "agent/calls/tracer.h"
+#include "agent/engines/direct/ids/peek.h"
+#include "agent/engines/direct/reclaim.h"
+#include "agent/engines/direct/snapshot/delivery.h"
+
+/* The first pause needs a spare for each class of the shared archive, and for each hash that collides. */
+enum { FIRST_SPARES = 8192, MOST_FIRST_SPARES = 1 << 16, LEAST_SPARES = 1024, MAX_PAUSES = 5 };
+
+/* Dead objects' claims are freed once there are this many, and as many as live ones. */
+enum { TOLERATED_DEAD_CLAIMS = 1 << 22 };
+
+typedef struct direct_engine {
+    engine base;
+    knowledge *known;
+    const direct_permit *permit;
+    pins pinned;
+    crew team;
+    attendance roll;
+    peephole headers;
+    bool use_follow;
+    size_t ticket_hint;
+    uint64_t tolerated_claims;
+
+    /* As the last pause found them. */
+    uint64_t snapshot_bytes;
+    size_t spares_needed;
+    uint64_t live_claims;
+} direct_engine;
+
+static bool prepare(engine *base, attempt *current) {
+    const direct_engine *self = (direct_engine *)base;
+    return heap_map_bytes(current->heap.used) <= current->spare_bytes ||
+           attempt_lacks_memory(current, self->known->options, "the marks for this heap");
+}
+
+static size_t spares_to_make(const direct_engine *self, const heap_usage *heap) {
+    if (self->snapshot_bytes != 0) return LEAST_SPARES + self->spares_needed + self->spares_needed / 4;
+    uint64_t root_of_collisions = heap->used / 32 >> 16; /* n hashes collide about n^2 / 2^32 times */
+    uint64_t collisions = root_of_collisions * root_of_collisions;
+    return FIRST_SPARES + (collisions < MOST_FIRST_SPARES ? collisions : MOST_FIRST_SPARES);
+}
+
+static uint64_t bytes_to_prepare(const direct_engine *self, const attempt *current) {
+    uint64_t expected =
+        self->snapshot_bytes ? self->snapshot_bytes + self->snapshot_bytes / 16 : current->heap.used / 2;
+    return expected < current->spare_bytes / 4 ? expected : current->spare_bytes / 4;
+}
+
+static bool survey(direct_engine *self, hl_error *error) {
+    class_table *classes = &self->known->classes;
+    class_listing listing;
+    bool ok = classes_list(classes, &listing, error);
+    if (ok) classes_forget_unloaded(classes);
+    classes_release_listing(classes, &listing);
+    sampler_collect(self->known->vm, &self->known->allocations.samples);
+    return ok;
+}
+
+static bool reclaim_alone(const direct_engine *self, reclaimed what, attempt *current) {
+    if (!tracer_hold_ids(&current->meter)) return false;
+    bool ok = reclaim(self->permit, self->known->vm, what, current);
+    tracer_release_ids();
+    return ok;
+}
+
+static capture_outcome pause_and_deliver(direct_engine *self, attempt *current) {
+    const jvm *vm = self->known->vm;
+    capture_outcome outcome = CAPTURE_FAILED;
+    if (pins_prepare(&self->pinned, vm, spares_to_make(self, &current->heap)) ||
+        fail_memory(current->error)) {
+        capture shot = {.known = self->known,
+                        .permit = self->permit,
+                        .pinned = &self->pinned,
+                        .team = &self->team,
+                        .current = current};
+        outcome = capture_take(&shot, bytes_to_prepare(self, current), &self->use_follow);
+        if (outcome == CAPTURE_DONE || outcome == CAPTURE_NEEDS_SPARES) {
+            self->snapshot_bytes = shot.copy.size;
+            self->spares_needed = atomic_load(&self->pinned.spares_wanted);
+            self->live_claims = shot.copy.claimed;
+        }
+        if (outcome == CAPTURE_DONE && !snapshot_deliver(&shot, &self->roll, &self->base))
+            outcome = CAPTURE_FAILED;
+        capture_free(&shot);
+    }
+    pins_drop_spares(&self->pinned, vm);
+    return outcome;
+}
+
+/* Right after a dump, since from JDK 21 the pass sends every object that has no hash yet to the side table.
+ * It can wait, so one that passes max-pause costs no dump. */
+static bool free_dead_claims(direct_engine *self, attempt *current) {
+    if (self->permit->book->claims.count < 2 * self->live_claims + self->tolerated_claims) return true;
+    if (reclaim_alone(self, CLAIMS_ONLY, current)) return true;
+    if (current->meter.reason != GAVE_UP_MAX_PAUSE) return false;
+    current->meter.reason = GOING_ON;
+    self->tolerated_claims *= 2;
+    return true;
+}
+
+static bool trace_graph(engine *base, attempt *current) {
+    direct_engine *self = (direct_engine *)base;
+    if (!survey(self, current->error)) return false;
+    bool has_reclaimed = false;
+    for (int pauses = 0; pauses < MAX_PAUSES; pauses++) {
+        capture_outcome outcome = pause_and_deliver(self, current);
+        if (outcome == CAPTURE_DONE || outcome == CAPTURE_FAILED)
+            return outcome == CAPTURE_DONE && free_dead_claims(self, current);
+        if (outcome == CAPTURE_NEEDS_SPARES) continue;
+        if (has_reclaimed)
+            return fail(current->error, HL_OVER_LIMIT,
+                        "the direct engine tells at most 2^31 objects apart at one time");
+        if (!reclaim_alone(self, CLAIMS_AND_TICKETS, current)) return false;
+        has_reclaimed = true;
+    }
+    return fail(current->error, HL_NO_MEMORY, "objects that need tags were made faster than room for them");
+}
+
+static recognition recognise(engine *base, const jlong *tag) {
+    direct_engine *self = (direct_engine *)base;
+    const ledger *book = self->permit->book;
+    address object = reported_object(tag);
+    uint32_t ticket = *tag ? 0 : ledger_ticket_of(book, &self->permit->layout.spot, object);
+    hl_id id = ticket ? ticket_id(&book->tickets, ticket, &self->ticket_hint)
+                      : identity_id(&self->known->ids, (uint64_t)*tag);
+    if (id != 0 && !id_set_has(&self->roll.current, id)) id = 0;
+    return (recognition){id, id != 0 && attendance_of(&self->roll, id) == SEEN_NEW,
+                         base->heap_start ? object : 0};
+}
+
+static hl_id peek(const engine *base, const jvm *vm, jobject object) {
+    const direct_engine *self = (const direct_engine *)base;
+    return peek_id(&self->headers, self->permit, &(jvm){self->known->vm->ti, vm->jni}, object);
+}
+
+static bool conclude(engine *base, attempt *current, bool is_finished) {
+    direct_engine *self = (direct_engine *)base;
+    base->tags_given = self->pinned.all.count;
+    return attendance_conclude(&self->roll, is_finished, self->known->ids.last_id) ||
+           fail_memory(current->error);
+}
+
+static void release(engine *base) {
+    direct_engine *self = (direct_engine *)base;
+    self->known->classes.pinned = NULL;
+    crew_close(&self->team);
+    peephole_close(&self->headers, self->known->vm);
+    pins_free(&self->pinned, self->known->vm);
+    attendance_free(&self->roll);
+    free(self);
+}
+
+engine *direct_engine_create(knowledge *known, const direct_permit *permit, hl_error *error) {
+    direct_engine *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    self->base = (engine){.name = "direct",
+                          .prepare = prepare,
+                          .trace = trace_graph,
+                          .recognise = recognise,
+                          .peek = peek,
+                          .conclude = conclude,
+                          .release = release};
+    if (known->options->addresses) {
+        self->base.heap_start = permit->layout.spot.heap_start;
+        self->base.heap_bytes = permit->layout.spot.heap_bytes;
+    }
+    self->known = known;
+    self->permit = permit;
+    self->tolerated_claims = TOLERATED_DEAD_CLAIMS;
+    self->use_follow = known->options->walk == WALK_FOLLOW;
+    known->ids.last_id = self->roll.inherited = self->roll.settled = permit->book->last_id;
+    known->classes.pinned = &self->pinned;
+    jint processors = 1;
+    JVMTI(known->vm, GetAvailableProcessors, &processors);
+    crew_open(&self->team, (size_t)processors);
+    if (classes_open(&known->classes, error) &&
+        (!*known->options->calls || peephole_open(&self->headers, known->vm, error)))
+        return &self->base;
+    release(&self->base);
+    return NULL;
+}

@@ -1,0 +1,58 @@
+#include "agent/engines/direct/ids/pins.h"
+
+static jweak weak_reference(const jvm *vm, jobject object) {
+    jweak handle = JNI(vm, NewWeakGlobalRef, object);
+    return jvm_threw(vm) ? NULL : handle;
+}
+
+bool pins_add(pins *set, const jvm *vm, jobject object, uint64_t tag) {
+    jweak handle = array_reserve(&set->all, set->all.count + 1) ? weak_reference(vm, object) : NULL;
+    if (handle) set->all.items[set->all.count++] = (pin){handle, tag};
+    return handle != NULL;
+}
+
+void pins_drop_spares(pins *set, const jvm *vm) {
+    for (size_t i = 0; i < set->spares.count; i++) JNI(vm, DeleteWeakGlobalRef, set->spares.items[i]);
+    array_free(&set->spares);
+    id_map_free(&set->by_address);
+}
+
+void pins_free(pins *set, const jvm *vm) {
+    pins_drop_spares(set, vm);
+    for (size_t i = 0; i < set->all.count; i++) JNI(vm, DeleteWeakGlobalRef, set->all.items[i].handle);
+    array_free(&set->all);
+}
+
+bool pins_prepare(pins *set, const jvm *vm, size_t spare_count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < set->all.count; i++) {
+        bool is_dead = JNI(vm, IsSameObject, set->all.items[i].handle, NULL);
+        if (is_dead) JNI(vm, DeleteWeakGlobalRef, set->all.items[i].handle);
+        if (!is_dead) set->all.items[kept++] = set->all.items[i];
+    }
+    set->all.count = kept;
+    atomic_store(&set->spares_wanted, 0);
+    jclass anything = jvm_find_class(vm, "java/lang/Object");
+    bool ok = anything && array_reserve(&set->spares, spare_count);
+    while (ok && set->spares.count < spare_count) {
+        jweak spare = weak_reference(vm, anything);
+        if (spare) set->spares.items[set->spares.count++] = spare;
+        ok = spare != NULL;
+    }
+    jvm_release(vm, anything);
+    return ok;
+}
+
+bool pins_locate(pins *set) {
+    for (size_t i = 0; i < set->all.count; i++) {
+        address object = *handle_slot(set->all.items[i].handle);
+        if (object != 0 && !id_map_put(&set->by_address, object, i + 1)) return false;
+    }
+    return true;
+}
+
+size_t pins_lend(pins *set, address object) {
+    size_t position = atomic_fetch_add(&set->spares_wanted, 1);
+    if (position < set->spares.count) *handle_slot(set->spares.items[position]) = object;
+    return position;
+}

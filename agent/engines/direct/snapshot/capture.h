@@ -1,0 +1,68 @@
+/* The pause of a dump. JVMTI stops the program and reports the roots and the stacks; the rest is our own
+ * work. */
+#ifndef AGENT_ENGINES_DIRECT_SNAPSHOT_CAPTURE_H
+#define AGENT_ENGINES_DIRECT_SNAPSHOT_CAPTURE_H
+
+#include "agent/engines/direct/ids/permit.h"
+#include "agent/engines/direct/snapshot/snapshot.h"
+#include "agent/engines/engine.h"
+#include "agent/jvm/walk.h"
+
+typedef struct captured_root {
+    address object;
+    address thread; /* of a local */
+    walk_root reported;
+    size_t spare; /* for a thread, the one that was pointed at it */
+} captured_root;
+
+/* A class that lives as long as its loader does, by their pins. The boot loader has none. */
+typedef struct dependent {
+    jweak type;
+    jweak loader;
+} dependent;
+
+typedef enum capture_outcome {
+    CAPTURE_FAILED,
+    CAPTURE_DONE,
+    CAPTURE_NEEDS_SPARES,
+    CAPTURE_NEEDS_TICKETS
+} capture_outcome;
+
+/* Set the first group and zero the rest. */
+typedef struct capture {
+    knowledge *known;
+    const direct_permit *permit;
+    pins *pinned;
+    crew *team;
+    attempt *current;
+
+    marking marks;
+    snapshot copy;
+    snapshot values; /* only its bytes; see value_copy.h */
+    ARRAY(captured_root) roots;
+    ARRAY(address) sampled; /* as the recording's samples are ordered */
+    ARRAY(dependent) dependents;
+    capture_outcome outcome;
+
+    ticket_runs early_tickets; /* for objects that the JVM reports */
+    ticket_roll early_roll;
+    uint64_t early_batch;
+    uint64_t early_left;
+
+    bool has_begun;
+    bool is_over;
+    address own_thread; /* which no dump shows */
+    address last_root;  /* locals aside */
+    bool last_root_is_thread;
+    uint64_t own_roots_left;
+    address last_own_root;
+    address visited; /* the thread that the JVM is visiting, once the roots are done */
+    address planted; /* in a field of that thread */
+    address planted_at;
+} capture;
+
+/* The pins must be prepared. Free it either way. */
+capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_follow);
+void capture_free(capture *shot);
+
+#endif

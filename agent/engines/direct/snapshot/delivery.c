@@ -1,0 +1,182 @@
+#include "agent/engines/direct/snapshot/delivery.h"
+
+#include "agent/engines/direct/snapshot/class_pointers.h"
+#include "agent/engines/direct/snapshot/value_copy.h"
+#include "agent/engines/heap_slices.h"
+
+enum { POINTER_BATCH = 64 };
+
+/* Finding a target's id misses the cache twice, so pointers wait in batches while those places are fetched.
+ */
+typedef struct pointer_batch {
+    const resolution *known;
+    size_t count;
+    hl_pointer pointers[POINTER_BATCH]; /* `to` is an address until the batch is delivered */
+} pointer_batch;
+
+static uint64_t size_of(const snapshot_reader *reader) {
+    return shape_size(&reader->shot->permit->layout.spot, reader->form, reader->extent);
+}
+
+static bool list_roots(const resolution *known) {
+    const capture *shot = known->shot;
+    for (const captured_root *each = shot->roots.items; each < shot->roots.items + shot->roots.count;
+         each++) {
+        found_root root = {{resolved_id(known, each->object), each->reported.kind,
+                            resolved_id(known, each->thread), each->reported.depth, NULL},
+                           each->reported.method};
+        if (!roots_add(&shot->current->roots, root, id_map_get(&known->tags, each->object) & TAG_IS_SLOT))
+            return fail_memory(shot->current->error);
+    }
+    return true;
+}
+
+static bool name_holders(const resolution *known, const findings *found) {
+    for (const link_found *each = found->links.items; each < found->links.items + found->links.count;
+         each++) {
+        if (each->kind == HL_POINTER_STATIC &&
+            !classes_named_or_stand_in(&known->shot->known->classes, id_map_get(&known->tags, each->from),
+                                       known->shot->current->error))
+            return false;
+    }
+    return true;
+}
+
+/* Names the classes that were loaded or prepared since the last listing. */
+static bool name_classes(resolution *known) {
+    knowledge *recording = known->shot->known;
+    attempt *current = known->shot->current;
+    class_listing listing;
+    bool ok = classes_list(&recording->classes, &listing, current->error) &&
+              roots_name_methods(&current->roots, &recording->classes, current->error);
+    classes_release_listing(&recording->classes, &listing);
+    for (size_t i = 0; ok && i < MAX_CREW; i++) ok = name_holders(known, &known->shot->marks.found[i]);
+    return ok && resolution_find_types(known) && classes_publish(&recording->classes, recording->listeners);
+}
+
+static bool deliver_objects(const resolution *known, attendance *roll) {
+    const capture *shot = known->shot;
+    const hub *listeners = shot->known->listeners;
+    const hl_id *id = known->ids;
+    for (snapshot_reader reader = {.shot = shot}; snapshot_next(&reader); id++) {
+        sighting seen = attendance_note(roll, *id);
+        if (seen == SEEN_ALREADY)
+            return fail(shot->current->error, HL_UNSUPPORTED,
+                        "two objects have the same mark; set engine to tags");
+        hl_object object = {*id, size_of(&reader), &known->types.items[reader.head.shape]->described,
+                            seen == SEEN_RETURNED};
+        if (!is_still_wanted(&shot->current->meter) ||
+            !(seen == SEEN_NEW ? hub_new_obj(listeners, &object) : hub_surv_obj(listeners, &object)))
+            return false;
+    }
+    return true;
+}
+
+static bool deliver_batch(pointer_batch *batch) {
+    const resolution *known = batch->known;
+    const heap_map *map = &known->shot->marks.map;
+    const hl_id *targets[POINTER_BATCH];
+    const size_t count = batch->count;
+    for (size_t i = 0; i < count; i++) {
+        address target = batch->pointers[i].to;
+        targets[i] = heap_map_has(map, target) ? &known->ids[heap_map_position(map, target)] : NULL;
+        __builtin_prefetch(targets[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!targets[i]) continue;
+        batch->pointers[i].to = *targets[i];
+        if (!hub_ptr(known->shot->known->listeners, &batch->pointers[i])) return false;
+    }
+    batch->count = 0;
+    return is_still_wanted(&known->shot->current->meter);
+}
+
+static bool deliver_pointers(const resolution *known) {
+    const hotspot *spot = &known->shot->permit->layout.spot;
+    pointer_batch batch = {.known = known};
+    const hl_id *id = known->ids;
+    for (snapshot_reader reader = {.shot = known->shot}; snapshot_next(&reader); id++) {
+        const class_record *holder = known->types.items[reader.head.shape];
+        hl_pointer_kind kind =
+            reader.form->kind == SHAPE_REFERENCE_ARRAY ? HL_POINTER_ELEMENT : HL_POINTER_FIELD;
+        for (uint32_t i = 0; i < reference_count(reader.form, reader.extent); i++) {
+            address target = read_reference(spot, reader.references + (address)i * spot->reference_bytes);
+            if (target == 0) continue;
+            uint32_t index = kind == HL_POINTER_FIELD ? reader.form->fields[i].index : i;
+            batch.pointers[batch.count++] = (hl_pointer){
+                *id, target, kind, class_strength_of(holder, kind, index), index, &holder->described, NULL};
+            if (batch.count == POINTER_BATCH && !deliver_batch(&batch)) return false;
+        }
+    }
+    return deliver_batch(&batch);
+}
+
+static bool deliver_threads(const resolution *known) {
+    const capture *shot = known->shot;
+    const jvm *vm = shot->known->vm;
+    bool ok = true;
+    for (const captured_root *each = shot->roots.items; ok && each < shot->roots.items + shot->roots.count;
+         each++) {
+        jthread thread = each->reported.kind == HL_ROOT_THREAD
+                             ? JNI(vm, NewLocalRef, shot->pinned->spares.items[each->spare])
+                             : NULL;
+        ok = !thread || thread_deliver(vm, thread, resolved_id(known, each->object), shot->known->listeners);
+        jvm_release(vm, thread);
+    }
+    return ok;
+}
+
+static bool deliver_allocations(const resolution *known) {
+    knowledge *recording = known->shot->known;
+    for (size_t i = 0; i < known->shot->sampled.count; i++) {
+        hl_id id = resolved_id(known, known->shot->sampled.items[i]);
+        if (id != 0 && !allocation_deliver(&recording->allocations, recording->allocations.samples.items[i],
+                                           id, recording->listeners))
+            return false;
+    }
+    return true;
+}
+
+static bool deliver_addresses(const resolution *known) {
+    const hub *listeners = known->shot->known->listeners;
+    hl_address items[HL_MAX_ADDRESSES];
+    hl_addresses batch = {0, items};
+    const hl_id *id = known->ids;
+    for (snapshot_reader reader = {.shot = known->shot}; snapshot_next(&reader); id++) {
+        items[batch.count++] = (hl_address){*id, reader.object};
+        if (batch.count < HL_MAX_ADDRESSES) continue;
+        if (!hub_addresses(listeners, &batch)) return false;
+        batch.count = 0;
+    }
+    return batch.count == 0 || hub_addresses(listeners, &batch);
+}
+
+static bool deliver_slices(const resolution *known, attendance *roll, const engine *way) {
+    const capture *shot = known->shot;
+    heap_slicer slicer;
+    bool ok = heap_slicer_open(&slicer, way, shot->current) || fail_memory(shot->current->error);
+    const hl_id *id = known->ids;
+    for (snapshot_reader reader = {.shot = shot}; ok && snapshot_next(&reader); id++) {
+        recognition object = {*id, attendance_of(roll, *id) == SEEN_NEW, reader.object};
+        heap_slicer_add(&slicer, known->types.items[reader.head.shape]->kind, size_of(&reader), object);
+    }
+    ok = ok && heap_slicer_deliver(&slicer, shot->known->listeners);
+    heap_slicer_free(&slicer);
+    return ok;
+}
+
+bool snapshot_deliver(capture *shot, attendance *roll, const engine *way) {
+    const recording_options *options = shot->known->options;
+    resolution known = {.shot = shot};
+    bool ok = resolution_find_ids(&known) && list_roots(&known) && name_classes(&known) &&
+              deliver_objects(&known, roll) && deliver_pointers(&known) &&
+              class_pointers_deliver(&known, roll) &&
+              roots_deliver(&shot->current->roots, shot->known->listeners) && deliver_threads(&known) &&
+              deliver_allocations(&known) && (!options->values || values_deliver(&known));
+    /* A full scan gives the slices itself, with the garbage in them. */
+    if (ok && options->addresses)
+        ok = deliver_addresses(&known) && (options->scan == SCAN_FULL || deliver_slices(&known, roll, way));
+    shot->current->exceptions = (exception_counts){known.tagged, shot->copy.claimed};
+    resolution_free(&known);
+    return ok;
+}

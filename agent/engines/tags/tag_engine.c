@@ -1,0 +1,165 @@
+#include "agent/engines/tags/tag_engine.h"
+
+#include "agent/calls/tracer.h"
+#include "agent/engines/tags/hidden_edges.h"
+#include "agent/engines/tags/tag_budget.h"
+#include "agent/engines/tags/trace.h"
+#include "base/text/quantity.h"
+
+#include <stdio.h>
+
+/* Each further walk uncovers one more level of loaders that only a Class object's fields keep alive. */
+enum { MAX_WALKS = 9 };
+
+typedef struct tag_engine {
+    engine base;
+    knowledge *known;
+    hidden_layout layout;
+    pipeline pipeline;
+    bool use_follow;
+    bool has_tagged;
+
+    /* Of the current attempt. */
+    hidden_edges hidden;
+    trace trace;
+} tag_engine;
+
+static bool prepare(engine *base, attempt *current) {
+    tag_engine *self = (tag_engine *)base;
+    knowledge *known = self->known;
+    uint64_t budget = current->spare_bytes / BYTES_PER_TAG;
+    self->hidden = (hidden_edges){.layout = &self->layout, .classes = &known->classes};
+    self->trace = (trace){.classes = &known->classes,
+                          .out = &self->pipeline,
+                          .meter = &current->meter,
+                          .roots = &current->roots,
+                          .wanted = &self->hidden.wanted,
+                          .tag_budget = budget,
+                          .max_array = known->options->values ? (uint32_t)known->options->max_array : 0};
+    self->pipeline.patience_ns = known->options->max_wait_ns;
+    self->has_tagged = self->has_tagged || tag_budget_suffices(known->vm, &self->use_follow, &current->heap,
+                                                               budget, &current->meter, current->error);
+    return self->has_tagged;
+}
+
+/* Learns the classes, and from them what the next walk must enter. It holds no class for longer than that. */
+static bool survey(tag_engine *self, attempt *current, uint32_t walks_done) {
+    class_table *classes = &self->known->classes;
+    class_listing listing;
+    bool ok = classes_list(classes, &listing, current->error);
+    if (ok && walks_done == 0) classes_forget_unloaded(classes);
+    if (ok && walks_done == 1) ok = roots_name_methods(&current->roots, classes, current->error);
+    self->hidden.may_walk_again = walks_done < MAX_WALKS;
+    ok = ok && hidden_edges_gather(&self->hidden, &listing, current->error);
+    classes_release_listing(classes, &listing);
+    return ok;
+}
+
+static bool walk_once(tag_engine *self, attempt *current) {
+    walk_visitor visitor = trace_visitor(&self->trace);
+    if (!tracer_hold_ids(&current->meter)) return false;
+    pause_begin(&current->meter);
+    self->pipeline.deadline = current->meter.deadline;
+    bool ok = walk_heap(self->known->vm, &self->use_follow, &visitor, current->error);
+    pause_end(&current->meter);
+    tracer_release_ids();
+    self->trace.only_wanted = true;
+    return ok && current->meter.reason == GOING_ON;
+}
+
+static hl_id reached_id(const knowledge *known, jobject object) {
+    jlong tag = 0;
+    JVMTI(known->vm, GetTag, object, &tag);
+    return identity_is_reached(&known->ids, (uint64_t)tag) ? identity_id(&known->ids, (uint64_t)tag) : 0;
+}
+
+static bool deliver_threads(const knowledge *known, hl_error *error) {
+    jint count = 0;
+    jthread *threads = NULL;
+    bool ok = JVMTI_CHECKED(known->vm, error, GetAllThreads, &count, &threads);
+    for (jint i = 0; i < count; i++) {
+        hl_id id = reached_id(known, threads[i]);
+        ok = ok && (id == 0 || thread_deliver(known->vm, threads[i], id, known->listeners));
+        jvm_release(known->vm, threads[i]);
+    }
+    jvm_deallocate(known->vm, threads);
+    return ok;
+}
+
+static bool deliver_allocations(knowledge *known) {
+    sample_list *samples = &known->allocations.samples;
+    sampler_collect(known->vm, samples);
+    for (size_t i = 0; i < samples->count; i++) {
+        hl_id id = reached_id(known, samples->items[i]->object);
+        if (id != 0 && !allocation_deliver(&known->allocations, samples->items[i], id, known->listeners))
+            return false;
+    }
+    return true;
+}
+
+static bool trace_graph(engine *base, attempt *current) {
+    tag_engine *self = (tag_engine *)base;
+    knowledge *known = self->known;
+    for (uint32_t walks = 0;; walks++) {
+        if (!survey(self, current, walks) || !pipeline_drain(&self->pipeline, false) ||
+            !backlog_deliver(&self->trace.later, &known->classes, known->listeners, current->error)) {
+            return false;
+        }
+        if (walks > 0 && self->hidden.wanted_count == 0) break;
+        if (!walk_once(self, current)) return false;
+    }
+    return hidden_edges_deliver(&self->hidden, &current->roots, known->listeners, current->error) &&
+           roots_deliver(&current->roots, known->listeners) && deliver_threads(known, current->error) &&
+           deliver_allocations(known);
+}
+
+static recognition recognise(engine *base, const jlong *tag) {
+    const identities *ids = &((tag_engine *)base)->known->ids;
+    if (!identity_is_reached(ids, (uint64_t)*tag)) return (recognition){0};
+    uint64_t mark = identity_mark(ids, (uint64_t)*tag);
+    return (recognition){.id = mark_id(mark), .is_new = !(mark & MARK_ANNOUNCED)};
+}
+
+static bool conclude(engine *base, attempt *current, bool is_finished) {
+    tag_engine *self = (tag_engine *)base;
+    bool ok = is_finished || pipeline_drain(&self->pipeline, true);
+    base->tags_given = self->known->ids.last_id;
+    backlog_free(&self->trace.later);
+    hidden_edges_free(&self->hidden);
+    if (current->meter.reason == GAVE_UP_TAG_BUDGET) {
+        char need[80];
+        snprintf(need, sizeof need, "tags for over %s objects",
+                 grouped_text(current->spare_bytes / BYTES_PER_TAG).text);
+        attempt_lacks_memory(current, self->known->options, need);
+    }
+    return ok;
+}
+
+static void release(engine *base) {
+    tag_engine *self = (tag_engine *)base;
+    pipeline_close(&self->pipeline);
+    hidden_layout_free(&self->layout);
+    free(self);
+}
+
+engine *tag_engine_create(knowledge *known, hl_error *error) {
+    tag_engine *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    self->base = (engine){.name = "tags",
+                          .prepare = prepare,
+                          .trace = trace_graph,
+                          .recognise = recognise,
+                          .conclude = conclude,
+                          .release = release};
+    self->known = known;
+    self->use_follow = known->options->walk == WALK_FOLLOW || known->options->values;
+    if (classes_open(&known->classes, error) && hidden_layout_learn(&self->layout, &known->classes, error) &&
+        pipeline_open(&self->pipeline, known->listeners, error)) {
+        return &self->base;
+    }
+    release(&self->base);
+    return NULL;
+}

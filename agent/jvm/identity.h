@@ -1,0 +1,86 @@
+/* Ids for life, and what each object's next event must be.
+ *
+ * A *mark* holds an object's id, the last attempt at a dump that reached it, and what was known of it before
+ * that attempt. So an abandoned attempt needs no undoing: it is just never listed as finished.
+ * An ordinary object's tag is its mark. The tag of a java.lang.Class is a slot, which holds the mark. */
+#ifndef AGENT_JVM_IDENTITY_H
+#define AGENT_JVM_IDENTITY_H
+
+#include "base/containers/array.h"
+
+#include <heaplapse/events.h>
+
+enum { MARK_ID_BITS = 41, MARK_ATTEMPT_BITS = 20, MAX_ATTEMPTS = (1 << MARK_ATTEMPT_BITS) - 1 };
+#define MARK_MAX_ID ((UINT64_C(1) << MARK_ID_BITS) - 1)
+#define MARK_IN_PREVIOUS (UINT64_C(1) << 61)
+#define MARK_ANNOUNCED (UINT64_C(1) << 62)
+#define TAG_IS_SLOT (UINT64_C(1) << 63)
+
+/* On the agent's own java.lang.Thread, which no dump shows. */
+#define TAG_OWN_THREAD UINT64_MAX
+
+typedef enum sighting { SEEN_ALREADY, SEEN_NEW, SEEN_SURVIVOR, SEEN_RETURNED } sighting;
+
+typedef struct mirror {
+    uint64_t mark;
+    struct class_record *record; /* null until it is named, and once it is unloaded */
+} mirror;
+
+/* Zeroed to begin with. */
+typedef struct identities {
+    _Atomic hl_id last_id; /* traced threads take ids too, but never during a pause */
+    uint32_t attempt;
+    uint32_t last_finished;
+    ARRAY(mirror) mirrors; /* by slot - 1 */
+    uint8_t finished[(MAX_ATTEMPTS + 1) / 8];
+} identities;
+
+/* A tag with a fresh id, which no attempt has reached. 0 if ids or memory have run out. */
+uint64_t identity_new_tag(identities *ids, bool is_mirror);
+
+/* False once the attempts have run out. */
+bool identity_begin_attempt(identities *ids);
+void identity_finish_attempt(identities *ids);
+
+static inline hl_id mark_id(uint64_t mark) {
+    return mark & MARK_MAX_ID;
+}
+
+static inline uint32_t mark_attempt(uint64_t mark) {
+    return (uint32_t)(mark >> MARK_ID_BITS) & MAX_ATTEMPTS;
+}
+
+/* Null unless it is the tag of a java.lang.Class. Valid until the next new tag. */
+static inline mirror *identity_mirror(const identities *ids, uint64_t tag) {
+    return tag & TAG_IS_SLOT && tag != TAG_OWN_THREAD ? &ids->mirrors.items[(uint32_t)tag - 1] : NULL;
+}
+
+static inline uint64_t identity_mark(const identities *ids, uint64_t tag) {
+    const mirror *slot = identity_mirror(ids, tag);
+    if (slot) return slot->mark;
+    return tag == TAG_OWN_THREAD ? 0 : tag;
+}
+
+static inline hl_id identity_id(const identities *ids, uint64_t tag) {
+    return mark_id(identity_mark(ids, tag));
+}
+
+static inline bool identity_is_reached(const identities *ids, uint64_t tag) {
+    return mark_attempt(identity_mark(ids, tag)) == ids->attempt;
+}
+
+/* Notes that the current attempt has reached the object. */
+static inline sighting identity_see(const identities *ids, uint64_t *mark) {
+    uint32_t last = mark_attempt(*mark);
+    if (last == ids->attempt) return SEEN_ALREADY;
+    bool finished = ids->finished[last / 8] >> (last % 8) & 1;
+    bool announced = finished || *mark & MARK_ANNOUNCED;
+    bool in_previous =
+        finished ? last == ids->last_finished : last > ids->last_finished && *mark & MARK_IN_PREVIOUS;
+    *mark = mark_id(*mark) | (uint64_t)ids->attempt << MARK_ID_BITS | (announced ? MARK_ANNOUNCED : 0) |
+            (in_previous ? MARK_IN_PREVIOUS : 0);
+    if (!announced) return SEEN_NEW;
+    return in_previous ? SEEN_SURVIVOR : SEEN_RETURNED;
+}
+
+#endif

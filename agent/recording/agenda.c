@@ -1,0 +1,335 @@
+#include "agent/recording/agenda.h"
+
+#include "agent/jvm/log.h"
+#include "agent/recording/control_server.h"
+#include "base/os/clock.h"
+#include "base/text/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_WAITING_CLIENTS = 16, MAX_DOUBLINGS = 10 };
+
+/* How long an ending recording waits for the disk, and the JVM for a recorder that writes nothing. */
+#define CLOSING_GRACE (2 * SECOND)
+#define EXIT_PATIENCE (3 * SECOND)
+#define CALLS_EXIT_PATIENCE (10 * SECOND)
+
+#define LAST_DUMP_PATIENCE (30 * SECOND)
+
+typedef enum once { NOT_ASKED, ASKED, DONE } once;
+
+typedef struct waiting_client {
+    int connection;
+    bool wants_stop;
+    char label[CONTROL_MAX_LABEL + 1];
+} waiting_client;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed;
+static pthread_once_t initialized = PTHREAD_ONCE_INIT;
+static atomic_bool cancelled;
+
+static struct agenda {
+    const recording_options *options; /* null between recordings */
+    file_sink *file;
+    uint64_t start_ms;
+    hl_gcspy *endpoint;
+    char warning[600];
+    bool is_running;
+    bool is_nudged;
+    bool is_ready;
+    bool has_go_ahead;
+    bool is_dumping;
+    bool knows_recorder;
+    pthread_t recorder;
+    uint64_t next_dump_at;
+    const char *end_reason;
+    once oom_dump;
+    once exit_dump;
+    waiting_client clients[MAX_WAITING_CLIENTS];
+    size_t client_count;
+    uint64_t dumps;
+    uint64_t abandoned;
+    uint32_t abandoned_in_a_row;
+    uint64_t last_pause_ns;
+    exception_counts exceptions;
+    bool suggests_direct;
+    uint64_t release_ns;
+} agenda;
+
+static void initialize(void) {
+    condition_init(&changed);
+}
+
+static void schedule_next_dump(void) {
+    uint64_t now = monotonic_ns();
+    uint64_t interval = agenda.options->interval_ns;
+    /* What made a dump fail is likely to last, and each attempt costs a pause. */
+    for (uint32_t i = 0; i < agenda.abandoned_in_a_row && i < MAX_DOUBLINGS && interval < UNLIMITED / 4;
+         i++) {
+        interval = 2 * (interval > agenda.last_pause_ns ? interval : agenda.last_pause_ns);
+    }
+    agenda.next_dump_at = interval < UNLIMITED - now ? now + interval : UNLIMITED;
+}
+
+bool agenda_open(const recording_options *options, file_sink *file, uint64_t start_ms) {
+    pthread_once(&initialized, initialize);
+    pthread_mutex_lock(&lock);
+    bool is_free = !agenda.options;
+    if (is_free) {
+        agenda = (struct agenda){.options = options, .file = file, .start_ms = start_ms};
+        atomic_store(&cancelled, false);
+    }
+    pthread_mutex_unlock(&lock);
+    return is_free;
+}
+
+void agenda_set_running(void) {
+    pthread_mutex_lock(&lock);
+    agenda.is_running = true;
+    schedule_next_dump();
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_set_endpoint(hl_gcspy *server) {
+    pthread_mutex_lock(&lock);
+    agenda.endpoint = server;
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_warn(const char *message) {
+    pthread_mutex_lock(&lock);
+    snprintf(agenda.warning, sizeof agenda.warning, "%s", message);
+    pthread_mutex_unlock(&lock);
+    log_line("%s", message);
+}
+
+void agenda_suggest_direct(void) {
+    pthread_mutex_lock(&lock);
+    agenda.suggests_direct = true;
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_nudge(void) {
+    pthread_mutex_lock(&lock);
+    agenda.is_nudged = true;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_await_ready(void) {
+    pthread_mutex_lock(&lock);
+    while (agenda.is_running && !agenda.is_ready) pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_set_ready(void) {
+    pthread_mutex_lock(&lock);
+    agenda.is_ready = true;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_await_go_ahead(void) {
+    pthread_mutex_lock(&lock);
+    while (agenda.is_running && !agenda.has_go_ahead) pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_go_ahead(void) {
+    pthread_mutex_lock(&lock);
+    agenda.has_go_ahead = true;
+    schedule_next_dump();
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_restart_interval(void) {
+    pthread_mutex_lock(&lock);
+    schedule_next_dump();
+    pthread_mutex_unlock(&lock);
+}
+
+static void reply_with_status(int connection) {
+    buffer reply = {0};
+    if (agenda.endpoint) packet_put(&reply, "gcspy", hl_gcspy_address(agenda.endpoint));
+    packet_put(&reply, "file", agenda.file->path);
+    if (*agenda.warning) packet_put(&reply, "warning", agenda.warning);
+    packet_put(&reply, "engine", agenda.options->engine == ENGINE_DIRECT ? "direct" : "tags");
+    packet_put_number(&reply, "suggests_direct", agenda.suggests_direct);
+    if (agenda.options->engine == ENGINE_DIRECT) {
+        packet_put_number(&reply, "tagged", agenda.exceptions.tagged);
+        packet_put_number(&reply, "in_side_table", agenda.exceptions.in_side_table);
+    }
+    packet_put_number(&reply, "file_bytes", atomic_load(&agenda.file->written));
+    packet_put_number(&reply, "start_ms", agenda.start_ms);
+    packet_put_number(&reply, "dumping", agenda.is_dumping);
+    packet_put_number(&reply, "ending", agenda.end_reason != NULL);
+    packet_put_number(&reply, "release_ns", agenda.release_ns);
+    packet_put_number(&reply, "dumps", agenda.dumps);
+    packet_put_number(&reply, "abandoned", agenda.abandoned);
+    packet_put_number(&reply, "pause_ns", agenda.last_pause_ns);
+    if (agenda.options->interval_ns != UNLIMITED)
+        packet_put_number(&reply, "interval_ns", agenda.options->interval_ns);
+    control_reply(connection, &reply);
+}
+
+void agenda_close(const char *failure, uint64_t release_ns) {
+    pthread_mutex_lock(&lock);
+    agenda.release_ns = release_ns;
+    for (size_t i = 0; i < agenda.client_count; i++) {
+        const waiting_client *client = &agenda.clients[i];
+        if (client->wants_stop && !failure) {
+            reply_with_status(client->connection);
+        } else {
+            control_refuse(client->connection,
+                           failure ? failure : "the recording ended before the dump began");
+        }
+    }
+    agenda = (struct agenda){0};
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void end_soon(const char *reason) {
+    if (agenda.end_reason) return;
+    agenda.end_reason = reason;
+    if (agenda.endpoint) hl_gcspy_interrupt(agenda.endpoint);
+    atomic_store(&agenda.file->give_up_at, monotonic_ns() + CLOSING_GRACE);
+    pthread_cond_broadcast(&changed);
+}
+
+void agenda_wind_down(void) {
+    pthread_mutex_lock(&lock);
+    end_soon("it failed");
+    agenda.is_running = false;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void end_now(const char *reason) {
+    end_soon(reason);
+    atomic_store(&cancelled, true);
+}
+
+/* With the lock held. Clients that want a stop are never first: the recording is ending by then. */
+static const char *take_due_dump(task *next) {
+    if (agenda.oom_dump == ASKED) return "oom";
+    if (agenda.exit_dump == ASKED) return "exit";
+    if (agenda.client_count > 0) {
+        next->client = agenda.clients[0].connection;
+        memcpy(next->label, agenda.clients[0].label, sizeof next->label);
+        memmove(agenda.clients, agenda.clients + 1, --agenda.client_count * sizeof *agenda.clients);
+        return "request";
+    }
+    return monotonic_ns() >= agenda.next_dump_at ? "interval" : NULL;
+}
+
+void agenda_next(task *next) {
+    *next = (task){.order = {.label = next->label, .cancelled = &cancelled}, .client = -1};
+    pthread_mutex_lock(&lock);
+    if (atomic_load(&agenda.file->written) > agenda.options->max_size) end_soon("max-size was reached");
+    while (!agenda.end_reason && !(next->order.trigger = take_due_dump(next)) && !agenda.is_nudged) {
+        if (agenda.next_dump_at == UNLIMITED) {
+            pthread_cond_wait(&changed, &lock);
+        } else {
+            condition_wait_until(&changed, &lock, agenda.next_dump_at);
+        }
+    }
+    next->end_reason = agenda.end_reason;
+    agenda.is_dumping = next->order.trigger != NULL;
+    agenda.is_nudged = false;
+    agenda.recorder = pthread_self();
+    agenda.knows_recorder = true;
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_report(const task *done, const dump_result *result) {
+    pthread_mutex_lock(&lock);
+    bool finished = result->outcome == DUMP_FINISHED;
+    agenda.is_dumping = false;
+    agenda.dumps += finished;
+    agenda.abandoned += !finished;
+    agenda.abandoned_in_a_row = finished ? 0 : agenda.abandoned_in_a_row + 1;
+    agenda.last_pause_ns = result->pause_ns;
+    if (finished) agenda.exceptions = result->exceptions;
+    if (strcmp(done->order.trigger, "oom") == 0) agenda.oom_dump = DONE;
+    if (strcmp(done->order.trigger, "exit") == 0) {
+        agenda.exit_dump = DONE;
+        end_soon("the JVM exited");
+    }
+    if (agenda.dumps >= agenda.options->count) end_soon("count was reached");
+    if (done->client >= 0 && finished) reply_with_status(done->client);
+    if (done->client >= 0 && !finished) control_refuse(done->client, result->why.message);
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void queue_client(int connection, bool wants_stop, const char *label) {
+    if (wants_stop) end_now("it was stopped");
+    size_t length = strlen(label);
+    if (length > CONTROL_MAX_LABEL || !text_is_valid((const uint8_t *)label, length)) {
+        control_refuse(connection, "the label is too long or is not UTF-8");
+    } else if (agenda.client_count + !wants_stop >= MAX_WAITING_CLIENTS) {
+        control_refuse(connection, "too many requests are waiting; try again when they are done");
+    } else {
+        waiting_client *client = &agenda.clients[agenda.client_count++];
+        *client = (waiting_client){.connection = connection, .wants_stop = wants_stop};
+        memcpy(client->label, label, length);
+        pthread_cond_broadcast(&changed);
+    }
+}
+
+void agenda_serve_client(void *context, int connection, const buffer *request) {
+    (void)context;
+    const char *command = packet_get(request, "command");
+    const char *label = packet_get(request, "label");
+    pthread_mutex_lock(&lock);
+    if (command && strcmp(command, "status") == 0) {
+        reply_with_status(connection);
+    } else if (command && (strcmp(command, "dump") == 0 || strcmp(command, "stop") == 0)) {
+        queue_client(connection, strcmp(command, "stop") == 0, label ? label : "");
+    } else {
+        control_refuse(connection, "the agent does not know this command; it may be from an older release");
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* Waits while the file keeps growing, or for `patience` since it last did. A null `dump` awaits the end. */
+static void await(const once *dump, uint64_t patience) {
+    uint64_t written = 0;
+    uint64_t deadline = monotonic_ns() + patience;
+    while (agenda.is_running && (!dump || *dump == ASKED) && monotonic_ns() < deadline) {
+        if (dump && atomic_load(&agenda.file->written) != written) {
+            written = atomic_load(&agenda.file->written);
+            deadline = monotonic_ns() + patience;
+        }
+        condition_wait_until(&changed, &lock, monotonic_ns() + 100 * MILLISECOND);
+    }
+}
+
+static void ask_once(once *dump) {
+    if (*dump == NOT_ASKED) *dump = ASKED;
+    pthread_cond_broadcast(&changed);
+    await(dump, LAST_DUMP_PATIENCE);
+}
+
+void agenda_out_of_memory(void) {
+    pthread_mutex_lock(&lock);
+    if (agenda.is_running && !(agenda.knows_recorder && pthread_equal(agenda.recorder, pthread_self()))) {
+        ask_once(&agenda.oom_dump);
+        /* If the recorder is stuck, the program waits for it only this once. */
+        agenda.oom_dump = DONE;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_jvm_exits(void) {
+    pthread_mutex_lock(&lock);
+    if (agenda.endpoint) hl_gcspy_interrupt(agenda.endpoint);
+    if (agenda.is_running && agenda.options->on_exit) ask_once(&agenda.exit_dump);
+    if (agenda.is_running) end_now("the JVM exited");
+    await(NULL, agenda.is_running && *agenda.options->calls ? CALLS_EXIT_PATIENCE : EXIT_PATIENCE);
+    pthread_mutex_unlock(&lock);
+}

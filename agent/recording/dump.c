@@ -1,0 +1,148 @@
+#include "agent/recording/dump.h"
+
+#include "agent/calls/tracer.h"
+#include "agent/engines/direct/direct_engine.h"
+#include "agent/engines/full_scan.h"
+#include "agent/engines/tags/tag_engine.h"
+#include "agent/jvm/unfinished_thread.h"
+#include "base/os/spare_memory.h"
+#include "base/text/quantity.h"
+
+/* Half of what a reader accepts, so that every file opens. */
+enum { MAX_DESCRIBED_BYTES = 512 << 20 };
+enum { OWN_BUFFER_BYTES = 32 << 20 };
+
+dumper *dumper_create(const jvm *vm, const recording_options *options, const direct_permit *permit,
+                      const hub *listeners, hl_error *error) {
+    dumper *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    knowledge *known = &self->known;
+    known->vm = vm;
+    known->options = options;
+    known->listeners = listeners;
+    known->classes = (class_table){.vm = vm, .ids = &known->ids};
+    self->engine = options->engine == ENGINE_DIRECT ? direct_engine_create(known, permit, error)
+                                                    : tag_engine_create(known, error);
+    if (self->engine && unfinished_threads_learn(&known->classes, error) &&
+        heap_gauge_open(&self->gauge, vm, error))
+        return self;
+    dumper_free(self);
+    return NULL;
+}
+
+void dumper_free(dumper *self) {
+    if (!self) return;
+    if (self->engine) self->engine->release(self->engine);
+    unfinished_threads_forget();
+    allocations_free(&self->known.allocations, self->known.vm);
+    classes_free(&self->known.classes);
+    array_free(&self->known.ids.mirrors);
+    free(self);
+}
+
+/* The JVM's own limits do not count our native memory. This keeps it from getting the JVM killed. */
+static uint64_t spare_native_bytes(const recording_options *options, const heap_usage *heap) {
+    if (options->max_memory != UNLIMITED) return options->max_memory;
+    uint64_t spare = spare_memory("");
+    /* The heap may yet grow into some of it. */
+    uint64_t resident = resident_memory() < heap->committed ? resident_memory() : heap->committed;
+    uint64_t growth = heap->max > resident ? heap->max - resident : 0;
+    uint64_t kept_back = OWN_BUFFER_BYTES + (growth < spare / 8 * 7 ? growth : spare / 8 * 7);
+    return spare > kept_back ? spare - kept_back : 0;
+}
+
+static bool check_limits(knowledge *known, hl_error *error) {
+    if (!identity_begin_attempt(&known->ids))
+        return fail(error, HL_OVER_LIMIT, "a recording has at most %d dumps; start another", MAX_ATTEMPTS);
+    return known->classes.described_bytes <= MAX_DESCRIBED_BYTES ||
+           fail(error, HL_OVER_LIMIT, "a recording has room for %s of class descriptions; start another",
+                size_text(MAX_DESCRIBED_BYTES).text);
+}
+
+static bool take(dumper *self, attempt *current, const dump_order *order) {
+    knowledge *known = &self->known;
+    engine *way = self->engine;
+    tracer_cut();
+    current->heap = heap_gauge_read(&self->gauge, known->vm);
+    current->spare_bytes = spare_native_bytes(known->options, &current->heap);
+    hl_dump begin = {self->finished_dumps + 1, unix_ms(), order->label,
+                     order->trigger,           way->name, current->heap.used,
+                     current->heap.committed};
+    if (!check_limits(known, current->error) || !way->prepare(way, current) ||
+        !hub_dump_begin(known->listeners, &begin))
+        return false;
+
+    if (!jvm_enter_frame(known->vm, current->error)) return false;
+    bool ok = way->trace(way, current);
+    jvm_leave_frame(known->vm);
+    bool scans = known->options->scan == SCAN_FULL;
+    if (!ok || (scans && !full_scan(known, way, current)) || !tracer_deliver()) return false;
+
+    hl_dump_end end = {.number = begin.number,
+                       .pause_ns = current->meter.total_ns,
+                       .pauses = current->meter.count,
+                       .scanned = scans};
+    return hub_dump_end(known->listeners, &end);
+}
+
+/* Sets the error, and says whether a later dump may do better. */
+static bool explain(const attempt *current, const recording_options *options) {
+    hl_error *why = current->error;
+    if (current->is_hopeless) return false;
+    switch (current->meter.reason) {
+    case GAVE_UP_CANCELLED: error_set(why, HL_STOPPED, "the recording was stopped"); return true;
+    case GAVE_UP_MAX_PAUSE:
+        error_set(why, HL_OVER_LIMIT, "the pause passed max-pause (%s)",
+                  duration_text(options->max_pause_ns).text);
+        return true;
+    case GAVE_UP_SLOW_DISK:
+        error_set(why, HL_OVER_LIMIT, "the disk kept the program waiting longer than max-wait (%s)",
+                  duration_text(options->max_wait_ns).text);
+        return true;
+    case GAVE_UP_BACKLOG:
+        error_set(why, HL_OVER_LIMIT,
+                  "too many objects belong to classes that were loaded as the dump began");
+        return true;
+    case GAVE_UP_SUSPENDED:
+        error_set(why, HL_OVER_LIMIT, "a thread was suspended in the middle of a traced call");
+        return true;
+    case GAVE_UP_EXHAUSTED: error_set(why, HL_NO_MEMORY, "object ids or memory have run out"); return false;
+    default:
+        /* From JDK 16 a walk first allocates the objects that the compiler had optimised away, which can
+         * fail. */
+        return why->status == HL_NO_MEMORY;
+    }
+}
+
+static dump_outcome abandon(dumper *self, const attempt *current) {
+    knowledge *known = &self->known;
+    bool may_retry = explain(current, known->options);
+    hl_dump_abandoned event = {self->finished_dumps + 1, unix_ms(), current->meter.total_ns,
+                               current->error->message};
+    bool ok =
+        classes_publish(&known->classes, known->listeners) && hub_dump_abandoned(known->listeners, &event);
+    return ok && may_retry ? DUMP_ABANDONED : DUMP_FATAL;
+}
+
+dump_result dumper_dump(dumper *self, const dump_order *order) {
+    dump_result result = {.outcome = DUMP_FINISHED};
+    attempt current = {
+        .meter = {.allowed_ns = self->known.options->max_pause_ns, .cancelled = order->cancelled},
+        .error = &result.why};
+    bool is_finished = take(self, &current, order);
+    if (!self->engine->conclude(self->engine, &current, is_finished)) {
+        result.outcome = DUMP_FATAL;
+    } else if (is_finished) {
+        identity_finish_attempt(&self->known.ids);
+        self->finished_dumps++;
+    } else {
+        result.outcome = abandon(self, &current);
+    }
+    result.pause_ns = current.meter.total_ns;
+    result.exceptions = current.exceptions;
+    roots_free(&current.roots);
+    return result;
+}

@@ -1,0 +1,42 @@
+/* Takes dumps with either engine, on the recorder's thread. */
+#ifndef AGENT_RECORDING_DUMP_H
+#define AGENT_RECORDING_DUMP_H
+
+#include "agent/engines/direct/ids/permit.h"
+#include "agent/engines/engine.h"
+
+typedef struct dumper {
+    knowledge known;
+    engine *engine;
+    heap_gauge gauge;
+    uint32_t finished_dumps;
+} dumper;
+
+typedef struct dump_order {
+    const char *trigger;
+    const char *label;
+    const atomic_bool *cancelled;
+} dump_order;
+
+typedef enum dump_outcome {
+    DUMP_FINISHED,
+    DUMP_ABANDONED,
+    DUMP_FATAL /* abandoned too, and the recording must end */
+} dump_outcome;
+
+typedef struct dump_result {
+    dump_outcome outcome;
+    uint64_t pause_ns;
+    exception_counts exceptions;
+    hl_error why; /* unless it finished; unset if it was a listener that failed */
+} dump_result;
+
+/* Only the direct engine needs the permit. Null on failure. It keeps local references in the current frame.
+ */
+dumper *dumper_create(const jvm *vm, const recording_options *options, const direct_permit *permit,
+                      const hub *listeners, hl_error *error);
+void dumper_free(dumper *self);
+
+dump_result dumper_dump(dumper *self, const dump_order *order);
+
+#endif
