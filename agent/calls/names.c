@@ -2,6 +2,7 @@
 
 #include "base/containers/id_map.h"
 #include "base/os/clock.h"
+#include "format/events/type_name.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -143,4 +144,29 @@ bool names_publish_skipped(const hub *listeners) {
         if (method == 0) return true;
         if (!names_publish_method(method, listeners)) return false;
     }
+}
+
+bool class_name_put(buffer *out, const jvm *vm, jclass type) {
+    char *signature = NULL;
+    bool is_hidden = type && JVMTI(vm, GetClassSignature, type, &signature, NULL) == JVMTI_ERROR_NONE &&
+                     type_name_put(out, signature);
+    jvm_deallocate(vm, signature);
+    return is_hidden;
+}
+
+uint32_t type_number(const jvm *vm, jclass type) {
+    jlong tag = 0;
+    JVMTI(vm, GetTag, type, &tag);
+    jlong recording = (jlong)names_recording() << 32;
+    if (tag > recording) return (uint32_t)tag;
+    buffer texts[2] = {0};
+    jclass superclass = JNI(vm, GetSuperclass, type);
+    class_name_put(&texts[0], vm, type);
+    class_name_put(&texts[1], vm, superclass);
+    jvm_release(vm, superclass);
+    uint32_t number = texts[0].size ? names_class(buffer_string(&texts[0]), buffer_string(&texts[1])) : 0;
+    buffer_free(&texts[0]);
+    buffer_free(&texts[1]);
+    JVMTI(vm, SetTag, type, recording | number);
+    return number;
 }

@@ -4,6 +4,8 @@
 #ifndef AGENT_CALLS_NAMES_H
 #define AGENT_CALLS_NAMES_H
 
+#include "agent/jvm/jvm.h"
+#include "base/containers/buffer.h"
 #include "format/events/hub.h"
 
 typedef struct traced_method {
@@ -22,6 +24,12 @@ uint32_t names_recording(void);
 
 /* Names are as in Java source. A superclass may be null for now. */
 uint32_t names_class(const char *name, const char *superclass);
+
+/* The number of a loaded class, which is kept in its tag in the tracer's environment. */
+uint32_t type_number(const jvm *vm, jclass type);
+
+/* Appends it as in Java source; "" for null. Returns whether the class is hidden. */
+bool class_name_put(buffer *out, const jvm *vm, jclass type);
 
 /* `obstacle` is static, and null unless the method is skipped. *is_new tells whether that is news. */
 uint32_t names_method(traced_method facts, const char *name, const char *descriptor, const char *obstacle,

@@ -3,9 +3,9 @@
 #define AGENT_ENGINES_ENGINE_H
 
 #include "agent/engines/pause.h"
-#include "agent/jvm/allocations.h"
 #include "agent/jvm/facts.h"
 #include "agent/jvm/roots.h"
+#include "agent/jvm/sampler.h"
 
 /* For a whole recording. */
 typedef struct knowledge {

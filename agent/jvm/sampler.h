@@ -6,6 +6,8 @@
 
 #include "agent/jvm/jvm.h"
 #include "base/containers/array.h"
+#include "base/containers/id_map.h"
+#include "format/events/hub.h"
 
 enum { SAMPLE_MAX_FRAMES = 32 };
 
@@ -19,7 +21,7 @@ typedef struct code_place {
 
 typedef struct sample {
     jweak object;
-    const struct hl_frame *site; /* for the recorder, once a dump has had the object */
+    const hl_frame *site; /* for the recorder, once a dump has had the object */
     uint32_t depth;
     const code_place *places[]; /* innermost first */
 } sample;
@@ -46,5 +48,18 @@ bool sampler_is_backed_up(void);
 
 /* Frees the list too. */
 void sampler_stop(const jvm *vm, sample_list *samples);
+
+/* Zeroed to begin with. A stack is defined to the listeners when a dump first needs it. */
+typedef struct allocations {
+    sample_list samples;
+    ARRAY(hl_frame *) frames;
+    id_map frame_numbers; /* (caller, place) -> number */
+} allocations;
+
+/* For a sample whose object is in the current dump. */
+bool allocation_deliver(allocations *known, sample *taken, hl_id id, const hub *listeners);
+
+/* Stops the sampler too. */
+void allocations_free(allocations *known, const jvm *vm);
 
 #endif

@@ -3,7 +3,6 @@
 #include "agent/calls/counting/chains.h"
 #include "agent/calls/counting/gate.h"
 #include "agent/calls/names.h"
-#include "agent/calls/receiver_types.h"
 #include "base/os/clock.h"
 
 enum { SHARDS = 64, CACHE_LINE = 64, MOST_WAITS = 500 };

@@ -1,7 +1,6 @@
 #include "agent/calls/counting/threads.h"
 
 #include "agent/calls/names.h"
-#include "agent/calls/receiver_types.h"
 
 #include <pthread.h>
 #include <string.h>

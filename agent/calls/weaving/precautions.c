@@ -1,7 +1,7 @@
 #include "agent/calls/weaving/precautions.h"
 
 #include "agent/calls/bytecode/hook.h"
-#include "agent/calls/receiver_types.h"
+#include "agent/calls/names.h"
 #include "base/os/clock.h"
 
 #include <string.h>
