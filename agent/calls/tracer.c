@@ -61,10 +61,21 @@ static bool install_hook(const jvm *vm, hl_error *error) {
            fail(error, HL_UNSUPPORTED, "the JVM refused the class that counts calls");
 }
 
+static bool hold_ids(pause_meter *meter) {
+    instances_tag_new();
+    bool is_closed = gate_close();
+    if (is_closed) instances_tag_new();
+    if (!is_closed) pause_give_up(meter, GAVE_UP_SUSPENDED);
+    return is_closed;
+}
+
+static const id_guard guard = {hold_ids, gate_open};
+
 void tracer_close(bool is_exiting) {
     if (!tracer.known) return;
     is_counting = false;
     gate_turn_off();
+    tracer.known->guard = NULL;
     if (!is_exiting) {
         threads_close();
         instances_close();
@@ -77,6 +88,7 @@ void tracer_close(bool is_exiting) {
 int tracer_start(knowledge *known, const engine *way, hl_error *error) {
     if (!open_environment(known->vm, error) || !install_hook(known->vm, error)) return -1;
     tracer.known = known;
+    known->guard = &guard;
     names_open();
     threads_open(known->options->max_call_detail);
     instances_open(known, way, known->options->max_call_detail);
@@ -93,19 +105,6 @@ void tracer_cut(void) {
     instances_sweep(&tracer.report.collected);
     threads_cut(&tracer.report.cut, false);
     tracer.has_cut = true;
-}
-
-bool tracer_hold_ids(pause_meter *meter) {
-    if (!tracer.known) return true;
-    instances_tag_new();
-    bool is_closed = gate_close();
-    if (is_closed) instances_tag_new();
-    if (!is_closed) pause_give_up(meter, GAVE_UP_SUSPENDED);
-    return is_closed;
-}
-
-void tracer_release_ids(void) {
-    if (tracer.known) gate_open();
 }
 
 bool tracer_deliver(void) {

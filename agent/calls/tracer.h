@@ -8,15 +8,12 @@
 
 #include "agent/engines/engine.h"
 
-/* Returns how many loaded classes it traces, or -1. */
+/* Returns how many loaded classes it traces, or -1. Traced threads give out ids, so it sets the recording's
+ * guard. */
 int tracer_start(knowledge *known, const engine *way, hl_error *error);
 
 /* As a dump begins: takes the calls so far, unless those of an abandoned dump still wait. */
 void tracer_cut(void);
-
-/* Around any pause that reads or gives ids. If the first gives up, it sets the reason and holds nothing. */
-bool tracer_hold_ids(pause_meter *meter);
-void tracer_release_ids(void);
 
 /* As a dump ends. False if a listener refuses. */
 bool tracer_deliver(void);

@@ -7,6 +7,12 @@
 #include "agent/jvm/roots.h"
 #include "agent/jvm/sampler.h"
 
+/* Keeps other threads from giving out ids. If `hold` gives up, it sets the reason and holds nothing. */
+typedef struct id_guard {
+    bool (*hold)(pause_meter *meter);
+    void (*release)(void);
+} id_guard;
+
 /* For a whole recording. */
 typedef struct knowledge {
     const jvm *vm;
@@ -15,7 +21,18 @@ typedef struct knowledge {
     identities ids;
     class_table classes;
     allocations allocations;
+    bool wants_peek;       /* so the engine must get ready for it */
+    const id_guard *guard; /* null while only the recorder gives out ids */
 } knowledge;
+
+/* Around any pause that reads or gives ids. */
+static inline bool ids_hold(const knowledge *known, pause_meter *meter) {
+    return !known->guard || known->guard->hold(meter);
+}
+
+static inline void ids_release(const knowledge *known) {
+    if (known->guard) known->guard->release();
+}
 
 /* Objects whose ids cost memory outside the heap, as of the latest dump. */
 typedef struct exception_counts {

@@ -28,7 +28,7 @@ typedef struct mirror {
 
 /* Zeroed to begin with. */
 typedef struct identities {
-    _Atomic hl_id last_id; /* traced threads take ids too, but never during a pause */
+    _Atomic hl_id last_id; /* the program's threads may take ids too, but never during a pause */
     uint32_t attempt;
     uint32_t last_finished;
     ARRAY(mirror) mirrors; /* by slot - 1 */

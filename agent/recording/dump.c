@@ -23,6 +23,7 @@ dumper *dumper_create(const jvm *vm, const recording_options *options, const dir
     known->vm = vm;
     known->options = options;
     known->listeners = listeners;
+    known->wants_peek = *options->calls;
     known->classes = (class_table){.vm = vm, .ids = &known->ids};
     self->engine = options->engine == ENGINE_DIRECT ? direct_engine_create(known, permit, error)
                                                     : tag_engine_create(known, error);

@@ -1,6 +1,5 @@
 #include "agent/engines/direct/direct_engine.h"
 
-#include "agent/calls/tracer.h"
 #include "agent/engines/direct/ids/peek.h"
 #include "agent/engines/direct/snapshot/delivery.h"
 
@@ -92,9 +91,9 @@ static bool reclaim(const direct_permit *permit, const jvm *vm, reclaimed what, 
 }
 
 static bool reclaim_alone(const direct_engine *self, reclaimed what, attempt *current) {
-    if (!tracer_hold_ids(&current->meter)) return false;
+    if (!ids_hold(self->known, &current->meter)) return false;
     bool ok = reclaim(self->permit, self->known->vm, what, current);
-    tracer_release_ids();
+    ids_release(self->known);
     return ok;
 }
 
@@ -212,7 +211,7 @@ engine *direct_engine_create(knowledge *known, const direct_permit *permit, hl_e
     JVMTI(known->vm, GetAvailableProcessors, &processors);
     crew_open(&self->team, (size_t)processors);
     if (classes_open(&known->classes, error) &&
-        (!*known->options->calls || peephole_open(&self->headers, known->vm, error)))
+        (!known->wants_peek || peephole_open(&self->headers, known->vm, error)))
         return &self->base;
     release(&self->base);
     return NULL;

@@ -1,6 +1,5 @@
 #include "agent/engines/tags/tag_engine.h"
 
-#include "agent/calls/tracer.h"
 #include "agent/engines/tags/hidden_edges.h"
 #include "agent/engines/tags/trace.h"
 #include "agent/jvm/walk.h"
@@ -100,12 +99,12 @@ static bool survey(tag_engine *self, attempt *current, uint32_t walks_done) {
 
 static bool walk_once(tag_engine *self, attempt *current) {
     walk_visitor visitor = trace_visitor(&self->trace);
-    if (!tracer_hold_ids(&current->meter)) return false;
+    if (!ids_hold(self->known, &current->meter)) return false;
     pause_begin(&current->meter);
     self->pipeline.deadline = current->meter.deadline;
     bool ok = walk_heap(self->known->vm, &self->use_follow, &visitor, current->error);
     pause_end(&current->meter);
-    tracer_release_ids();
+    ids_release(self->known);
     self->trace.only_wanted = true;
     return ok && current->meter.reason == GOING_ON;
 }

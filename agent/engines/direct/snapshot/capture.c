@@ -1,6 +1,5 @@
 #include "agent/engines/direct/snapshot/capture.h"
 
-#include "agent/calls/tracer.h"
 #include "agent/engines/direct/hotspot/last_root.h"
 #include "agent/engines/direct/snapshot/value_copy.h"
 #include "base/text/quantity.h"
@@ -254,12 +253,12 @@ capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_f
         run_out(shot);
         return CAPTURE_FAILED;
     }
-    if (!tracer_hold_ids(&current->meter)) return CAPTURE_FAILED;
+    if (!ids_hold(shot->known, &current->meter)) return CAPTURE_FAILED;
     pause_begin(&current->meter);
     walk_heap(shot->known->vm, use_follow,
               &(walk_visitor){.context = shot, .root = on_root, .reference = on_reference}, current->error);
     pause_end(&current->meter);
-    tracer_release_ids();
+    ids_release(shot->known);
     if (shot->outcome == CAPTURE_FAILED && current->meter.reason == GOING_ON)
         fail_direct(current->error, DIRECT_UNKNOWN_LAYOUT);
     return shot->outcome;
