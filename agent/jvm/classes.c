@@ -14,21 +14,24 @@ bool classes_open(class_table *table, hl_error *error) {
     return table->class_class_tag != 0;
 }
 
+static bool tell_observer(const class_table *table, jobject object, uint64_t tag) {
+    return !table->observer.note || table->observer.note(table->observer.context, table->vm, object, tag);
+}
+
 uint64_t classes_tag_object(class_table *table, jobject object, hl_error *error) {
     jlong tag = 0;
     if (!JVMTI_CHECKED(table->vm, error, GetTag, object, &tag)) return 0;
     if (tag != 0) return (uint64_t)tag;
     uint64_t fresh = identity_new_tag(table->ids, JNI(table->vm, IsInstanceOf, object, table->class_class));
     if (fresh == 0) return fail(error, HL_OVER_LIMIT, "object ids or memory have run out");
-    if (table->pinned && !pins_add(table->pinned, table->vm, object, fresh)) return fail_memory(error);
+    if (!tell_observer(table, object, fresh)) return fail_memory(error);
     return JVMTI_CHECKED(table->vm, error, SetTag, object, (jlong)fresh) ? fresh : 0;
 }
 
 void classes_tag_as(class_table *table, jobject object, hl_id id) {
     jlong tag = 0;
     JVMTI(table->vm, GetTag, object, &tag);
-    if (tag == 0 && (!table->pinned || pins_add(table->pinned, table->vm, object, id)))
-        JVMTI(table->vm, SetTag, object, (jlong)id);
+    if (tag == 0 && tell_observer(table, object, id)) JVMTI(table->vm, SetTag, object, (jlong)id);
 }
 
 /* A copy of its own size, or null. It frees the buffer. */

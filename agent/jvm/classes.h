@@ -2,8 +2,8 @@
 #ifndef AGENT_JVM_CLASSES_H
 #define AGENT_JVM_CLASSES_H
 
-#include "agent/engines/direct/ids/pins.h"
 #include "agent/jvm/identity.h"
+#include "agent/jvm/jvm.h"
 #include "format/events/hub.h"
 #include "format/events/type_name.h"
 
@@ -31,11 +31,18 @@ typedef struct class_record {
     hl_unreached unreached;
 } class_record;
 
+/* Hears of each object before the table tags it. The function is optional, and is false if memory is short.
+ */
+typedef struct tag_observer {
+    bool (*note)(void *context, const jvm *vm, jobject object, uint64_t tag);
+    void *context;
+} tag_observer;
+
 /* Set `vm` and `ids`, and zero the rest. */
 typedef struct class_table {
     const jvm *vm;
     identities *ids;
-    pins *pinned; /* if set, it gets each object that is given a tag */
+    tag_observer observer;
     jclass class_class;
     uint64_t class_class_tag;
     uint32_t class_count;

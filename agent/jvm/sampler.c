@@ -1,9 +1,9 @@
 #include "agent/jvm/sampler.h"
 
-#include "agent/recording/agenda.h"
 #include "base/text/text.h"
 #include "format/events/type_name.h"
 
+#include <pthread.h>
 #include <string.h>
 
 enum {
@@ -19,6 +19,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct sampler {
     jvmtiEnv *ti; /* null while it is off */
+    void (*nudge)(void);
     id_map places;
     sample_list waiting;
 } sampler;
@@ -36,7 +37,7 @@ void sampler_preset(const jvm *vm, uint64_t interval_bytes) {
     JVMTI(vm, RelinquishCapabilities, &wanted);
 }
 
-bool sampler_start(const jvm *vm, uint64_t interval_bytes, hl_error *error) {
+bool sampler_start(const jvm *vm, uint64_t interval_bytes, void (*nudge)(void), hl_error *error) {
     if (jvm_major_version(vm->ti) < FIRST_JDK_WITH_SAMPLING)
         return fail(error, HL_UNSUPPORTED, "alloc needs JDK 11 or later");
     jvmtiCapabilities wanted = {.can_generate_sampled_object_alloc_events = 1,
@@ -49,6 +50,7 @@ bool sampler_start(const jvm *vm, uint64_t interval_bytes, hl_error *error) {
     }
     pthread_mutex_lock(&lock);
     sampler.ti = vm->ti;
+    sampler.nudge = nudge;
     pthread_mutex_unlock(&lock);
     return JVMTI_CHECKED(vm, error, SetHeapSamplingInterval, as_interval(interval_bytes)) &&
            JVMTI_CHECKED(vm, error, SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC,
@@ -147,10 +149,10 @@ void JNICALL sampler_on_allocation(jvmtiEnv *ti, JNIEnv *jni, jthread thread, jo
     for (jint i = 0; is_kept && i < depth; i++)
         is_kept = (taken->places[i] = find_place(&vm, &frames[i])) != NULL;
     is_kept = is_kept && array_push(&sampler.waiting, taken);
-    bool nudges = is_kept && sampler.waiting.count == NUDGE_AT;
+    void (*nudge)(void) = is_kept && sampler.waiting.count == NUDGE_AT ? sampler.nudge : NULL;
     pthread_mutex_unlock(&lock);
     if (!is_kept) free_sample(&vm, taken);
-    if (nudges) agenda_nudge();
+    if (nudge) nudge();
 }
 
 bool sampler_is_backed_up(void) {

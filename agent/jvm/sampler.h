@@ -32,8 +32,9 @@ typedef ARRAY(sample *) sample_list;
  */
 void sampler_preset(const jvm *vm, uint64_t interval_bytes);
 
-/* The environment's callbacks must include the one below. The error says why this JVM cannot. */
-bool sampler_start(const jvm *vm, uint64_t interval_bytes, hl_error *error);
+/* The environment's callbacks must include the one below. The error says why this JVM cannot.
+ * `nudge` wakes the recorder from any thread, perhaps after the recording has ended. */
+bool sampler_start(const jvm *vm, uint64_t interval_bytes, void (*nudge)(void), hl_error *error);
 void JNICALL sampler_on_allocation(jvmtiEnv *ti, JNIEnv *jni, jthread thread, jobject object, jclass type,
                                    jlong size);
 

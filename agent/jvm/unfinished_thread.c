@@ -1,7 +1,5 @@
 #include "agent/jvm/unfinished_thread.h"
 
-#include "agent/jvm/vm_structs.h"
-
 #include <string.h>
 
 enum { FIRST_JDK = 21, LAST_JDK = 25 };

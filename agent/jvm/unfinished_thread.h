@@ -3,8 +3,8 @@
 #ifndef AGENT_JVM_UNFINISHED_THREAD_H
 #define AGENT_JVM_UNFINISHED_THREAD_H
 
-#include "agent/engines/direct/hotspot/layout.h"
 #include "agent/jvm/classes.h"
+#include "agent/jvm/vm_structs.h"
 
 /* Before a recording's first dump. It tags the class. */
 bool unfinished_threads_learn(class_table *classes, hl_error *error);

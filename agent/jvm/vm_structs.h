@@ -2,12 +2,15 @@
 #ifndef AGENT_JVM_VM_STRUCTS_H
 #define AGENT_JVM_VM_STRUCTS_H
 
+#include <jni.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 /* Of anything in the JVM: an object, or one of its own structures. */
 typedef uintptr_t address;
+
+enum { WORD_BYTES = 8 };
 
 static inline void *memory_at(address place) {
     return (void *)place; // NOLINT(performance-no-int-to-ptr)
@@ -23,6 +26,12 @@ READER(read_u8, uint8_t)
 READER(read_u16, uint16_t)
 READER(read_u32, uint32_t)
 READER(read_word, uintptr_t)
+
+/* In a heap callback the tag is a member of a CallbackWrapper, after the object and its size
+ * (prims/jvmtiTagMap.cpp). */
+static inline address reported_object(const jlong *tag) {
+    return read_word((address)tag - (address)2 * WORD_BYTES);
+}
 
 typedef struct vm_tables {
     void *libjvm;

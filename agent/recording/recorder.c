@@ -157,7 +157,8 @@ static jthread create_thread(const jvm *vm) {
 
 static void start_sampling(recorder *self, const jvm *vm) {
     hl_error error = {0};
-    if (self->options.alloc == UNLIMITED || sampler_start(vm, self->options.alloc, &error)) return;
+    if (self->options.alloc == UNLIMITED || sampler_start(vm, self->options.alloc, agenda_nudge, &error))
+        return;
     char message[sizeof error.message + 64];
     snprintf(message, sizeof message, "%s; recording without allocation stacks", error.message);
     agenda_warn(message);

@@ -176,7 +176,7 @@ static bool conclude(engine *base, attempt *current, bool is_finished) {
 
 static void release(engine *base) {
     direct_engine *self = (direct_engine *)base;
-    self->known->classes.pinned = NULL;
+    self->known->classes.observer = (tag_observer){0};
     crew_close(&self->team);
     peephole_close(&self->headers, self->known->vm);
     pins_free(&self->pinned, self->known->vm);
@@ -206,7 +206,7 @@ engine *direct_engine_create(knowledge *known, const direct_permit *permit, hl_e
     self->tolerated_claims = TOLERATED_DEAD_CLAIMS;
     self->use_follow = known->options->walk == WALK_FOLLOW;
     known->ids.last_id = self->roll.inherited = self->roll.settled = permit->book->last_id;
-    known->classes.pinned = &self->pinned;
+    known->classes.observer = (tag_observer){pins_add, &self->pinned};
     jint processors = 1;
     JVMTI(known->vm, GetAvailableProcessors, &processors);
     crew_open(&self->team, (size_t)processors);

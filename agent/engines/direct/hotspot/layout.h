@@ -7,8 +7,6 @@
 #include "agent/jvm/vm_structs.h"
 #include "control/protocol.h"
 
-enum { WORD_BYTES = 8 };
-
 /* Offsets of the members of HotSpot's structures, and its constants. */
 typedef struct metadata_layout {
     uint32_t layout_helper, name, super, java_mirror;
@@ -96,12 +94,6 @@ static inline address *handle_slot(jobject handle) {
 /* From JDK 21 it does so after the callback, to look for a tag to remove (prims/jvmtiTagMapTable.cpp). */
 static inline bool hashes_what_it_reports(const hotspot *spot) {
     return spot->version >= 21;
-}
-
-/* In a heap callback the tag is a member of a CallbackWrapper, after the object and its size
- * (prims/jvmtiTagMap.cpp). */
-static inline address reported_object(const jlong *tag) {
-    return read_word((address)tag - (address)2 * WORD_BYTES);
 }
 
 #endif

@@ -5,7 +5,8 @@ static jweak weak_reference(const jvm *vm, jobject object) {
     return jvm_threw(vm) ? NULL : handle;
 }
 
-bool pins_add(pins *set, const jvm *vm, jobject object, uint64_t tag) {
+bool pins_add(void *context, const jvm *vm, jobject object, uint64_t tag) {
+    pins *set = context;
     jweak handle = array_reserve(&set->all, set->all.count + 1) ? weak_reference(vm, object) : NULL;
     if (handle) set->all.items[set->all.count++] = (pin){handle, tag};
     return handle != NULL;

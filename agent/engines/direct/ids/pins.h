@@ -23,7 +23,8 @@ typedef struct pins {
     id_map by_address;           /* position + 1, as of the latest pause */
 } pins;
 
-bool pins_add(pins *set, const jvm *vm, jobject object, uint64_t tag);
+/* A tag_observer's function, whose context is the pins. */
+bool pins_add(void *context, const jvm *vm, jobject object, uint64_t tag);
 void pins_free(pins *set, const jvm *vm);
 
 /* Before a pause: forgets those that have died, and makes spares. False if memory is short. */
