@@ -24,27 +24,10 @@ enum {
     START_NO_RESOURCES = 14,
     START_NO_CONTROL_SOCKET = 15,
     START_HEAP_IS_FULL = 16,
-    START_DIRECT_REFUSED = 100, /* plus the verdict */
+    START_ENGINE_REFUSED = 100, /* plus the engine's reason */
     START_FILE_ERROR = 1000,    /* plus errno */
     START_GCSPY_ERROR = 2000    /* plus errno */
 };
-
-/* Whether the direct engine may run in a JVM. */
-typedef enum direct_verdict {
-    DIRECT_FITS,
-    DIRECT_WRONG_PROCESSOR,
-    DIRECT_WRONG_VERSION,
-    DIRECT_WRONG_COLLECTOR,
-    DIRECT_BIASED_LOCKING,
-    DIRECT_OTHER_COMPILER,
-    DIRECT_UNKNOWN_LAYOUT,
-    DIRECT_NO_ROOM,
-    DIRECT_NO_LEDGER,
-    DIRECT_OTHER_LEDGER
-} direct_verdict;
-
-/* Sets the error to why it may not. It is false. */
-bool fail_direct(hl_error *error, direct_verdict verdict);
 
 /* What the user can do about this errno from creating the dump file. */
 const char *dump_file_advice(int error_number);

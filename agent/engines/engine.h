@@ -1,4 +1,4 @@
-/* What differs between the two ways of keeping ids, and what they share. */
+/* The interface of an engine, which keeps ids and traces the heap, and what the engines share. */
 #ifndef AGENT_ENGINES_ENGINE_H
 #define AGENT_ENGINES_ENGINE_H
 
@@ -34,11 +34,11 @@ static inline void ids_release(const knowledge *known) {
     if (known->guard) known->guard->release();
 }
 
-/* Objects whose ids cost memory outside the heap, as of the latest dump. */
-typedef struct exception_counts {
-    uint64_t tagged;
-    uint64_t in_side_table;
-} exception_counts;
+/* What an engine counts at a dump, for the status. Its kind names them. */
+enum { MAX_ENGINE_FIGURES = 2 };
+typedef struct engine_figures {
+    uint64_t values[MAX_ENGINE_FIGURES];
+} engine_figures;
 
 /* At one dump. */
 typedef struct attempt {
@@ -46,7 +46,7 @@ typedef struct attempt {
     uint64_t spare_bytes; /* of native memory */
     pause_meter meter;
     root_list roots;
-    exception_counts exceptions;
+    engine_figures figures;
     bool is_hopeless; /* a later one would fail in the same way */
     hl_error *error;
 } attempt;
@@ -61,7 +61,7 @@ typedef struct recognition {
 /* The first member of each engine. A function that fails sets the error or the meter's reason, unless it was
  * a listener that refused. */
 typedef struct engine {
-    const char *name;
+    const struct engine_kind *kind;
     uint64_t tags_given;
     uint64_t heap_start; /* with the next, the range of addresses, if they are recorded */
     uint64_t heap_bytes;
@@ -77,6 +77,27 @@ typedef struct engine {
     bool (*conclude)(struct engine *self, attempt *current, bool is_finished);
     void (*release)(struct engine *self);
 } engine;
+
+/* An engine, before a recording has one. */
+typedef struct engine_kind {
+    const char *name;
+    const char *figure_names[MAX_ENGINE_FIGURES]; /* keys of the status; the unused are null */
+
+    /* Both are optional, and return START_OK or why the engine cannot run in this JVM. The first may come
+     * while the JVM loads, and has no JNI. The second has the recorder's thread, not yet started, and may
+     * leave local references in the current frame. Its caller frees the permit with free, whatever it
+     * returns. */
+    int (*judge)(const jvm *vm, hl_error *error);
+    int (*admit)(void **permit, const jvm *vm, jthread thread, hl_error *error);
+
+    /* It borrows the permit, opens the class table, and keeps local references in the current frame. Null on
+     * failure. */
+    engine *(*create)(knowledge *known, const void *permit, hl_error *error);
+} engine_kind;
+
+/* The JVM's own limits do not count our native memory. This is what an attempt may take without getting the
+ * JVM killed. */
+uint64_t spare_native_bytes(const recording_options *options, const heap_usage *heap);
 
 /* For an attempt that needs more memory than it has. It is false. */
 bool attempt_lacks_memory(attempt *current, const recording_options *options, const char *for_what);

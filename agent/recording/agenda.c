@@ -32,6 +32,7 @@ static atomic_bool cancelled;
 
 static struct agenda {
     const recording_options *options; /* null between recordings */
+    const engine_selection *selected;
     file_sink *file;
     uint64_t start_ms;
     hl_gcspy *endpoint;
@@ -53,8 +54,7 @@ static struct agenda {
     uint64_t abandoned;
     uint32_t abandoned_in_a_row;
     uint64_t last_pause_ns;
-    exception_counts exceptions;
-    bool suggests_direct;
+    engine_figures figures;
     uint64_t release_ns;
 } agenda;
 
@@ -73,12 +73,14 @@ static void schedule_next_dump(void) {
     agenda.next_dump_at = interval < UNLIMITED - now ? now + interval : UNLIMITED;
 }
 
-bool agenda_open(const recording_options *options, file_sink *file, uint64_t start_ms) {
+bool agenda_open(const recording_options *options, const engine_selection *selected, file_sink *file,
+                 uint64_t start_ms) {
     pthread_once(&initialized, initialize);
     pthread_mutex_lock(&lock);
     bool is_free = !agenda.options;
     if (is_free) {
-        agenda = (struct agenda){.options = options, .file = file, .start_ms = start_ms};
+        agenda =
+            (struct agenda){.options = options, .selected = selected, .file = file, .start_ms = start_ms};
         atomic_store(&cancelled, false);
     }
     pthread_mutex_unlock(&lock);
@@ -103,12 +105,6 @@ void agenda_warn(const char *message) {
     snprintf(agenda.warning, sizeof agenda.warning, "%s", message);
     pthread_mutex_unlock(&lock);
     log_line("%s", message);
-}
-
-void agenda_suggest_direct(void) {
-    pthread_mutex_lock(&lock);
-    agenda.suggests_direct = true;
-    pthread_mutex_unlock(&lock);
 }
 
 void agenda_nudge(void) {
@@ -156,12 +152,7 @@ static void reply_with_status(int connection) {
     if (agenda.endpoint) packet_put(&reply, "gcspy", hl_gcspy_address(agenda.endpoint));
     packet_put(&reply, "file", agenda.file->path);
     if (*agenda.warning) packet_put(&reply, "warning", agenda.warning);
-    packet_put(&reply, "engine", agenda.options->engine == ENGINE_DIRECT ? "direct" : "tags");
-    packet_put_number(&reply, "suggests_direct", agenda.suggests_direct);
-    if (agenda.options->engine == ENGINE_DIRECT) {
-        packet_put_number(&reply, "tagged", agenda.exceptions.tagged);
-        packet_put_number(&reply, "in_side_table", agenda.exceptions.in_side_table);
-    }
+    selection_put_status(&reply, agenda.selected, &agenda.figures);
     packet_put_number(&reply, "file_bytes", atomic_load(&agenda.file->written));
     packet_put_number(&reply, "start_ms", agenda.start_ms);
     packet_put_number(&reply, "dumping", agenda.is_dumping);
@@ -253,7 +244,7 @@ void agenda_report(const task *done, const dump_result *result) {
     agenda.abandoned += !finished;
     agenda.abandoned_in_a_row = finished ? 0 : agenda.abandoned_in_a_row + 1;
     agenda.last_pause_ns = result->pause_ns;
-    if (finished) agenda.exceptions = result->exceptions;
+    if (finished) agenda.figures = result->figures;
     if (strcmp(done->order.trigger, "oom") == 0) agenda.oom_dump = DONE;
     if (strcmp(done->order.trigger, "exit") == 0) {
         agenda.exit_dump = DONE;

@@ -16,17 +16,16 @@ typedef struct task {
     int client; /* who awaits the result, or -1 */
 } task;
 
-/* False if a recording is under way. The arguments are borrowed until agenda_close. */
-bool agenda_open(const recording_options *options, file_sink *file, uint64_t start_ms);
+/* False if a recording is under way. The arguments are borrowed until agenda_close, and the selection must be
+ * settled before a client is served. */
+bool agenda_open(const recording_options *options, const engine_selection *selected, file_sink *file,
+                 uint64_t start_ms);
 
 /* The server, or null, whose address goes in the status and whose holds end with the recording. */
 void agenda_set_endpoint(hl_gcspy *server);
 
 /* Logs what the user should know of a recording that goes ahead, and puts it in the status. */
 void agenda_warn(const char *message);
-
-/* Has attach mention the direct engine. */
-void agenda_suggest_direct(void);
 
 /* Wakes the recorder for collections, samples or a GCspy client. From any thread, at any time. */
 void agenda_nudge(void);

@@ -1,18 +1,14 @@
 #include "agent/recording/dump.h"
 
 #include "agent/calls/tracer.h"
-#include "agent/engines/direct/direct_engine.h"
 #include "agent/engines/full_scan.h"
-#include "agent/engines/tags/tag_engine.h"
 #include "agent/jvm/unfinished_thread.h"
-#include "base/os/spare_memory.h"
 #include "base/text/quantity.h"
 
 /* Half of what a reader accepts, so that every file opens. */
 enum { MAX_DESCRIBED_BYTES = 512 << 20 };
-enum { OWN_BUFFER_BYTES = 32 << 20 };
 
-dumper *dumper_create(const jvm *vm, const recording_options *options, const direct_permit *permit,
+dumper *dumper_create(const jvm *vm, const recording_options *options, const engine_selection *selected,
                       const hub *listeners, hl_error *error) {
     dumper *self = calloc(1, sizeof *self);
     if (!self) {
@@ -25,8 +21,7 @@ dumper *dumper_create(const jvm *vm, const recording_options *options, const dir
     known->listeners = listeners;
     known->wants_peek = *options->calls;
     known->classes = (class_table){.vm = vm, .ids = &known->ids};
-    self->engine = options->engine == ENGINE_DIRECT ? direct_engine_create(known, permit, error)
-                                                    : tag_engine_create(known, error);
+    self->engine = selected->kind->create(known, selected->permit, error);
     if (self->engine && unfinished_threads_learn(&known->classes, error) &&
         heap_gauge_open(&self->gauge, vm, error))
         return self;
@@ -44,17 +39,6 @@ void dumper_free(dumper *self) {
     free(self);
 }
 
-/* The JVM's own limits do not count our native memory. This keeps it from getting the JVM killed. */
-static uint64_t spare_native_bytes(const recording_options *options, const heap_usage *heap) {
-    if (options->max_memory != UNLIMITED) return options->max_memory;
-    uint64_t spare = spare_memory("");
-    /* The heap may yet grow into some of it. */
-    uint64_t resident = resident_memory() < heap->committed ? resident_memory() : heap->committed;
-    uint64_t growth = heap->max > resident ? heap->max - resident : 0;
-    uint64_t kept_back = OWN_BUFFER_BYTES + (growth < spare / 8 * 7 ? growth : spare / 8 * 7);
-    return spare > kept_back ? spare - kept_back : 0;
-}
-
 static bool check_limits(knowledge *known, hl_error *error) {
     if (!identity_begin_attempt(&known->ids))
         return fail(error, HL_OVER_LIMIT, "a recording has at most %d dumps; start another", MAX_ATTEMPTS);
@@ -69,9 +53,8 @@ static bool take(dumper *self, attempt *current, const dump_order *order) {
     tracer_cut();
     current->heap = heap_gauge_read(&self->gauge, known->vm);
     current->spare_bytes = spare_native_bytes(known->options, &current->heap);
-    hl_dump begin = {self->finished_dumps + 1, unix_ms(), order->label,
-                     order->trigger,           way->name, current->heap.used,
-                     current->heap.committed};
+    hl_dump begin = {self->finished_dumps + 1, unix_ms(),          order->label,           order->trigger,
+                     way->kind->name,          current->heap.used, current->heap.committed};
     if (!check_limits(known, current->error) || !way->prepare(way, current) ||
         !hub_dump_begin(known->listeners, &begin))
         return false;
@@ -143,7 +126,7 @@ dump_result dumper_dump(dumper *self, const dump_order *order) {
         result.outcome = abandon(self, &current);
     }
     result.pause_ns = current.meter.total_ns;
-    result.exceptions = current.exceptions;
+    result.figures = current.figures;
     roots_free(&current.roots);
     return result;
 }

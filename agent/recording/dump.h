@@ -2,8 +2,7 @@
 #ifndef AGENT_RECORDING_DUMP_H
 #define AGENT_RECORDING_DUMP_H
 
-#include "agent/engines/direct/ids/permit.h"
-#include "agent/engines/engine.h"
+#include "agent/engines/selection.h"
 
 typedef struct dumper {
     knowledge known;
@@ -27,13 +26,12 @@ typedef enum dump_outcome {
 typedef struct dump_result {
     dump_outcome outcome;
     uint64_t pause_ns;
-    exception_counts exceptions;
+    engine_figures figures;
     hl_error why; /* unless it finished; unset if it was a listener that failed */
 } dump_result;
 
-/* Only the direct engine needs the permit. Null on failure. It keeps local references in the current frame.
- */
-dumper *dumper_create(const jvm *vm, const recording_options *options, const direct_permit *permit,
+/* Null on failure. It keeps local references in the current frame. */
+dumper *dumper_create(const jvm *vm, const recording_options *options, const engine_selection *selected,
                       const hub *listeners, hl_error *error);
 void dumper_free(dumper *self);
 

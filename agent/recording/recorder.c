@@ -20,7 +20,7 @@ typedef struct recorder {
     jvmtiEnv *ti; /* its own, since tags belong to an environment and go with it */
     recording_options options;
     uint64_t start_ms;
-    direct_permit permit;
+    engine_selection selected;
     bool is_attach;
     bool has_agenda;
     bool has_warned;
@@ -46,6 +46,7 @@ static void recorder_free(recorder *self, const char *failure) {
                               : 0;
     control_server_close(&self->control);
     if (self->has_agenda) agenda_close(failure, release_ns);
+    selection_free(&self->selected);
     free(self);
 }
 
@@ -124,7 +125,7 @@ static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
     const char *reason = error.message;
     bool has_frame = jvm_enter_frame(&vm, &error);
     dumper *dumps =
-        has_frame ? dumper_create(&vm, &self->options, &self->permit, &self->listeners, &error) : NULL;
+        has_frame ? dumper_create(&vm, &self->options, &self->selected, &self->listeners, &error) : NULL;
     if (dumps) start_tracing(self, dumps);
     agenda_set_ready();
     if (dumps) reason = do_tasks(self, dumps, &error);
@@ -165,20 +166,6 @@ static void start_sampling(recorder *self, const jvm *vm) {
     self->options.alloc = UNLIMITED;
 }
 
-static int code_for(direct_verdict verdict, hl_error *error) {
-    if (verdict == DIRECT_FITS) return START_OK;
-    fail_direct(error, verdict);
-    return START_DIRECT_REFUSED + (int)verdict;
-}
-
-static int choose_engine(recorder *self, const jvm *vm, jthread thread, hl_error *error) {
-    if (self->options.engine == ENGINE_TAGS) {
-        if (self->is_attach && direct_would_help(vm)) agenda_suggest_direct();
-        return START_OK;
-    }
-    return code_for(direct_permit_seek(&self->permit, vm, thread), error);
-}
-
 static int start_threads(recorder *self, const jvm *vm, jthread thread, hl_error *error) {
     start_sampling(self, vm);
     if (!jvm_facts_announce(vm, &self->options, self->start_ms, &self->listeners)) {
@@ -201,7 +188,8 @@ static int begin(recorder *self, JNIEnv *jni, hl_error *error) {
     if (!jvm_enter_frame(&vm, error)) return START_NO_RESOURCES;
     jthread thread = create_thread(&vm);
     if (!thread) error_set(error, HL_NO_MEMORY, "the Java heap has no room for the recorder's thread");
-    int code = thread ? choose_engine(self, &vm, thread, error) : START_HEAP_IS_FULL;
+    int code =
+        thread ? selection_confirm(&self->selected, &vm, thread, self->is_attach, error) : START_HEAP_IS_FULL;
     if (code == START_OK) code = start_threads(self, &vm, thread, error);
     if (code != START_OK) sampler_stop(&vm, &(sample_list){0});
     jvm_leave_frame(&vm);
@@ -306,15 +294,15 @@ static int open_file(recorder *self, hl_error *error) {
 
 static int prepare(recorder *self, const char *options_text, hl_error *error) {
     if (!options_parse(&self->options, options_text, error)) return START_BAD_OPTIONS;
-    self->has_agenda = agenda_open(&self->options, &self->file, self->start_ms);
+    self->has_agenda = agenda_open(&self->options, &self->selected, &self->file, self->start_ms);
     if (!self->has_agenda) {
         error_set(error, HL_INVALID, "%s", ALREADY_RECORDING_MESSAGE);
         return START_ALREADY_RECORDING;
     }
     int code = control_server_open(&self->control, error);
     if (code == START_OK) code = connect_to_jvm(self, error);
-    if (code == START_OK && self->options.engine == ENGINE_DIRECT)
-        code = code_for(hotspot_judge(&(jvm){.ti = self->ti}), error);
+    if (code == START_OK)
+        code = selection_make(&self->selected, &self->options, &(jvm){.ti = self->ti}, error);
     if (code == START_OK) code = open_file(self, error);
     return code == START_OK ? endpoint_open(&self->endpoint, &self->options, &self->listeners, error) : code;
 }

@@ -2,6 +2,7 @@
 
 #include "agent/engines/direct/ids/peek.h"
 #include "agent/engines/direct/snapshot/delivery.h"
+#include "control/protocol.h"
 
 /* The first pause needs a spare for each class of the shared archive, and for each hash that collides. */
 enum { FIRST_SPARES = 8192, MOST_FIRST_SPARES = 1 << 16, LEAST_SPARES = 1024, MAX_PAUSES = 5 };
@@ -184,13 +185,14 @@ static void release(engine *base) {
     free(self);
 }
 
-engine *direct_engine_create(knowledge *known, const direct_permit *permit, hl_error *error) {
+static engine *create(knowledge *known, const void *granted, hl_error *error) {
+    const direct_permit *permit = granted;
     direct_engine *self = calloc(1, sizeof *self);
     if (!self) {
         (void)fail_memory(error);
         return NULL;
     }
-    self->base = (engine){.name = "direct",
+    self->base = (engine){.kind = &direct_engine_kind,
                           .prepare = prepare,
                           .trace = trace_graph,
                           .recognise = recognise,
@@ -215,4 +217,40 @@ engine *direct_engine_create(knowledge *known, const direct_permit *permit, hl_e
         return &self->base;
     release(&self->base);
     return NULL;
+}
+
+static int start_code(direct_verdict verdict, hl_error *error) {
+    if (verdict == DIRECT_FITS) return START_OK;
+    fail_direct(error, verdict);
+    return START_ENGINE_REFUSED + (int)verdict;
+}
+
+static int judge(const jvm *vm, hl_error *error) {
+    return start_code(hotspot_judge(vm), error);
+}
+
+static int admit(void **granted, const jvm *vm, jthread thread, hl_error *error) {
+    direct_permit *permit = calloc(1, sizeof *permit);
+    *granted = permit;
+    if (!permit) {
+        (void)fail_memory(error);
+        return START_NO_RESOURCES;
+    }
+    direct_verdict verdict = hotspot_prove(&permit->layout, vm, thread);
+    return start_code(verdict == DIRECT_FITS ? ledger_open(&permit->book) : verdict, error);
+}
+
+const engine_kind direct_engine_kind = {
+    .name = "direct",
+    .figure_names = {[FIGURE_TAGGED] = "tagged", [FIGURE_IN_SIDE_TABLE] = "in_side_table"},
+    .judge = judge,
+    .admit = admit,
+    .create = create};
+
+bool direct_would_help(const jvm *vm) {
+    enum { LARGE_HEAP_BYTES = 128 << 20 };
+    heap_gauge gauge = {0};
+    return heap_gauge_open(&gauge, vm, &(hl_error){0}) &&
+           heap_gauge_read(&gauge, vm).used >= LARGE_HEAP_BYTES &&
+           hotspot_learn(&(hotspot){0}, vm) == DIRECT_FITS;
 }

@@ -2,10 +2,12 @@
 #ifndef AGENT_ENGINES_DIRECT_DIRECT_ENGINE_H
 #define AGENT_ENGINES_DIRECT_DIRECT_ENGINE_H
 
-#include "agent/engines/direct/ids/permit.h"
 #include "agent/engines/engine.h"
 
-/* Opens the class table too. Null on failure. It keeps local references in the current frame. */
-engine *direct_engine_create(knowledge *known, const direct_permit *permit, hl_error *error);
+extern const engine_kind direct_engine_kind;
+
+/* Whether the heap is large, and the JVM's version and flags suit the engine. It leaves local references in
+ * the current frame. */
+bool direct_would_help(const jvm *vm);
 
 #endif

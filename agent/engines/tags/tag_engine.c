@@ -184,13 +184,14 @@ static void release(engine *base) {
     free(self);
 }
 
-engine *tag_engine_create(knowledge *known, hl_error *error) {
+static engine *create(knowledge *known, const void *permit, hl_error *error) {
+    (void)permit;
     tag_engine *self = calloc(1, sizeof *self);
     if (!self) {
         (void)fail_memory(error);
         return NULL;
     }
-    self->base = (engine){.name = "tags",
+    self->base = (engine){.kind = &tag_engine_kind,
                           .prepare = prepare,
                           .trace = trace_graph,
                           .recognise = recognise,
@@ -205,3 +206,5 @@ engine *tag_engine_create(knowledge *known, hl_error *error) {
     release(&self->base);
     return NULL;
 }
+
+const engine_kind tag_engine_kind = {.name = "tags", .create = create};

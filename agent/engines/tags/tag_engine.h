@@ -4,7 +4,6 @@
 
 #include "agent/engines/engine.h"
 
-/* Opens the class table too. Null on failure. It keeps local references in the current frame. */
-engine *tag_engine_create(knowledge *known, hl_error *error);
+extern const engine_kind tag_engine_kind;
 
 #endif

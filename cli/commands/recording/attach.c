@@ -5,6 +5,7 @@
 #include "cli/attach/launch.h"
 #include "cli/attach/own_user.h"
 #include "cli/attach/staging.h"
+#include "control/direct_verdict.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -40,7 +41,7 @@ static bool explain_code(int code, const target *process, const char *file, hl_e
                     user_name(process->uid), file, strerror(code - START_FILE_ERROR),
                     dump_file_advice(code - START_FILE_ERROR));
     }
-    if (code > START_DIRECT_REFUSED) return fail_direct(error, (direct_verdict)(code - START_DIRECT_REFUSED));
+    if (code > START_ENGINE_REFUSED) return fail_direct(error, (direct_verdict)(code - START_ENGINE_REFUSED));
     switch (code) {
     case START_OK: return true;
     case START_ALREADY_RECORDING:

@@ -5,7 +5,7 @@
 
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/vm_structs.h"
-#include "control/protocol.h"
+#include "control/direct_verdict.h"
 
 /* Offsets of the members of HotSpot's structures, and its constants. */
 typedef struct metadata_layout {

@@ -4,6 +4,7 @@
 #define AGENT_ENGINES_DIRECT_IDS_LEDGER_H
 
 #include "agent/engines/direct/hotspot/header.h"
+#include "agent/engines/direct/hotspot/proof.h"
 #include "agent/engines/direct/ids/claims.h"
 #include "agent/engines/direct/ids/tickets.h"
 
@@ -17,7 +18,13 @@ typedef struct ledger {
     claims claims;
 } ledger;
 
-/* Finds it, or begins it. */
+/* What must be settled before the engine may write to a header. */
+typedef struct direct_permit {
+    proven_layout layout;
+    ledger *book;
+} direct_permit;
+
+/* Finds the ledger, or begins it. */
 direct_verdict ledger_open(ledger **book);
 
 /* 0 unless the header is stamped or claimed. */

@@ -2,7 +2,7 @@
 #ifndef AGENT_ENGINES_DIRECT_IDS_PEEK_H
 #define AGENT_ENGINES_DIRECT_IDS_PEEK_H
 
-#include "agent/engines/direct/ids/permit.h"
+#include "agent/engines/direct/ids/ledger.h"
 #include "agent/jvm/jvm.h"
 
 /* Zeroed to begin with. */

@@ -3,7 +3,7 @@
 #ifndef AGENT_ENGINES_DIRECT_SNAPSHOT_CAPTURE_H
 #define AGENT_ENGINES_DIRECT_SNAPSHOT_CAPTURE_H
 
-#include "agent/engines/direct/ids/permit.h"
+#include "agent/engines/direct/ids/ledger.h"
 #include "agent/engines/direct/snapshot/snapshot.h"
 #include "agent/engines/engine.h"
 #include "agent/jvm/walk.h"

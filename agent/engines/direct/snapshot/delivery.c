@@ -310,7 +310,8 @@ bool snapshot_deliver(capture *shot, attendance *roll, const engine *way) {
     /* A full scan gives the slices itself, with the garbage in them. */
     if (ok && options->addresses)
         ok = deliver_addresses(&known) && (options->scan == SCAN_FULL || deliver_slices(&known, roll, way));
-    shot->current->exceptions = (exception_counts){known.tagged, shot->copy.claimed};
+    shot->current->figures.values[FIGURE_TAGGED] = known.tagged;
+    shot->current->figures.values[FIGURE_IN_SIDE_TABLE] = shot->copy.claimed;
     resolution_free(&known);
     return ok;
 }

@@ -1,0 +1,24 @@
+/* Why the direct engine refuses a JVM. An attach gets only the number, added to START_ENGINE_REFUSED, and the
+ * two sides may be of different releases: add to the end of the list. */
+#ifndef CONTROL_DIRECT_VERDICT_H
+#define CONTROL_DIRECT_VERDICT_H
+
+#include "base/text/error.h"
+
+typedef enum direct_verdict {
+    DIRECT_FITS,
+    DIRECT_WRONG_PROCESSOR,
+    DIRECT_WRONG_VERSION,
+    DIRECT_WRONG_COLLECTOR,
+    DIRECT_BIASED_LOCKING,
+    DIRECT_OTHER_COMPILER,
+    DIRECT_UNKNOWN_LAYOUT,
+    DIRECT_NO_ROOM,
+    DIRECT_NO_LEDGER,
+    DIRECT_OTHER_LEDGER
+} direct_verdict;
+
+/* Sets the error to the reason. It is false. */
+bool fail_direct(hl_error *error, direct_verdict verdict);
+
+#endif
