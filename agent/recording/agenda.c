@@ -10,6 +10,9 @@
 
 enum { MAX_WAITING_CLIENTS = 16, MAX_DOUBLINGS = 10 };
 
+/* The status must fit a packet beside the longest path. A start gives a few warnings, of a line each. */
+enum { MAX_WARNINGS_BYTES = CONTROL_MAX_PACKET - PATH_MAX - 1024 };
+
 /* How long an ending recording waits for the disk, and the JVM for a recorder that writes nothing. */
 #define CLOSING_GRACE (2 * SECOND)
 #define EXIT_PATIENCE (3 * SECOND)
@@ -36,7 +39,7 @@ static struct agenda {
     file_sink *file;
     uint64_t start_ms;
     hl_gcspy *endpoint;
-    char warning[600];
+    char warnings[MAX_WARNINGS_BYTES];
     bool is_running;
     bool is_nudged;
     bool is_ready;
@@ -102,7 +105,9 @@ void agenda_set_endpoint(hl_gcspy *server) {
 
 void agenda_warn(const char *message) {
     pthread_mutex_lock(&lock);
-    snprintf(agenda.warning, sizeof agenda.warning, "%s", message);
+    /* A client reads one warning, so they go as one text. */
+    size_t used = strlen(agenda.warnings);
+    snprintf(agenda.warnings + used, sizeof agenda.warnings - used, "%s%s", used ? "; also, " : "", message);
     pthread_mutex_unlock(&lock);
     log_line("%s", message);
 }
@@ -151,7 +156,7 @@ static void reply_with_status(int connection) {
     buffer reply = {0};
     if (agenda.endpoint) packet_put(&reply, "gcspy", hl_gcspy_address(agenda.endpoint));
     packet_put(&reply, "file", agenda.file->path);
-    if (*agenda.warning) packet_put(&reply, "warning", agenda.warning);
+    if (*agenda.warnings) packet_put(&reply, "warning", agenda.warnings);
     selection_put_status(&reply, agenda.selected, &agenda.figures);
     packet_put_number(&reply, "file_bytes", atomic_load(&agenda.file->written));
     packet_put_number(&reply, "start_ms", agenda.start_ms);

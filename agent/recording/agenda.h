@@ -24,7 +24,7 @@ bool agenda_open(const recording_options *options, const engine_selection *selec
 /* The server, or null, whose address goes in the status and whose holds end with the recording. */
 void agenda_set_endpoint(hl_gcspy *server);
 
-/* Logs what the user should know of a recording that goes ahead, and puts it in the status. */
+/* Logs what the user should know of a recording that goes ahead, and adds it to the status. */
 void agenda_warn(const char *message);
 
 /* Wakes the recorder for collections, samples or a GCspy client. From any thread, at any time. */

@@ -122,6 +122,18 @@ Test(faults, tags_that_would_not_fit_are_declined) {
     expect_responsive(jvm);
 }
 
+Test(faults, attach_passes_on_every_warning) {
+    const jdk *java = newest_jdk();
+    succeeds(shell("cc -shared -fPIC -I'%s/include' -I'%s/include/linux' -o rival.so '" SOURCE_FOLDER
+                   "/tests/programs/rival_sampler.c'",
+                   java->home, java->home));
+    program *jvm = start_jvm(java, "-agentpath:./rival.so Chain 1");
+    outcome attached = heaplapse("attach %d --alloc 512k --calls 'com.absent.*'", jvm->pid);
+    expect_number(attached.status, 0);
+    expect_contains(attached.err, "recording without allocation stacks");
+    expect_contains(attached.err, "no class that is loaded so far matches");
+}
+
 TEST_WITH_EACH_ENGINE(faults, eight_threads_out_of_memory_get_one_dump) {
     const char *line =
         text_of("%s -Xmx32m -agentpath:" AGENT "=file=a.lapse,overwrite=on,on-oom=on", java_command(java));
