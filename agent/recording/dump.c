@@ -126,6 +126,7 @@ dump_result dumper_dump(dumper *self, const dump_order *order) {
         result.outcome = abandon(self, &current);
     }
     result.pause_ns = current.meter.total_ns;
+    result.is_hopeless = current.is_hopeless;
     result.figures = current.figures;
     roots_free(&current.roots);
     return result;

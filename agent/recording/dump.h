@@ -27,7 +27,8 @@ typedef struct dump_result {
     dump_outcome outcome;
     uint64_t pause_ns;
     engine_figures figures;
-    hl_error why; /* unless it finished; unset if it was a listener that failed */
+    bool is_hopeless; /* for a reason of its own, whatever became of the listeners */
+    hl_error why;     /* unless it finished; unset if it was a listener that failed */
 } dump_result;
 
 /* Null on failure. It keeps local references in the current frame. */

@@ -65,7 +65,7 @@ static bool pass_on_collections(recorder *self, const jvm *vm) {
 
 static bool take_dump(recorder *self, dumper *dumps, const task *next, hl_error *error) {
     dump_result result = dumper_dump(dumps, &next->order);
-    if (result.outcome == DUMP_FATAL) prefer_writers_error(self, &result.why);
+    if (result.outcome == DUMP_FATAL && !result.is_hopeless) prefer_writers_error(self, &result.why);
     agenda_report(next, &result);
     if (result.outcome == DUMP_FATAL) *error = result.why;
     if (result.outcome == DUMP_ABANDONED && result.why.status != HL_STOPPED && !self->has_warned) {
@@ -118,6 +118,14 @@ static void free_dumper(recorder *self, dumper *dumps, const jvm *vm) {
     dumper_free(dumps);
 }
 
+/* The file may have failed too, while the recording was ending for another reason. */
+static void log_failure(const recorder *self, const hl_error *error) {
+    const hl_error *writing = hl_writer_error(self->writer);
+    bool has_second = writing->status != HL_OK && strcmp(writing->message, error->message) != 0;
+    log_line("stopped recording to %s: %s%s%s", self->file.path, error->message, has_second ? "; also, " : "",
+             has_second ? writing->message : "");
+}
+
 static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
     recorder *self = argument;
     const jvm vm = {ti, jni};
@@ -133,8 +141,8 @@ static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
     hub_recording_end(&self->listeners, &(hl_recording_end){unix_ms(), reason});
     if (dumps) free_dumper(self, dumps, &vm);
     if (has_frame) jvm_leave_frame(&vm);
-    prefer_writers_error(self, &error);
-    if (error.status != HL_OK) log_line("stopped recording to %s: %s", self->file.path, error.message);
+    if (error.status == HL_OK) prefer_writers_error(self, &error);
+    if (error.status != HL_OK) log_failure(self, &error);
     recorder_free(self, error.status == HL_OK ? NULL : error.message);
 }
 

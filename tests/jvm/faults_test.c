@@ -134,6 +134,18 @@ Test(faults, attach_passes_on_every_warning) {
     expect_contains(attached.err, "no class that is loaded so far matches");
 }
 
+Test(faults, a_failed_write_does_not_hide_why_the_recording_was_ending) {
+    succeeds(shell("mkfifo pipe"));
+    int held_open = open("pipe", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    program *jvm = start_recorded_jvm(newest_jdk(), "file=pipe,max-memory=20m", "Chain 1000000");
+    close(held_open);
+    expect_failure(heaplapse("dump %d", jvm->pid), 1, "not enough memory");
+    wait_until(strstr(program_log(jvm), "stopped recording"));
+    expect_contains(program_log(jvm), "not enough memory");
+    expect_contains(program_log(jvm), "cannot write the file");
+    expect_responsive(jvm);
+}
+
 TEST_WITH_EACH_ENGINE(faults, eight_threads_out_of_memory_get_one_dump) {
     const char *line =
         text_of("%s -Xmx32m -agentpath:" AGENT "=file=a.lapse,overwrite=on,on-oom=on", java_command(java));
