@@ -21,7 +21,7 @@ typedef struct knowledge {
     identities ids;
     class_table classes;
     allocations allocations;
-    bool wants_peek;       /* so the engine must get ready for it */
+    bool wants_peek;       /* other threads will call the engine's peek */
     const id_guard *guard; /* null while only the recorder gives out ids */
 } knowledge;
 

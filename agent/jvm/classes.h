@@ -31,8 +31,7 @@ typedef struct class_record {
     hl_unreached unreached;
 } class_record;
 
-/* Hears of each object before the table tags it. The function is optional, and is false if memory is short.
- */
+/* Hears of each object before the table tags it. The function is optional; false means no memory. */
 typedef struct tag_observer {
     bool (*note)(void *context, const jvm *vm, jobject object, uint64_t tag);
     void *context;
