@@ -6,6 +6,9 @@
 #include "hprof/roots.h"
 #include "hprof/sizes.h"
 
+/* Pointers wait in a ring while the index's entries for their targets are fetched. */
+enum { WAITING_POINTERS = 16 };
+
 typedef struct importer {
     const hprof_index *index;
     const class_list *classes;
@@ -15,6 +18,8 @@ typedef struct importer {
     const hub *listeners;
     hl_error *error;
     buffer scratch;
+    hl_pointer waiting[WAITING_POINTERS]; /* with an address for `to`, which is 0 in an empty place */
+    size_t next_place;
 } importer;
 
 static bool announce(importer *self) {
@@ -60,12 +65,29 @@ static bool deliver_objects(importer *self) {
     return true;
 }
 
-static inline bool point(const importer *self, hl_pointer pointer, uint64_t address) {
-    pointer.to = self->wants_pointers ? hprof_id_at(self->index, address) : 0;
-    return pointer.to == 0 || hub_ptr(self->listeners, &pointer);
+/* Delivers the pointer that has waited longest, and gives its place to another. */
+static inline bool take_turn(importer *self, const hl_pointer *pointer, uint64_t address) {
+    hl_pointer *place = &self->waiting[self->next_place++ % WAITING_POINTERS];
+    place->to = hprof_id_at(self->index, place->to);
+    bool ok = place->to == 0 || hub_ptr(self->listeners, place);
+    *place = *pointer;
+    place->to = address;
+    return ok;
 }
 
-static inline bool deliver_fields(const importer *self, hl_id id, field_walk walk) {
+static inline bool point(importer *self, hl_pointer pointer, uint64_t address) {
+    if (address == 0 || !self->wants_pointers) return true;
+    id_index_prefetch(&self->index->addresses, address >> self->index->address_shift);
+    return take_turn(self, &pointer, address);
+}
+
+static bool deliver_waiting(importer *self) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < WAITING_POINTERS; i++) ok = take_turn(self, &(hl_pointer){0}, 0);
+    return ok;
+}
+
+static inline bool deliver_fields(importer *self, hl_id id, field_walk walk) {
     const imported_class *holder = walk.declarer;
     hl_pointer pointer = {.from = id,
                           .kind = walk.is_static ? HL_POINTER_STATIC : HL_POINTER_FIELD,
@@ -102,7 +124,8 @@ static bool deliver_array(importer *self, hl_id id, hprof_record *record) {
     return true;
 }
 
-static bool deliver_class(const importer *self, hl_id id, const imported_class *type) {
+static bool deliver_class(importer *self, hl_id id, uint64_t address) {
+    const imported_class *type = class_at(self->classes, address);
     const hprof_class *dumped = &type->dumped;
     bool ok = point(self, (hl_pointer){.from = id, .kind = HL_POINTER_SUPERCLASS}, dumped->superclass) &&
               point(self, (hl_pointer){.from = id, .kind = HL_POINTER_LOADER}, dumped->loader) &&
@@ -116,15 +139,15 @@ static bool deliver_class(const importer *self, hl_id id, const imported_class *
         uint64_t raw = hprof_take(&constants, hprof_value_bytes(&self->index->file, kind));
         ok = kind != HL_NOT_PRIMITIVE || point(self, pointer, raw);
     }
-    hl_pointer kept_alive = {.from = type->described.loader, .to = id, .kind = HL_POINTER_DEFINED_CLASS};
+    hl_pointer kept_alive = {.from = type->described.loader, .kind = HL_POINTER_DEFINED_CLASS};
     return ok && deliver_fields(self, id, walk_statics(self->classes, type)) &&
            (kept_alive.from == 0 || !class_lives_as_long_as_loader(&type->described) ||
-            hub_ptr(self->listeners, &kept_alive));
+            point(self, kept_alive, address));
 }
 
 static inline bool deliver_contents(importer *self, hl_id id, hprof_record *record) {
     if (record->tag == HPROF_INSTANCE) return deliver_fields(self, id, walk_fields(self->classes, record));
-    if (record->tag == HPROF_CLASS) return deliver_class(self, id, class_at(self->classes, record->address));
+    if (record->tag == HPROF_CLASS) return deliver_class(self, id, record->address);
     return deliver_array(self, id, record);
 }
 
@@ -133,13 +156,13 @@ static bool deliver_all_contents(importer *self) {
         hprof_record record = hprof_object(self->index, id);
         if (!deliver_contents(self, id, &record)) return false;
     }
-    return true;
+    return deliver_waiting(self);
 }
 
 static importer importer_of(const hprof_heap *heap, uint32_t max_array, const hub *listeners,
                             hl_error *error) {
     return (importer){&heap->index, &heap->classes, heap->layout, max_array, hub_wants_graph(listeners),
-                      listeners,    error,          {0}};
+                      listeners,    .error = error};
 }
 
 /* Frees the importer. */
@@ -158,11 +181,9 @@ static bool conclude(hprof_heap *heap, const importer *self) {
 
 bool hprof_heap_open(hprof_heap *heap, const hprof_bytes *bytes, hl_error *error) {
     *heap = (hprof_heap){0};
-    if (!hprof_index_build(&heap->index, bytes, error) ||
-        !class_list_build(&heap->classes, &heap->index, error))
-        return false;
-    heap->layout = sizes_learn(&heap->classes);
-    return true;
+    return hprof_index_build(&heap->index, bytes, error) &&
+           class_list_build(&heap->classes, &heap->index, error) &&
+           (sizes_learn(&heap->classes, &heap->layout) || fail_memory(error));
 }
 
 void hprof_heap_close(hprof_heap *heap) {
@@ -182,10 +203,11 @@ bool hprof_deliver_part(const hprof_heap *heap, size_t part, uint32_t max_array,
     bool ok = true;
     for (hprof_record record; ok && hprof_next_in(&rest, &record);) {
         hl_id id = hprof_is_object(&record) ? hprof_id_at(self.index, record.address) : 0;
-        if (id != 0 && self.index->objects[id] == record.start)
+        if (id != 0 && (!self.index->has_repeats || self.index->objects[id] == record.start))
             ok = deliver_object(&self, id, &record) && deliver_contents(&self, id, &record);
     }
-    return finish(&self, ok) && error->status == HL_OK && hprof_leave(&self.index->parts.items[part], error);
+    return finish(&self, ok && deliver_waiting(&self)) && error->status == HL_OK &&
+           hprof_leave(&self.index->parts.items[part], error);
 }
 
 void hprof_tell_cut(uint64_t objects, hl_error *error) {

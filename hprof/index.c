@@ -127,7 +127,9 @@ static bool number_objects(hprof_index *index, hl_error *error) {
     ok = ok && (!self.is_repeat || survey(&self, &all, error));
     index->is_whole = all.is_whole;
     array_free(&self.large_parts);
-    return (id_index_build(&index->addresses, &all.slots) && ok) ||
+    ok = id_index_build(&index->addresses, &all.slots) && ok;
+    index->has_repeats = all.objects != index->addresses.count;
+    return ok ||
            fail(error, HL_OVER_LIMIT,
                 "the objects' addresses need more memory than there is, or pass the limit of 64 GiB of heap "
                 "in which objects begin");
@@ -141,7 +143,8 @@ static bool place_objects(void *context, size_t piece, size_t worker, hl_error *
     for (hprof_record record; hprof_next_in(&part, &record);) {
         hl_id id = hprof_is_object(&record) ? hprof_id_at(index, record.address) : 0;
         const uint8_t *other = NULL;
-        while (id != 0 && (!other || other > record.start) &&
+        if (id != 0 && !index->has_repeats) index->objects[id] = record.start;
+        while (id != 0 && index->has_repeats && (!other || other > record.start) &&
                !__atomic_compare_exchange_n(&index->objects[id], &other, record.start, true, __ATOMIC_RELAXED,
                                             __ATOMIC_RELAXED))
             continue;
@@ -154,6 +157,12 @@ bool hprof_index_build(hprof_index *index, const hprof_bytes *bytes, hl_error *e
     return hprof_open(&index->file, bytes, error) && number_objects(index, error) &&
            BULK(index->objects, index->addresses.count + 1, error) &&
            parallel_run((parallel_job){index, index->parts.count, .prepare = place_objects}, error);
+}
+
+void hprof_index_keep_only_parts(hprof_index *index) {
+    if (index->has_repeats) return;
+    bulk_free((void *)index->objects);
+    index->objects = NULL;
 }
 
 void hprof_index_free(hprof_index *index) {

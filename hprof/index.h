@@ -9,6 +9,7 @@
 typedef struct hprof_index {
     hprof_file file;
     bool is_whole;
+    bool has_repeats; /* of an address, or an object at address 0 */
     hprof_parts parts;
     unsigned address_shift; /* so many low bits are 0 in every address */
     id_index addresses;
@@ -26,6 +27,9 @@ typedef struct hprof_index {
 /* Free it either way. It must not move. */
 bool hprof_index_build(hprof_index *index, const hprof_bytes *bytes, hl_error *error);
 void hprof_index_free(hprof_index *index);
+
+/* Frees `objects` if reading the parts does not need them. hprof_object then no longer works. */
+void hprof_index_keep_only_parts(hprof_index *index);
 
 /* Ready to be read. The error is for a file that has changed since it was indexed. */
 static inline hprof_part hprof_part_at(const hprof_index *index, size_t position, hl_error *error) {

@@ -152,6 +152,10 @@ bool hprof_next(hprof_scanner *scanner, hprof_record *record) {
     return !scanner->segment.failed || (!scanner->segment_is_cut && is_damaged(scanner, record->start));
 }
 
+void hprof_release(const hprof_bytes *bytes) {
+    if (bytes->is_mapped) madvise((void *)bytes->start, bytes->size, MADV_DONTNEED);
+}
+
 bool hprof_leave(const hprof_part *part, hl_error *error) {
     const hprof_bytes *bytes = &part->start.file->bytes;
     size_t offset = (size_t)(hprof_position(&part->start) - bytes->start) & ~(size_t)(getpagesize() - 1);

@@ -77,6 +77,9 @@ static inline bool hprof_next_in(hprof_part *part, hprof_record *record) {
  */
 bool hprof_split(const hprof_file *file, hprof_parts *parts);
 
+/* Gives back the memory of what has been read outside the parts. */
+void hprof_release(const hprof_bytes *bytes);
+
 /* Call it once a part has been read. False, with the error set, if the reading is to end. */
 bool hprof_leave(const hprof_part *part, hl_error *error);
 

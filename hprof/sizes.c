@@ -2,7 +2,7 @@
 
 #include "hprof/contents.h"
 
-enum { SAMPLES = 16384, MAX_ALIGNMENT_SHIFT = 8 };
+enum { SAMPLES = 16384, SAMPLES_BETWEEN_RELEASES = 1024, MAX_ALIGNMENT_SHIFT = 8 };
 
 static void lay_out(class_list *classes, const heap_layout *layout) {
     for (size_t i = 0; i < classes->numbered.count; i++) {
@@ -24,23 +24,39 @@ uint64_t size_of_object(const class_list *classes, const heap_layout *layout, co
     return mirrored ? layout_aligned(layout, layout_fields_end(layout, bytes, &mirrored->statics)) : bytes;
 }
 
-/* A class's own object has fields that the JVM adds and does not list. */
-static bool fits(const class_list *classes, const heap_layout *layout, hl_id id) {
-    hprof_record object = hprof_object(classes->index, id);
-    return object.tag != HPROF_CLASS && object.address + size_of_object(classes, layout, &object) ==
-                                            hprof_object(classes->index, id + 1).address;
+typedef struct sample {
+    hprof_record object;
+    uint64_t gap; /* to the next object */
+} sample;
+
+typedef ARRAY(sample) sample_list;
+
+/* One from each stretch of the heap. A class's own object has fields that the JVM adds and does not list. */
+static bool take_samples(sample_list *samples, const hprof_index *index) {
+    uint64_t gaps = index->addresses.count - 1;
+    uint64_t count = gaps < SAMPLES ? gaps : SAMPLES;
+    for (uint64_t i = 0; i < count; i++) {
+        hl_id id = 1 + i * gaps / count + hash_mix(i) % (gaps / count);
+        hprof_record object = hprof_object(index, id);
+        uint64_t next = id_index_id(&index->addresses, (uint32_t)id + 1) << index->address_shift;
+        if (object.tag != HPROF_CLASS && !array_push(samples, (sample){object, next - object.address}))
+            return false;
+        if ((i + 1) % SAMPLES_BETWEEN_RELEASES == 0) hprof_release(&index->file.bytes);
+    }
+    return true;
 }
 
-static size_t count_fits(class_list *classes, const heap_layout *layout) {
+static size_t count_fits(class_list *classes, const heap_layout *layout, const sample_list *samples) {
     lay_out(classes, layout);
-    uint64_t gaps = classes->index->addresses.count - 1;
     size_t count = 0;
-    for (uint64_t i = 0; i < SAMPLES && i < gaps; i++)
-        count += fits(classes, layout, 1 + (gaps > SAMPLES ? hash_mix(i) % gaps : i));
+    for (size_t i = 0; i < samples->count; i++)
+        count += size_of_object(classes, layout, &samples->items[i].object) == samples->items[i].gap;
     return count;
 }
 
-heap_layout sizes_learn(class_list *classes) {
+bool sizes_learn(class_list *classes, heap_layout *learnt) {
+    sample_list samples = {0};
+    bool ok = take_samples(&samples, classes->index);
     static const uint32_t headers[] = {12, 8, 16};
     unsigned shift = classes->index->address_shift;
     heap_layout best = USUAL_LAYOUT;
@@ -49,10 +65,12 @@ heap_layout sizes_learn(class_list *classes) {
     for (unsigned choice = 0; shift >= 3 && choice < 8 * COUNT_OF(headers); choice++) {
         heap_layout layout = {headers[choice / 8], choice & 4 ? 8 : 4,
                               shift <= MAX_ALIGNMENT_SHIFT ? 1U << shift : 8, choice & 1, choice & 2};
-        size_t count = count_fits(classes, &layout);
+        size_t count = count_fits(classes, &layout, &samples);
         if (count > most) best = layout;
         if (count > most) most = count;
     }
     lay_out(classes, &best);
-    return best;
+    *learnt = best;
+    array_free(&samples);
+    return ok;
 }

@@ -1,6 +1,6 @@
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c cli/*.c jvm/*.c gcspy/*.c gclog/*.c calls/*.c analysis/*.c interop/*.c project/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c cli/*.c jvm/*.c gcspy/*.c gclog/*.c calls/*.c snapshot/*.c analysis/*.c interop/*.c project/*.c)
 add_executable(heaplapse-tests ${sources} ../cli/attach/attach_socket.c ../cli/attach/interrupts.c
                ../cli/attach/jvm_probe.c ../cli/attach/own_user.c ../cli/attach/target.c)
 target_compile_definitions(heaplapse-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"

@@ -17,18 +17,25 @@ static bool has_statics(const hl_class *type) {
     return false;
 }
 
+static bool match_statics(scope *within, const graph *heap, hl_error *error) {
+    bool *has_instances = NULL;
+    if (!BULK(has_instances, (size_t)source_class_count(heap->recording) + 1, error)) return false;
+    for (uint32_t node = 1; node <= heap->node_count; node++) has_instances[heap->types[node]] = true;
+    for (uint32_t number = 1; number <= source_class_count(heap->recording); number++) {
+        const hl_class *type = source_class(heap->recording, number);
+        if (within->is_matched[number] && !has_instances[number] && has_statics(type))
+            id_set_add(&within->matched_classes, id_index_find(&heap->index, type->object));
+    }
+    bulk_free(has_instances);
+    return !within->matched_classes.failed || fail_memory(error);
+}
+
 static bool scope_open(scope *within, const dominator_tree *tree, const ranking_query *query,
                        hl_error *error) {
     const graph *heap = tree->heap;
     *within = (scope){.is_matched = source_match_classes(heap->recording, query->class_pattern, error)};
     if (!dominated_set_open(&within->under, tree, query->under, error)) return false;
-    for (uint32_t number = 1; query->class_pattern && number <= source_class_count(heap->recording);
-         number++) {
-        const hl_class *type = source_class(heap->recording, number);
-        if (within->is_matched[number] && has_statics(type))
-            id_set_add(&within->matched_classes, id_index_find(&heap->index, type->object));
-    }
-    return !within->matched_classes.failed || fail_memory(error);
+    return !query->class_pattern || match_statics(within, heap, error);
 }
 
 static void scope_close(scope *within) {

@@ -7,7 +7,7 @@
 typedef struct ranking_query {
     uint64_t top;
     uint32_t under;            /* only what this node dominates; 0 for all */
-    const char *class_pattern; /* or null; a class that has statics matches as well as its instances do */
+    const char *class_pattern; /* or null; a class with statics and no instance stands in for its instances */
     bool folds_chains;         /* leave out an object whose dominator has its class */
 } ranking_query;
 

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* At this, the table takes a third of what the pages do. */
+enum { SPARSEST_TABLE = 16 };
+
 static int by_first_id(const void *left, const void *right) {
     hl_id a = ((const index_page *)left)->first_id;
     hl_id b = ((const index_page *)right)->first_id;
@@ -30,11 +33,22 @@ bool id_index_open(id_index *index, const index_page *pages, size_t page_count) 
     if (page_count == 0) return true;
     const index_page *last = &pages[page_count - 1];
     index->count = last->before[INDEX_PAGE_WORDS - 1] + count_bits(last->words[INDEX_PAGE_WORDS - 1]);
-    size_t at = page_count;
-    for (; pages[at - 1].first_id != pages->first_id + (at - 1) * ID_SET_PAGE_IDS; at--) {
-        if (!id_map_put(&index->positions, pages[at - 1].first_id / ID_SET_PAGE_IDS + 1, at)) return false;
+    uint64_t span = (last->first_id - pages->first_id) / ID_SET_PAGE_IDS + 1;
+    if (span <= SPARSEST_TABLE * page_count && (index->table = calloc(span, sizeof *index->table)))
+        index->table_size = span;
+    for (uint32_t at = 0; at < page_count; at++) {
+        if (index->table) index->table[(pages[at].first_id - pages->first_id) / ID_SET_PAGE_IDS] = at + 1;
+        if (!index->table && !id_map_put(&index->positions, pages[at].first_id / ID_SET_PAGE_IDS + 1, at + 1))
+            return false;
     }
-    index->unbroken_pages = at;
+    uint64_t unbroken = 0;
+    for (uint64_t step = UINT64_C(1) << 31; step > 0 && index->count > 0 && id_index_id(index, 1) == 1;
+         step /= 2) {
+        if (unbroken + step <= index->count &&
+            id_index_id(index, (uint32_t)(unbroken + step)) == unbroken + step)
+            unbroken += step;
+    }
+    index->unbroken = unbroken;
     return true;
 }
 
@@ -54,6 +68,7 @@ static bool begins_before(const id_index *index, size_t word, uint32_t number) {
 
 /* The search begins where the id would be if there were no gaps, in steps that double and then halve. */
 hl_id id_index_id(const id_index *index, uint32_t number) {
+    if (number <= index->unbroken) return number;
     size_t low = (number - 1) / 64;
     size_t step = 1;
     for (; begins_before(index, low + step, number); step *= 2) low += step;
@@ -80,6 +95,7 @@ uint32_t id_index_count_up_to(const id_index *index, hl_id id) {
 
 void id_index_free(id_index *index) {
     free(index->owned);
+    free(index->table);
     id_map_free(&index->positions);
     *index = (id_index){0};
 }

@@ -19,9 +19,14 @@ typedef struct index_page {
 typedef struct id_index {
     const index_page *pages; /* in rising order */
     size_t page_count;
-    size_t unbroken_pages; /* those from the first on that follow without a gap */
-    id_map positions;      /* of the other pages, as in id_set */
     uint64_t count;
+    uint64_t unbroken; /* every id from 1 to this is there, and so is its own number */
+
+    /* A page's position + 1: in a table from the first page on, or in the map if that would be mostly empty.
+     */
+    uint32_t *table;
+    size_t table_size;
+    id_map positions;
     void *owned;
 } id_index;
 
@@ -40,13 +45,28 @@ hl_id id_index_id(const id_index *index, uint32_t number);
 /* How many ids are at most this one. */
 uint32_t id_index_count_up_to(const id_index *index, hl_id id);
 
+/* Null if there is none for it. */
+static inline const index_page *id_index_page(const id_index *index, hl_id id) {
+    uint64_t place = index->table ? (id - index->pages->first_id) / ID_SET_PAGE_IDS : 0;
+    uint64_t position = place < index->table_size ? index->table[place]
+                                                  : id_map_get(&index->positions, id / ID_SET_PAGE_IDS + 1);
+    return position ? &index->pages[position - 1] : NULL;
+}
+
+/* GCC drops a call to a function that only prefetches, unless it is inlined first. */
+#define PREFETCHER static inline __attribute__((always_inline)) void
+
+PREFETCHER id_index_prefetch(const id_index *index, hl_id id) {
+    const index_page *page = id_index_page(index, id);
+    if (page) __builtin_prefetch(&page->words[id % ID_SET_PAGE_IDS / 64]);
+    if (page) __builtin_prefetch(&page->before[id % ID_SET_PAGE_IDS / 64]);
+}
+
 /* 0 if the id is absent. */
 static inline uint32_t id_index_find(const id_index *index, hl_id id) {
-    uint64_t position = index->page_count ? (id - index->pages->first_id) / ID_SET_PAGE_IDS : 0;
-    if (position >= index->unbroken_pages)
-        position = id_map_get(&index->positions, id / ID_SET_PAGE_IDS + 1) - 1;
-    if (position >= index->page_count) return 0;
-    const index_page *page = &index->pages[position];
+    if (id <= index->unbroken) return (uint32_t)id;
+    const index_page *page = id_index_page(index, id);
+    if (!page) return 0;
     size_t word = id % ID_SET_PAGE_IDS / 64;
     uint64_t up_to_id = page->words[word] << (63 - id % 64);
     return up_to_id >> 63 ? page->before[word] + count_bits(up_to_id) : 0;

@@ -91,12 +91,12 @@ const question dominators_question = {
     .name = "dominators",
     .summary = "List what keeps the most memory alive, as a tree or by class or loader",
     .operands = "FILE",
-    .parameters =
-        PARAMETERS(DUMP_PARAMETER,
-                   PARAMETER("by", TAKES_CHOICE, "object|class|loader", "What a row is (default: object)"),
-                   PARAMETER("under", TAKES_ID, "ID", "Descend to what this object retains"),
-                   CLASS_PARAMETER("Only objects of these classes, and their statics"),
-                   SWITCH("fold", "Leave out an object whose dominator has its class, as text always does"),
-                   TOP_PARAMETER("List this many (default: 50)")),
+    .parameters = PARAMETERS(
+        DUMP_PARAMETER,
+        PARAMETER("by", TAKES_CHOICE, "object|class|loader", "What a row is (default: object)"),
+        PARAMETER("under", TAKES_ID, "ID", "Descend to what this object retains"),
+        CLASS_PARAMETER("Only objects of these classes; for one that has only statics, the class itself"),
+        SWITCH("fold", "Leave out an object whose dominator has its class, as text always does"),
+        TOP_PARAMETER("List this many (default: 50)")),
     .answer_shape = &dominators_shape,
     .answer = answer_dominators};

@@ -4,10 +4,10 @@
 
 #include "base/os/bulk.h"
 
-/* An edge that the depth-first tree does not have, in a list for its target. */
+/* An edge that the depth-first tree does not have. */
 typedef struct cross_edge {
     uint32_t from;
-    uint32_t next; /* until it is in the list, its target */
+    uint32_t to;
 } cross_edge;
 
 enum { LOOK_AHEAD = 16 };
@@ -21,11 +21,13 @@ typedef struct builder {
     uint32_t count;
     uint32_t frozen;   /* edges to vertices up to this one do not count */
     uint32_t *parents; /* later, ancestors in the forest */
-    uint32_t *semis;   /* until a vertex has its semidominator, the head of its cross edges */
+    uint32_t *semis;   /* until a vertex has its semidominator, where its cross edges start in `sources` */
     uint32_t *labels;
     uint32_t *stack; /* in the search, each level's next edge */
     cross_edge *cross_edges;
+    uint32_t *sources; /* of the cross edges, in order of their targets */
     uint32_t cross_count;
+    uint64_t *strong;
 } builder;
 
 /* True if the node is new. */
@@ -37,25 +39,45 @@ static inline bool arrive(builder *state, uint32_t from, uint32_t node) {
         return true;
     }
     if (vertex > state->frozen && vertex != from)
-        state->cross_edges[++state->cross_count] = (cross_edge){from, vertex};
+        state->cross_edges[state->cross_count++] = (cross_edge){from, vertex};
     return false;
 }
 
-/* Apart from the search, so that their cache misses can overlap. */
-static void list_cross_edges(builder *state) {
-    for (uint32_t at = 1; at <= state->cross_count; at++) {
-        if (at + LOOK_AHEAD <= state->cross_count)
-            __builtin_prefetch(&state->semis[state->cross_edges[at + LOOK_AHEAD].next]);
-        uint32_t *head = &state->semis[state->cross_edges[at].next];
-        state->cross_edges[at].next = *head;
-        *head = at;
+/* A counting sort. It is apart from the search, so that their cache misses can overlap. */
+static void sort_cross_edges(builder *state) {
+    const cross_edge *edges = state->cross_edges;
+    for (uint32_t at = 0; at < state->cross_count; at++) state->semis[edges[at].to]++;
+    for (uint32_t vertex = 1; vertex <= state->count; vertex++)
+        state->semis[vertex] += state->semis[vertex - 1];
+    for (uint32_t at = 0; at < state->cross_count; at++) {
+        if (at + LOOK_AHEAD < state->cross_count)
+            __builtin_prefetch(&state->semis[edges[at + LOOK_AHEAD].to]);
+        state->sources[--state->semis[edges[at].to]] = edges[at].from;
     }
 }
 
+PREFETCHER prefetch_node(const builder *state, uint32_t node) {
+    __builtin_prefetch(&state->vertices[node]);
+    __builtin_prefetch(&state->heap->first_edges[node]);
+    __builtin_prefetch(&state->heap->types[node]);
+}
+
 PREFETCHER prefetch_targets(const builder *state, uint32_t edge) {
-    for (int left = 3; left > 0 && edge != 0; left--, edge = graph_next_edge(state->heap, edge)) {
-        __builtin_prefetch(&state->vertices[graph_target(state->heap, edge)]);
-    }
+    for (int left = 3; left > 0 && edge != 0; left--, edge = graph_next_edge(state->heap, edge))
+        prefetch_node(state, graph_target(state->heap, edge));
+}
+
+/* In a long array, each of three later elements is brought one step nearer. */
+PREFETCHER prefetch_elements(const builder *state, uint32_t edge) {
+    enum { STEP = 3 };
+    const graph *heap = state->heap;
+    if (edge + 3 * STEP > heap->edge_count ||
+        (heap->targets[edge] | heap->targets[edge + 1] | heap->targets[edge + 2] | heap->targets[edge + 3]) &
+            LAST_EDGE)
+        return;
+    prefetch_node(state, graph_target(heap, edge + 3 * STEP));
+    __builtin_prefetch(&heap->targets[heap->first_edges[graph_target(heap, edge + 2 * STEP)]]);
+    prefetch_targets(state, heap->first_edges[graph_target(heap, edge + STEP)]);
 }
 
 /* A node's link to its class is followed first, on top of its own edges. */
@@ -72,6 +94,7 @@ static void search_from(builder *state, uint32_t root) {
         }
         for (; depth > 0 && state->stack[depth] == 0; depth--) vertex = state->parents[vertex];
         if (depth == 0) return;
+        prefetch_elements(state, state->stack[depth]);
         node = graph_target(heap, state->stack[depth]);
         state->stack[depth] = graph_next_edge(heap, state->stack[depth]);
     }
@@ -113,19 +136,27 @@ static void empty_bucket(builder *state, uint32_t current) {
     }
 }
 
+PREFETCHER prefetch_vertex(const builder *state, uint32_t vertex) {
+    __builtin_prefetch(&state->parents[vertex]);
+    __builtin_prefetch(&state->labels[vertex]);
+    __builtin_prefetch(&state->semis[vertex]);
+}
+
+/* The first steps of the paths that later edges will have evaluated. */
+PREFETCHER prefetch_sources(const builder *state, uint32_t at) {
+    if (at < LOOK_AHEAD) return;
+    prefetch_vertex(state, state->sources[at - LOOK_AHEAD]);
+    prefetch_vertex(state, state->parents[state->sources[at - LOOK_AHEAD / 2]]);
+}
+
 static void find_dominators(builder *state) {
     uint32_t *dominators = state->dominators;
-    for (uint32_t current = state->count; current > 0; current--) {
-        if (current > 2 * LOOK_AHEAD) {
-            uint32_t from = state->cross_edges[state->semis[current - LOOK_AHEAD]].from;
-            __builtin_prefetch(&state->cross_edges[state->semis[current - 2 * LOOK_AHEAD]]);
-            __builtin_prefetch(&state->parents[from]);
-            __builtin_prefetch(&state->labels[from]);
-        }
+    for (uint32_t current = state->count, at = state->cross_count; current > 0; current--) {
         empty_bucket(state, current);
         uint32_t semi = state->parents[current];
-        for (uint32_t at = state->semis[current]; at != 0; at = state->cross_edges[at].next) {
-            uint32_t from = state->cross_edges[at].from;
+        while (at > state->semis[current]) {
+            uint32_t from = state->sources[--at];
+            prefetch_sources(state, at);
             uint32_t candidate = from < current ? from : state->semis[evaluate(state, from, current)];
             if (candidate < semi) semi = candidate;
         }
@@ -158,27 +189,43 @@ static void build_by_vertex(builder *state, graph *heap, hl_error *error) {
     column_set_release(&heap->set, 0);
     source_goes_on(heap->recording, heap->dump, error);
     BULK(state->semis, count, error);
+    if (BULK(state->sources, state->cross_count, error)) sort_cross_edges(state);
+    bulk_free(state->cross_edges);
     BULK(state->labels, count, error);
-    if (BULK(state->dominators, count, error)) {
-        list_cross_edges(state);
-        find_dominators(state);
-    }
+    if (BULK(state->dominators, count, error)) find_dominators(state);
     discard(&state->semis);
     discard(&state->stack);
-    bulk_free(state->cross_edges);
+    discard(&state->sources);
 }
 
-/* `labels` becomes the node of each vertex, and `parents` the dominator of each node. */
-static void turn_to_nodes(builder *state, uint64_t *strong) {
-    uint32_t *nodes = state->labels;
-    nodes[0] = 0;
-    for (uint32_t node = 1; node <= state->count; node++) {
-        nodes[state->vertices[node]] = node;
-        strong[node / 64] |= (uint64_t)(state->vertices[node] <= state->frozen) << node % 64;
+/* A multiple of 64, so that no two pieces share a word of bits. */
+enum { PIECE_NODES = 1 << 18 };
+
+static uint32_t end_of_piece(const builder *state, size_t piece) {
+    return (piece + 1) * PIECE_NODES <= state->count ? (uint32_t)(piece + 1) * PIECE_NODES : state->count + 1;
+}
+
+/* `labels` becomes the node of each vertex. */
+static bool name_vertices(void *context, size_t piece, size_t worker, hl_error *error) {
+    (void)worker, (void)error;
+    const builder *state = context;
+    for (uint32_t node = (uint32_t)piece * PIECE_NODES, end = end_of_piece(state, piece); node < end;
+         node++) {
+        state->labels[state->vertices[node]] = node;
+        state->strong[node / 64] |= (uint64_t)(state->vertices[node] <= state->frozen) << node % 64;
     }
-    for (uint32_t vertex = 0; vertex <= state->count; vertex++)
-        state->parents[nodes[vertex]] = state->dominators[vertex] = nodes[state->dominators[vertex]];
-    discard(&state->vertices);
+    return true;
+}
+
+/* `dominators` comes to hold nodes, and `parents` becomes the same by node. */
+static bool name_dominators(void *context, size_t piece, size_t worker, hl_error *error) {
+    (void)worker, (void)error;
+    const builder *state = context;
+    for (uint32_t vertex = (uint32_t)piece * PIECE_NODES, end = end_of_piece(state, piece); vertex < end;
+         vertex++)
+        state->parents[state->labels[vertex]] = state->dominators[vertex] =
+            state->labels[state->dominators[vertex]];
+    return true;
 }
 
 static void add_up(const builder *state, uint64_t *retained) {
@@ -193,18 +240,20 @@ static void add_up(const builder *state, uint64_t *retained) {
 static bool build(column_set *set, graph *heap, hl_error *error) {
     builder state = {.heap = heap};
     size_t count = (size_t)heap->node_count + 1;
-    uint64_t *strong = NULL;
     uint64_t *retained = NULL;
     build_by_vertex(&state, heap, error);
     source_goes_on(heap->recording, heap->dump, error);
-    if (BULK(strong, count / 64 + 1, error)) turn_to_nodes(&state, strong);
-    if (BULK(retained, count, error)) add_up(&state, retained);
+    BULK(state.strong, count / 64 + 1, error);
+    parallel_run((parallel_job){&state, heap->node_count / PIECE_NODES + 1, .prepare = name_vertices}, error);
     discard(&state.vertices);
+    parallel_run((parallel_job){&state, heap->node_count / PIECE_NODES + 1, .prepare = name_dominators},
+                 error);
+    if (BULK(retained, count, error)) add_up(&state, retained);
     discard(&state.labels);
     discard(&state.dominators);
     set->columns[TREE_DOMINATORS] = COLUMN(state.parents, count);
     set->columns[TREE_RETAINED] = COLUMN(retained, count);
-    set->columns[TREE_STRONG] = COLUMN(strong, count / 64 + 1);
+    set->columns[TREE_STRONG] = COLUMN(state.strong, count / 64 + 1);
     if (retained) column_set_store(set);
     return retained;
 }

@@ -7,9 +7,6 @@
 /* In `targets`, on the last of a node's edges. */
 #define LAST_EDGE (UINT32_C(1) << 31)
 
-/* GCC drops a call to a function that only prefetches, unless it is inlined first. */
-#define PREFETCHER static inline __attribute__((always_inline)) void
-
 enum { GRAPH_MAX_POINTERS = INT32_MAX - 1 };
 
 /* The kind of an object's link to its class. */

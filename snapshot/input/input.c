@@ -76,10 +76,6 @@ bool input_map_hprof(const input *file, hprof_bytes *bytes, hl_error *error) {
     return ok;
 }
 
-void input_release_hprof(const hprof_bytes *bytes) {
-    if (bytes->start) madvise((void *)bytes->start, bytes->size, MADV_DONTNEED);
-}
-
 void input_unmap_hprof(hprof_bytes *bytes) {
     if (bytes->start) munmap((void *)bytes->start, bytes->size);
     *bytes = (hprof_bytes){0};

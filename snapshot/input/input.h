@@ -31,7 +31,6 @@ void input_close(input *file);
 
 /* The bytes of an HPROF file, unpacked if need be. Each part's memory is given back once it has been read. */
 bool input_map_hprof(const input *file, hprof_bytes *bytes, hl_error *error);
-void input_release_hprof(const hprof_bytes *bytes); /* the memory of what was read outside the parts */
 void input_unmap_hprof(hprof_bytes *bytes);
 
 /* Writes an HPROF file as a recording. The status is as hprof_import's, or the writer's if that fails. */

@@ -63,7 +63,6 @@ static bool enter(unpacker *self) {
     archive_read_support_filter_zstd(self->archive);
     archive_read_support_filter_xz(self->archive);
     archive_read_support_format_zip_streamable(self->archive);
-    archive_read_support_format_tar(self->archive);
     archive_read_support_format_raw(self->archive);
     archive_read_support_format_empty(self->archive);
     int result = archive_read_open(self->archive, self, NULL, read_block, NULL);

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* The contents of a plain, gzip, zstd or xz file, or of the first file in a zip or tar archive, from the
+/* The contents of a plain, gzip, zstd or xz file, or of the first file in a zip archive, from the
  * descriptor's position on. Null and errno on failure. A damaged file gives a read error with EILSEQ, and one
  * that is cut short just ends. It borrows the descriptor. */
 FILE *open_unpacked(int fd);

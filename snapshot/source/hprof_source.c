@@ -12,7 +12,7 @@ static bool goes_on(const void *recording, hl_error *error) {
     return source_goes_on(recording, 1, error);
 }
 
-size_t hprof_source_begin_parts(const source *recording, hl_error *error) {
+static bool index_file(const source *recording, hl_error *error) {
     hprof_source *self = recording->hprof;
     if (!self->is_indexed && error->status == HL_OK &&
         (self->bytes.start || input_map_hprof(recording->file, &self->bytes, error))) {
@@ -21,18 +21,25 @@ size_t hprof_source_begin_parts(const source *recording, hl_error *error) {
         self->is_indexed = true;
         hprof_heap_open(&self->heap, &self->bytes, error);
     }
-    bool is_same =
-        self->facts.objects == 0 || (self->facts.objects == self->heap.index.addresses.count &&
-                                     self->heap.classes.numbered.count == source_class_count(recording));
-    if (!is_same) error_set(error, HL_IO_ERROR, "the file changed while it was read; ask again");
-    return error->status == HL_OK ? self->heap.index.parts.count : 0;
+    return error->status == HL_OK;
+}
+
+size_t hprof_source_begin_parts(const source *recording, hl_error *error) {
+    hprof_source *self = recording->hprof;
+    if (!index_file(recording, error)) return 0;
+    if (self->facts.objects != self->heap.index.addresses.count ||
+        self->heap.classes.numbered.count != source_class_count(recording))
+        return fail(error, HL_IO_ERROR, "the file changed while it was read; ask again");
+    hprof_index_keep_only_parts(&self->heap.index);
+    hprof_release(&self->bytes);
+    return self->heap.index.parts.count;
 }
 
 void hprof_source_end_parts(const source *recording) {
     hprof_source *self = recording->hprof;
     if (self->is_indexed) hprof_heap_close(&self->heap);
     self->is_indexed = false;
-    input_release_hprof(&self->bytes);
+    hprof_release(&self->bytes);
 }
 
 static bool append(column *to, const void *bytes, size_t size, hl_error *error) {
@@ -51,7 +58,7 @@ static bool make_outline(source *recording, hl_error *error) {
     hprof_source *self = recording->hprof;
     column *columns = self->outline.columns;
     const hprof_index *index = &self->heap.index;
-    if (hprof_source_begin_parts(recording, error) == 0) return false;
+    if (!index_file(recording, error)) return false;
     hl_writer *writer = hl_writer_create(append_to_outline, &columns[OUTLINE_RECORDING]);
     hub listeners = {0};
     if (!writer || hub_add(&listeners, hl_writer_listener(writer)) != HL_OK) {
@@ -61,7 +68,6 @@ static bool make_outline(source *recording, hl_error *error) {
     }
     hub_free(&listeners);
     hl_writer_free(writer);
-    input_release_hprof(&self->bytes);
     hprof_facts facts = {index->addresses.count, index->address_shift, index->is_whole};
     bool ok = append(&columns[OUTLINE_FACTS], &facts, sizeof facts, error) &&
               append(&columns[OUTLINE_ADDRESSES], index->addresses.pages,

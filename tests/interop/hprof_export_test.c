@@ -68,7 +68,8 @@ Test(hprof_export, arrays_of_wide_pointers_come_in_the_order_that_mat_needs) {
     buffer *bytes = scratch_buffer();
     hprof_file file;
     hl_error error = {0};
-    cr_assert(small_file_read(bytes, ".", "a.hprof") && hprof_open(&file, bytes->bytes, bytes->size, &error));
+    cr_assert(small_file_read(bytes, ".", "a.hprof") &&
+              hprof_open(&file, &(hprof_bytes){bytes->bytes, .size = bytes->size}, &error));
     uint64_t previous = UINT64_MAX;
     hprof_scanner scanner = hprof_scan(&file, &error);
     for (hprof_record record; hprof_next(&scanner, &record);) {

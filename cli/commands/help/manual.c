@@ -60,6 +60,9 @@ static int run(const invocation *call) {
         ".SH EXIT STATUS\n0 if it was done, 1 if it failed, 2 for wrong usage, and 3 if\n.B leaks "
         "\\-\\-check\nfound a leak.\n"
         ".SH ENVIRONMENT\n.TP\n.B HEAPLAPSE_AGENT\nThe agent, if it is not beside the command or in ../lib.\n"
+        ".TP\n.B HEAPLAPSE_CACHE\nThe cache's folder, in place of heaplapse in $XDG_CACHE_HOME or ~/.cache; "
+        "or off.\n"
+        ".TP\n.B HEAPLAPSE_CACHE_SIZE\nThe most that the cache takes, in place of 20g.\n"
         ".TP\n.B TMPDIR\nWhere large temporary files go, in place of /var/tmp.\n"
         ".SH SEE ALSO\nThe manual in share/doc/heaplapse, under the prefix that heaplapse is installed in.");
     return EXIT_DONE;
