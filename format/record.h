@@ -32,7 +32,9 @@
     X(class_calls, hl_class_calls, 20, SECTION_CALLS)                \
     X(call, hl_call, 21, SECTION_CALLS)                              \
     X(destruction, hl_destruction, 22, SECTION_CALLS)                \
-    X(active_call, hl_active_call, 23, SECTION_CALLS)
+    X(active_call, hl_active_call, 23, SECTION_CALLS)                \
+    X(native_buffer, hl_native_buffer, 24, SECTION_DUMP_RECORDS)     \
+    X(resources, hl_resources, 25, SECTION_DUMP_END)
 
 /* record_put_root(out, event) and so on append one record. */
 #define RECORD_PUTTER(name, type, tag, section) void record_put_##name(buffer *out, const type *event);

@@ -1,6 +1,7 @@
 #include "format/record.h"
 
 #include "base/text/text.h"
+#include "format/events/resources.h"
 
 #include <string.h>
 
@@ -335,6 +336,19 @@ static const hl_active_call *take_active_call(reading *from, hl_active_call *eve
     return event;
 }
 
+static const hl_native_buffer *take_native_buffer(reading *from, hl_native_buffer *event) {
+    event->object = take_nonzero(from, HL_MAX_ID);
+    event->bytes = cursor_varint(&from->in);
+    event->is_mapped = cursor_varint(&from->in) & 1;
+    return event;
+}
+
+static const hl_resources *take_resources(reading *from, hl_resources *event) {
+#define TAKE_FIGURE(name) event->name = cursor_varint(&from->in);
+    RESOURCE_FIGURES(TAKE_FIGURE)
+    return event;
+}
+
 #define DEFINE_DECODER(name, type, tag, section)                                                    \
     static bool decode_##name(reading *from, const hub *listeners) {                                \
         type storage = {0};                                                                         \
@@ -365,6 +379,7 @@ bool records_decode(const section_header *header, cursor records, catalog *known
                     hl_error *error) {
     reading from = {.dump = header->dump, .known = known, .error = error};
     bool awaits_single = header->sequence == 0 || !holds_many(header->kind);
+    bool has_resources = false;
     bool ok = true;
     while (ok && cursor_left(&records) > 0) {
         uint64_t tag = cursor_varint(&records);
@@ -374,10 +389,13 @@ bool records_decode(const section_header *header, cursor records, catalog *known
             ok = fail(error, HL_DAMAGED, "a record runs past the end of its section");
         } else if (tag >= COUNT_OF(decoders) || !decoders[tag].decode) {
             continue;
-        } else if (decoders[tag].section != header->kind || is_single(tag) != awaits_single) {
+        } else if (decoders[tag].section != header->kind || is_single(tag) != awaits_single ||
+                   (has_resources && decoders[tag].decode == decode_resources)) {
             ok = fail(error, HL_DAMAGED, "a record with tag %u is out of place", (unsigned)tag);
         } else {
-            awaits_single = false;
+            /* A dump's resources come first in the section that ends it. */
+            has_resources = decoders[tag].decode == decode_resources;
+            awaits_single = has_resources;
             ok = buffer_reserve(&from.texts, cursor_left(&from.in) + 1)
                      ? decoders[tag].decode(&from, listeners)
                      : fail_memory(error);

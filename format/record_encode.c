@@ -1,6 +1,7 @@
 #include "format/record.h"
 
 #include "base/text/text.h"
+#include "format/events/resources.h"
 
 #include <string.h>
 
@@ -173,6 +174,15 @@ static void put_active_call(buffer *out, const hl_active_call *event) {
     PUT_NUMBERS(out, event->thread, event->depth);
     put_side(out, &event->frame);
     put_text(out, event->thread_name);
+}
+
+static void put_native_buffer(buffer *out, const hl_native_buffer *event) {
+    PUT_NUMBERS(out, event->object, event->bytes, event->is_mapped);
+}
+
+static void put_resources(buffer *out, const hl_resources *event) {
+#define PUT_FIGURE(name) buffer_put_varint(out, event->name);
+    RESOURCE_FIGURES(PUT_FIGURE)
 }
 
 #define DEFINE_PUTTER(name, type, tag, section)              \

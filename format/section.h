@@ -9,7 +9,7 @@
 
 enum {
     FORMAT_MAJOR = 1,
-    FORMAT_MINOR = 0,
+    FORMAT_MINOR = 1,
     FILE_HEADER_SIZE = 28,
     SECTION_HEADER_SIZE = 36,
     SECTION_MAX_RAW = 16 << 20,

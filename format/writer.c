@@ -29,6 +29,8 @@ struct hl_writer {
     ARRAY(bool) fields_known; /* by class number - 1 */
     census census;
     hl_dump_end totals;
+    bool has_resources;
+    hl_resources resources;
     ZSTD_CCtx *zstd;
     buffer packed;
     buffer catalog;
@@ -158,6 +160,7 @@ static hl_flow on_dump_begin(void *context, const hl_dump *event) {
     if (!require(writer, writer->phase == BETWEEN_DUMPS, "dump_begin")) return HL_STOP;
     writer->phase = IN_DUMP;
     writer->totals = (hl_dump_end){0};
+    writer->has_resources = false;
     record_put_dump_begin(&writer->records, event);
     return flow_of(flush_calls(writer) && flush_buffer(writer, SECTION_DUMP_BEGIN, &writer->records));
 }
@@ -271,6 +274,22 @@ static hl_flow on_allocation(void *context, const hl_allocation *event) {
     return after_dump_record(writer);
 }
 
+static hl_flow on_native_buffer(void *context, const hl_native_buffer *event) {
+    hl_writer *writer = context;
+    if (!require(writer, writer->phase == IN_DUMP && is_id(event->object), "native_buffer")) return HL_STOP;
+    record_put_native_buffer(&writer->records, event);
+    return after_dump_record(writer);
+}
+
+/* They wait for the end section, which even a reader that only indexes the dumps decodes. */
+static hl_flow on_resources(void *context, const hl_resources *event) {
+    hl_writer *writer = context;
+    if (!require(writer, writer->phase == IN_DUMP && !writer->has_resources, "resources")) return HL_STOP;
+    writer->has_resources = true;
+    writer->resources = *event;
+    return HL_CONTINUE;
+}
+
 static bool has_call_class(const hl_writer *writer, const hl_call_class *type) {
     return type && type->number - 1 < writer->call_class_count;
 }
@@ -368,6 +387,7 @@ static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
     writer->totals.pause_ns = event->pause_ns;
     writer->totals.pauses = event->pauses;
     writer->totals.scanned = event->scanned;
+    if (writer->has_resources) record_put_resources(&writer->records, &writer->resources);
     record_put_dump_end(&writer->records, &writer->totals);
     bool ok = flush_buffer(writer, SECTION_DUMP_END, &writer->records);
     census_next_dump(&writer->census, true);
@@ -429,7 +449,9 @@ hl_writer *hl_writer_create(hl_sink sink, void *context) {
                                      .destruction = on_destruction,
                                      .active_call = on_active_call,
                                      .value = on_value,
-                                     .array = on_array};
+                                     .array = on_array,
+                                     .native_buffer = on_native_buffer,
+                                     .resources = on_resources};
     writer->zstd = ZSTD_createCCtx();
     if (!writer->zstd) {
         free(writer);

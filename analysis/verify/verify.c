@@ -6,7 +6,7 @@
 #include <string.h>
 
 static hl_flow object_fault(verifier *checker, hl_id id, const char *what) {
-    if (checker->ever.failed || checker->current.failed) {
+    if (checker->ever.failed || checker->current.failed || checker->buffers.failed) {
         error_set(&checker->fault, HL_NO_MEMORY,
                   "the ids need more memory than there is, or than the limit of %d GiB", ID_SET_MAX_GIB);
     }
@@ -115,6 +115,20 @@ static hl_flow on_addresses(void *context, const hl_addresses *event) {
     return flow;
 }
 
+static hl_flow on_native_buffer(void *context, const hl_native_buffer *event) {
+    verifier *checker = context;
+    checker->events++;
+    if (!id_set_add(&checker->buffers, event->object))
+        return object_fault(checker, event->object, "is a native buffer twice");
+    return require_announced(checker, event->object);
+}
+
+static hl_flow on_resources(void *context, const hl_resources *event) {
+    (void)event;
+    ((verifier *)context)->events++;
+    return HL_CONTINUE;
+}
+
 static hl_flow on_unreached(void *context, const hl_unreached *event) {
     verifier *checker = context;
     checker->events++;
@@ -157,6 +171,7 @@ static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
     id_set_free(&checker->previous);
     checker->previous = checker->current;
     checker->current = (id_set){0};
+    id_set_free(&checker->buffers);
     census_next_dump(&checker->census, true);
     checker->census_is_closed = false;
     checker->last_announced = checker->last_source = 0;
@@ -208,6 +223,8 @@ hl_listener verifier_listener(verifier *checker) {
                          .class_calls = on_class_calls,
                          .call = on_call,
                          .unreached = on_unreached,
+                         .native_buffer = on_native_buffer,
+                         .resources = on_resources,
                          .class_total = on_class_total,
                          .dump_end = on_dump_end};
 }
@@ -216,5 +233,6 @@ void verifier_free(verifier *checker) {
     id_set_free(&checker->ever);
     id_set_free(&checker->previous);
     id_set_free(&checker->current);
+    id_set_free(&checker->buffers);
     census_free(&checker->census);
 }

@@ -17,6 +17,7 @@ typedef struct verifier {
     id_set ever;
     id_set previous;
     id_set current;
+    id_set buffers;
     hl_id last_announced;
     hl_id last_source;
     census census;

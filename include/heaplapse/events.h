@@ -304,6 +304,31 @@ typedef struct hl_active_call {
     hl_call_side frame;
 } hl_active_call;
 
+/* A buffer that owns memory outside the heap. Slices, duplicates and views have none of their own. */
+typedef struct hl_native_buffer {
+    hl_id object;
+    uint64_t bytes;
+    bool is_mapped; /* from a file */
+} hl_native_buffer;
+
+/* What the JVM and the kernel count at a dump. 0 stands for unknown, and in a limit for none. */
+typedef struct hl_resources {
+    uint64_t heap_max;
+    uint64_t direct_bytes; /* with those of dead buffers that the JVM has yet to free */
+    uint64_t direct_max;
+    uint64_t mapped_bytes;
+    uint64_t metaspace_bytes; /* committed */
+    uint64_t classes;         /* loaded, array classes aside */
+    uint64_t threads;         /* live platform threads */
+    uint64_t descriptors;
+    uint64_t descriptor_limit;
+    uint64_t resident_bytes;      /* without the pages of mapped files */
+    uint64_t resident_heap_bytes; /* the part of that which is the Java heap */
+    uint64_t agent_bytes;         /* the part which the recording holds, as an estimate */
+    uint64_t memory_limit;        /* of the container */
+    uint64_t resident_file_bytes; /* of mapped files, libraries among them */
+} hl_resources;
+
 typedef struct hl_counts {
     uint64_t objects;
     uint64_t bytes;

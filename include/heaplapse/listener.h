@@ -35,7 +35,9 @@ typedef enum hl_flow { HL_CONTINUE = 0, HL_STOP = 1 } hl_flow;
     X(destruction, hl_destruction)       \
     X(active_call, hl_active_call)       \
     X(value, hl_value)                   \
-    X(array, hl_array)
+    X(array, hl_array)                   \
+    X(native_buffer, hl_native_buffer)   \
+    X(resources, hl_resources)
 
 #define HL_CALLBACK(name, type) hl_flow (*(name))(void *context, const type *event);
 

@@ -4,6 +4,7 @@
 #include "format/catalog.h"
 #include "format/events/hub.h"
 #include "format/events/primitive.h"
+#include "format/events/resources.h"
 
 enum { BATCH_BYTES = 1 << 16 };
 
@@ -11,7 +12,8 @@ enum { BATCH_BYTES = 1 << 16 };
 #define JAVA_EVENTS(X) \
     X(new_obj) X(surv_obj) X(ptr) X(recording) X(class_def) X(frame_def) X(call_class_def) X(call_method_def) \
     X(dump_begin) X(root) X(thread) X(allocation) X(addresses) X(value) X(array) X(unreached) X(class_total) X(call) \
-    X(destruction) X(active_call) X(dump_end) X(dump_abandoned) X(gc_begin) X(gc_end) X(recording_end)
+    X(destruction) X(active_call) X(dump_end) X(dump_abandoned) X(gc_begin) X(gc_end) X(recording_end) \
+    X(native_buffer) X(resources)
 // clang-format on
 #define EVENT_NUMBER(name) is_##name,
 enum { JAVA_EVENTS(EVENT_NUMBER) };
@@ -181,6 +183,18 @@ static hl_flow on_active_call(void *batch, const hl_active_call *event) {
     PUT_TEXTS(batch, event->thread_name);
     PUT(batch, event->depth);
     put_side(batch, &event->frame);
+    return done(batch);
+}
+
+static hl_flow on_native_buffer(void *batch, const hl_native_buffer *event) {
+    PUT(batch, is_native_buffer, event->object, event->bytes, event->is_mapped);
+    return done(batch);
+}
+
+static hl_flow on_resources(void *batch, const hl_resources *event) {
+    PUT(batch, is_resources);
+#define PUT_FIGURE(name) PUT(batch, event->name);
+    RESOURCE_FIGURES(PUT_FIGURE)
     return done(batch);
 }
 

@@ -57,7 +57,7 @@ static bool is_wanted(const section_header *header, const hub *listeners) {
     const hl_listener *only = listeners->listeners.items;
     if (header->kind != SECTION_DUMP_RECORDS) return section_is_wanted(header, listeners);
     return only->root || only->thread || only->unreached || only->class_total || only->heap_slice ||
-           only->allocation || only->addresses;
+           only->allocation || only->addresses || only->native_buffer;
 }
 
 bool source_play(const source *recording, uint32_t first, uint32_t last, const hl_listener *listener,

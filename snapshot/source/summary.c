@@ -22,15 +22,23 @@ static hl_flow on_recording(void *context, const hl_recording *event) {
 
 static hl_flow on_dump_begin(void *context, const hl_dump *event) {
     summary *result = context;
-    result->current = *event;
-    return flow_of(string_store_keep(&result->strings, &result->current.label) &&
-                   string_store_keep(&result->strings, &result->current.trigger) &&
-                   string_store_keep(&result->strings, &result->current.engine));
+    result->current = (dump_summary){.begin = *event};
+    return flow_of(string_store_keep(&result->strings, &result->current.begin.label) &&
+                   string_store_keep(&result->strings, &result->current.begin.trigger) &&
+                   string_store_keep(&result->strings, &result->current.begin.engine));
+}
+
+static hl_flow on_resources(void *context, const hl_resources *event) {
+    summary *result = context;
+    result->current.has_resources = true;
+    result->current.resources = *event;
+    return HL_CONTINUE;
 }
 
 static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
     summary *result = context;
-    return flow_of(array_push(&result->dumps, (dump_summary){result->current, *event}));
+    result->current.end = *event;
+    return flow_of(array_push(&result->dumps, result->current));
 }
 
 static hl_flow on_dump_abandoned(void *context, const hl_dump_abandoned *event) {
@@ -52,6 +60,7 @@ hl_listener summary_listener(summary *result) {
                          .context = result,
                          .recording = on_recording,
                          .dump_begin = on_dump_begin,
+                         .resources = on_resources,
                          .dump_end = on_dump_end,
                          .dump_abandoned = on_dump_abandoned,
                          .recording_end = on_recording_end};

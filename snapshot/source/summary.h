@@ -9,6 +9,8 @@
 typedef struct dump_summary {
     hl_dump begin;
     hl_dump_end end;
+    bool has_resources;
+    hl_resources resources;
 } dump_summary;
 
 /* Zeroed to begin with. It owns its strings. */
@@ -19,7 +21,7 @@ typedef struct summary {
     ARRAY(dump_summary) dumps;
     ARRAY(hl_dump_abandoned) abandoned;
     hl_recording_end end; /* its reason is null if the file ends early */
-    hl_dump current;
+    dump_summary current;
     string_store strings;
 } summary;
 

@@ -1,6 +1,7 @@
 #include "analysis/values/value_text.h"
 #include "cli/asking.h"
 #include "cli/output/event_line.h"
+#include "format/events/resources.h"
 
 static hl_flow end(line_writer *out) {
     line_end(out);
@@ -209,6 +210,21 @@ static hl_flow on_unreached(void *out, const hl_unreached *event) {
     return end(out);
 }
 
+static hl_flow on_native_buffer(void *out, const hl_native_buffer *event) {
+    line_begin(out, "native_buffer");
+    line_put_number(out, PART_MAIN, "id", event->object);
+    line_put_number(out, PART_MAIN, "bytes", event->bytes);
+    line_put_text(out, PART_MAIN, "kind", event->is_mapped ? "mapped" : "direct");
+    return end(out);
+}
+
+static hl_flow on_resources(void *out, const hl_resources *event) {
+    line_begin(out, "resources");
+#define PUT_FIGURE(name) line_put_number(out, PART_DETAIL, #name, event->name);
+    RESOURCE_FIGURES(PUT_FIGURE)
+    return end(out);
+}
+
 static hl_flow on_dump_end(void *out, const hl_dump_end *event) {
     line_begin(out, "end");
     line_put_number(out, PART_MAIN, "dump", event->number);
@@ -282,6 +298,8 @@ static uint32_t print_events(const invocation *call, const input *file, uint32_t
                             .destruction = on_destruction,
                             .active_call = on_active_call,
                             .unreached = on_unreached,
+                            .native_buffer = on_native_buffer,
+                            .resources = on_resources,
                             .dump_end = on_dump_end,
                             .dump_abandoned = on_dump_abandoned,
                             .recording_end = on_recording_end,

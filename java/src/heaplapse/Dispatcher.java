@@ -10,7 +10,7 @@ final class Dispatcher {
     private enum Event {
         newObject, survivor, pointer, recording, classDefined, frameDefined, callClassDefined, callMethodDefined,
         dumpBegin, root, thread, allocation, address, value, array, unreached, classTotal, call, destruction,
-        activeCall, dumpEnd, dumpAbandoned, gcBegin, gcEnd, recordingEnd
+        activeCall, dumpEnd, dumpAbandoned, gcBegin, gcEnd, recordingEnd, nativeBuffer, resources
     }
 
     private static final Event[] EVENTS = Event.values();
@@ -135,6 +135,8 @@ final class Dispatcher {
             case call: return with(Listener::call, in.side(), in.side(), in.word(), in.flag());
             case destruction: return with(Listener::destruction, in.word(), in.callClass());
             case activeCall: return with(Listener::activeCall, in.word(), in.text(), in.integer(), in.side());
+            case nativeBuffer: return with(Listener::nativeBuffer, in.word(), in.word(), in.flag());
+            case resources: return with(Listener::resources, new Resources(in));
             case dumpEnd: return with(Listener::dumpEnd, new DumpEnd(in));
             case dumpAbandoned: return with(Listener::dumpAbandoned, in.integer(), in.word(), in.word(), in.text());
             case gcBegin: return with(Listener::gcBegin, in.word());

@@ -52,6 +52,12 @@ public interface Listener {
     /** A traced frame that was running as the dump began. Depth 0 is the innermost. The number is its {@code Thread.getId()}. */
     default void activeCall(long threadNumber, String threadName, int depth, CallSide frame) {}
 
+    /** A buffer that owns memory outside the heap. Slices, duplicates and views have none of their own. */
+    default void nativeBuffer(long id, long bytes, boolean isMapped) {}
+
+    /** Just before the end of each dump that has them. */
+    default void resources(Resources resources) {}
+
     default void dumpEnd(DumpEnd end) {}
 
     /** None of its objects were delivered, and the next dump takes its number. */
