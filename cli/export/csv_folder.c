@@ -1,4 +1,4 @@
-#include "analysis/export/rows.h"
+#include "analysis/tables/all_rows.h"
 #include "analysis/values/value_text.h"
 #include "base/text/text.h"
 #include "cli/export/table_files.h"
@@ -18,7 +18,7 @@ typedef struct csv_table {
 } csv_table;
 
 typedef struct csv_folder {
-    csv_table tables[TABLE_COUNT];
+    csv_table tables[EXPORTED_TABLES];
     hl_error *error;
 } csv_folder;
 
@@ -29,8 +29,7 @@ static bool flush(csv_table *table, hl_error *error) {
     return ok || fail(error, HL_IO_ERROR, "cannot write %.300s: %s", table->file.path, strerror(errno));
 }
 
-/* An empty text is "", and a null is nothing. */
-static void put_cell(buffer *out, const cell *value) {
+void csv_put_cell(buffer *out, const cell *value) {
     if (value->type == CELL_INTEGER) {
         if (value->integer < 0) buffer_put_byte(out, '-');
         text_put_number(out, value->integer < 0 ? 0 - (uint64_t)value->integer : (uint64_t)value->integer);
@@ -45,7 +44,7 @@ static bool put_row(void *context, table_id table, const cell *cells) {
     buffer *out = &self->tables[table].pending;
     for (size_t i = 0; table_schemas[table].columns[i].name; i++) {
         if (i > 0) buffer_put_byte(out, ',');
-        put_cell(out, &cells[i]);
+        csv_put_cell(out, &cells[i]);
     }
     buffer_put_byte(out, '\n');
     return out->size < FLUSH_BYTES || flush(&self->tables[table], self->error);
@@ -81,7 +80,7 @@ static bool describe_for_duckdb(const invocation *call, const char *folder) {
     snprintf(path, sizeof path, "%s/duckdb.sql", folder);
     if (access(path, F_OK) == 0) return true;
     bool ok = output_open(&out, call, path);
-    for (const table_schema *table = table_schemas; ok && table < table_schemas + TABLE_COUNT; table++) {
+    for (const table_schema *table = table_schemas; ok && table < table_schemas + EXPORTED_TABLES; table++) {
         dprintf(out.fd, "CREATE OR REPLACE VIEW %s AS FROM read_csv('%s/*/*.csv', columns = {", table->name,
                 table->name);
         for (size_t i = 0; table->columns[i].name; i++)
@@ -101,8 +100,8 @@ bool export_csv(const invocation *call, query *asked, uint32_t first, uint32_t l
     require_memory(self);
     self->error = &asked->error;
     table_id opened = 0;
-    while (opened < TABLE_COUNT && open_table(self, opened, call, folder, name)) opened++;
-    bool ok = opened == TABLE_COUNT &&
+    while (opened < EXPORTED_TABLES && open_table(self, opened, call, folder, name)) opened++;
+    bool ok = opened == EXPORTED_TABLES &&
               rows_export(asked->recording, first, last, &(row_sink){self, put_row}, self->error);
     for (table_id table = 0; table < opened; table++) ok = ok && flush(&self->tables[table], self->error);
     for (table_id table = 0; table < opened; table++) {

@@ -1,4 +1,4 @@
-#include "analysis/export/rows.h"
+#include "analysis/tables/all_rows.h"
 #include "cli/export/table_files.h"
 #include "cli/output/output_file.h"
 
@@ -6,7 +6,7 @@
 
 typedef struct database {
     sqlite3 *handle;
-    sqlite3_stmt *inserts[TABLE_COUNT];
+    sqlite3_stmt *inserts[EXPORTED_TABLES];
     hl_error *error;
 } database;
 
@@ -24,15 +24,13 @@ static bool execute(const database *self, char *sql) {
 }
 
 static bool create_table(database *self, table_id table) {
-    static const char *const types[] = {
-        [CELL_INTEGER] = "INTEGER", [CELL_REAL] = "REAL", [CELL_TEXT] = "TEXT"};
     const table_schema *schema = &table_schemas[table];
     char *columns = NULL;
     char *places = NULL;
     for (size_t i = 0; schema->columns[i].name; i++) {
-        columns =
-            sqlite3_mprintf("%z%s%s %s%s", columns, i ? ", " : "", schema->columns[i].name,
-                            types[schema->columns[i].type], i == 0 && schema->has_key ? " PRIMARY KEY" : "");
+        columns = sqlite3_mprintf("%z%s%s %s%s", columns, i ? ", " : "", schema->columns[i].name,
+                                  sql_type_name(schema->columns[i].type),
+                                  i == 0 && schema->has_key ? " PRIMARY KEY" : "");
         places = sqlite3_mprintf("%z%s?", places, i ? ", " : "");
         require_memory(columns && places);
     }
@@ -57,15 +55,15 @@ static bool insert_row(void *context, table_id table, const cell *cells) {
     return check(self, sqlite3_step(insert)) && check(self, sqlite3_reset(insert));
 }
 
-static bool fill(database *self, const source *recording, uint32_t first, uint32_t last) {
+static bool fill(database *self, source *recording, uint32_t first, uint32_t last) {
     /* The file has no name until it is whole, so it needs no journal. */
     bool ok =
         execute(self, sqlite3_mprintf(
                           "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536; "
                           "PRAGMA threads = 4; PRAGMA analysis_limit = 10000; BEGIN"));
-    for (table_id table = 0; ok && table < TABLE_COUNT; table++) ok = create_table(self, table);
+    for (table_id table = 0; ok && table < EXPORTED_TABLES; table++) ok = create_table(self, table);
     ok = ok && rows_export(recording, first, last, &(row_sink){self, insert_row}, self->error);
-    for (const table_schema *schema = table_schemas; schema < table_schemas + TABLE_COUNT; schema++) {
+    for (const table_schema *schema = table_schemas; schema < table_schemas + EXPORTED_TABLES; schema++) {
         for (const char *const *name = schema->indexed; ok && *name; name++)
             ok = execute(self, sqlite3_mprintf("CREATE INDEX %s_by_%s ON %s (%s)", schema->name, *name,
                                                schema->name, *name));
@@ -83,7 +81,7 @@ bool export_sqlite(const invocation *call, query *asked, uint32_t first, uint32_
               check(&self, sqlite3_open_v2(draft, &self.handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                                            NULL)) &&
               fill(&self, asked->recording, first, last);
-    for (table_id table = 0; table < TABLE_COUNT; table++) sqlite3_finalize(self.inserts[table]);
+    for (table_id table = 0; table < EXPORTED_TABLES; table++) sqlite3_finalize(self.inserts[table]);
     sqlite3_close(self.handle);
     end_progress();
     if (!output_close(&out, ok)) return false;

@@ -3,7 +3,7 @@
 #define TESTS_FUZZ_HPROF_CHECK_H
 
 #include "analysis/export/hprof_export.h"
-#include "analysis/export/rows.h"
+#include "analysis/tables/all_rows.h"
 #include "analysis/verify/verify.h"
 #include "analysis/waste/waste.h"
 #include "snapshot/snapshot.h"
@@ -25,7 +25,7 @@ static bool drop_row(void *context, table_id table, const cell *cells) {
 static bool can_be_analysed(source *recording) {
     hl_error error = {0};
     waste_report report;
-    bool ok = waste_find(&report, recording, 1, &error) && snapshot_count_totals(recording, &error) &&
+    bool ok = waste_find(&report, recording, 1, &error) &&
               rows_export(recording, 1, 1, &(row_sink){NULL, drop_row}, &error);
     waste_free(&report);
     return ok &&

@@ -1,5 +1,5 @@
 /* The SQLite and CSV exports, read by the sqlite3 program. */
-#include "analysis/export/schema.h"
+#include "analysis/tables/schema.h"
 #include "base/containers/array.h"
 #include "tests/support/jdks.h"
 
@@ -63,7 +63,7 @@ Test(tables, csv_has_the_same_rows_and_a_folder_takes_many_recordings) {
     succeeds(heaplapse("export '" SOURCE_FOLDER "/tests/golden/v1-calls.lapse' --format csv -o fleet"));
     expect_failure(heaplapse("export a.lapse --format csv -o fleet --name one"), 1, "--overwrite");
     expect_failure(heaplapse("export a.lapse --format csv -o fleet --name ../up"), 2, "letters");
-    for (const table_schema *table = table_schemas; table < table_schemas + TABLE_COUNT; table++) {
+    for (const table_schema *table = table_schemas; table < table_schemas + EXPORTED_TABLES; table++) {
         cr_expect_str_eq(
             succeeds(
                 shell("head -qn 1 fleet/%s/recording=*/data.csv | uniq -c | awk '{print $1}'", table->name)),
@@ -83,7 +83,7 @@ Test(tables, csv_has_the_same_rows_and_a_folder_takes_many_recordings) {
 }
 
 Test(tables, the_manual_lists_every_column) {
-    for (const table_schema *table = table_schemas; table < table_schemas + TABLE_COUNT; table++) {
+    for (const table_schema *table = table_schemas; table < table_schemas + EXPORTED_TABLES; table++) {
         const char *row = succeeds(shell("grep '^| `%s` |' '" MANUAL "'", table->name));
         for (size_t i = 0; table->columns[i].name; i++)
             expect_contains(row, text_of("`%s`", table->columns[i].name));

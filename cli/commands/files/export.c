@@ -68,8 +68,7 @@ static int run(const invocation *call) {
     if (format != FORMAT_HPROF && strcmp(path, "-") == 0)
         return usage_error(call, "only hprof can go to standard output; give -o a path");
     if (format != FORMAT_CSV && !may_write(call, path)) return EXIT_FAILED;
-    query asked = terminal_query(&(question){
-        .name = "export", .parameters = PARAMETERS(DUMP_PARAMETER), .needs_totals = format != FORMAT_HPROF});
+    query asked = terminal_query(&(question){.name = "export", .parameters = PARAMETERS(DUMP_PARAMETER)});
     input file = {.fd = -1};
     bool ok = give_arguments(&asked, call) &&
               input_open(&file, call->operands[0], READ_OFTEN, &asked.error) &&

@@ -1,4 +1,4 @@
-#include "analysis/export/schema.h"
+#include "analysis/tables/schema.h"
 
 // clang-format off
 #define INTEGER(name) {#name, CELL_INTEGER}
@@ -21,6 +21,7 @@ const table_schema table_schemas[TABLE_COUNT] = {
                        .has_key = true,
                        .indexed = {"name"}},
     [TABLE_CLASS_TOTALS] = {.name = "class_totals",
+                            .scope = OF_EVERY_DUMP,
                             .columns = {INTEGER(dump), INTEGER(class_id), INTEGER(objects), INTEGER(bytes),
                                         INTEGER(born), INTEGER(died)}},
     [TABLE_OBJECTS] = {.name = "objects",
@@ -33,27 +34,44 @@ const table_schema table_schemas[TABLE_COUNT] = {
                                   TEXT(file), INTEGER(line)},
                       .has_key = true},
     [TABLE_POINTERS] = {.name = "pointers",
+                        .scope = OF_CHOSEN_DUMPS,
                         .columns = {INTEGER(dump), INTEGER(from_id), INTEGER(to_id), TEXT(kind),
                                     TEXT(strength), TEXT(field), INTEGER(slot)},
                         .indexed = {"from_id", "to_id"}},
     [TABLE_ROOTS] = {.name = "roots",
+                     .scope = OF_CHOSEN_DUMPS,
                      .columns = {INTEGER(dump), INTEGER(id), TEXT(kind), INTEGER(thread_id), INTEGER(depth),
                                  TEXT(method_class), TEXT(method)},
                      .indexed = {"id"}},
-    [TABLE_THREADS] = {.name = "threads", .columns = {INTEGER(dump), INTEGER(id), TEXT(name)}},
+    [TABLE_THREADS] = {.name = "threads",
+                       .scope = OF_CHOSEN_DUMPS,
+                       .columns = {INTEGER(dump), INTEGER(id), TEXT(name)}},
     [TABLE_FIELD_VALUES] = {.name = "field_values",
+                            .scope = OF_CHOSEN_DUMPS,
                             .columns = {INTEGER(dump), INTEGER(id), TEXT(field), TEXT(type),
                                         INTEGER(integer_value), REAL(real_value)},
                             .indexed = {"id"}},
     [TABLE_ARRAYS] = {.name = "arrays",
+                      .scope = OF_CHOSEN_DUMPS,
                       .columns = {INTEGER(dump), INTEGER(id), INTEGER(length)},
                       .indexed = {"id"}},
     [TABLE_STRINGS] = {.name = "strings",
+                       .scope = OF_CHOSEN_DUMPS,
                        .columns = {INTEGER(dump), INTEGER(id), INTEGER(length), TEXT(text)},
                        .indexed = {"id"}},
     [TABLE_CALLS] = {.name = "calls",
+                     .scope = OF_EVERY_DUMP,
                      .columns = {INTEGER(dump), TEXT(caller_class), INTEGER(caller_id),
                                  TEXT(caller_method_class), TEXT(caller_method), TEXT(class), INTEGER(id),
                                  TEXT(method_class), TEXT(method), TEXT(descriptor), INTEGER(count),
                                  INTEGER(constructs)}},
+    [TABLE_RETAINED] = {.name = "retained",
+                        .scope = OF_CHOSEN_DUMPS,
+                        .columns = {INTEGER(dump), INTEGER(id), INTEGER(dominator_id),
+                                    INTEGER(retained_bytes)},
+                        .indexed = {"id", "dominator_id"}},
 };
+
+const char *sql_type_name(cell_type type) {
+    return type == CELL_INTEGER ? "INTEGER" : type == CELL_REAL ? "REAL" : "TEXT";
+}

@@ -1,6 +1,6 @@
-/* The tables of an export, which docs/sql.md describes. */
-#ifndef ANALYSIS_SCHEMA_H
-#define ANALYSIS_SCHEMA_H
+/* The tables of `sql` and `export`, which docs/sql.md describes. */
+#ifndef ANALYSIS_TABLES_SCHEMA_H
+#define ANALYSIS_TABLES_SCHEMA_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,15 +20,21 @@ typedef enum table_id {
     TABLE_ARRAYS,
     TABLE_STRINGS,
     TABLE_CALLS,
-    TABLE_COUNT
+    TABLE_RETAINED,
+    TABLE_COUNT,
+    EXPORTED_TABLES = TABLE_RETAINED
 } table_id;
 
 typedef enum cell_type { CELL_NULL, CELL_INTEGER, CELL_REAL, CELL_TEXT } cell_type;
+
+/* With the last two, the first column is `dump`. */
+typedef enum table_scope { OF_THE_FILE, OF_EVERY_DUMP, OF_CHOSEN_DUMPS } table_scope;
 
 enum { MOST_COLUMNS = 12 };
 
 typedef struct table_schema {
     const char *name;
+    table_scope scope;
     struct {
         const char *name;
         cell_type type;
@@ -39,6 +45,9 @@ typedef struct table_schema {
 
 extern const table_schema table_schemas[TABLE_COUNT];
 
+/* INTEGER, REAL or TEXT. */
+const char *sql_type_name(cell_type type);
+
 typedef struct cell {
     cell_type type;
     union {
@@ -48,14 +57,7 @@ typedef struct cell {
     };
 } cell;
 
-/* Takes the rows of all tables, in any order. It returns false once it has said or set what is wrong. */
-typedef struct row_sink {
-    void *context;
-    bool (*take)(void *context, table_id table, const cell *cells);
-} row_sink;
-
-#define PUT_ROW(sink, table, ...) \
-    (sink)->take((sink)->context, table, (const cell[MOST_COLUMNS]){__VA_ARGS__})
+#define NULL_CELL ((cell){.type = CELL_NULL})
 
 static inline cell number_cell(uint64_t value) {
     return (cell){CELL_INTEGER, .integer = (int64_t)value};
