@@ -56,8 +56,21 @@ void end_progress(void) {
     if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
 }
 
+/* A row may have a heap's own numbers, which the usual 15 digits would change. */
+static size_t style_of_row(const json_t *row) {
+    for (void *at = json_object_iter((json_t *)row); at; at = json_object_iter_next((json_t *)row, at)) {
+        const json_t *value = json_object_iter_value(at);
+        if (!json_is_real(value)) continue;
+        char digits[32];
+        snprintf(digits, sizeof digits, "%.15g", json_real_value(value));
+        if (strtod(digits, NULL) != json_real_value(value))
+            return JSON_ENSURE_ASCII | JSON_REAL_PRECISION(17);
+    }
+    return JSON_STYLE;
+}
+
 char *json_text(const json_t *value, bool is_one_line) {
-    char *text = json_dumps(value, JSON_STYLE | JSON_INDENT(is_one_line ? 0 : 2));
+    char *text = json_dumps(value, is_one_line ? style_of_row(value) : JSON_STYLE | JSON_INDENT(2));
     require_memory(text && json_losses() == 0);
     return text;
 }
