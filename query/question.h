@@ -66,8 +66,8 @@ typedef struct question {
 
 // clang-format off
 #define QUESTIONS(X) \
-    X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(objects) X(path) X(object) X(waste) X(calls) X(gclog) \
-    X(info) X(histogram)
+    X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(objects) X(sql) X(path) X(object) X(waste) X(calls) \
+    X(gclog) X(info) X(histogram)
 // clang-format on
 #define DECLARE_QUESTION(name) extern const question name##_question;
 QUESTIONS(DECLARE_QUESTION)

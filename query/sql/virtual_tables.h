@@ -1,0 +1,12 @@
+/* A table set as SQLite's virtual tables. */
+#ifndef QUERY_SQL_VIRTUAL_TABLES_H
+#define QUERY_SQL_VIRTUAL_TABLES_H
+
+#include "analysis/tables/table_set.h"
+
+#include <sqlite3.h>
+
+/* It borrows the set until the database is closed. When a cursor fails, the set's error says why. */
+bool virtual_tables_create(sqlite3 *database, table_set *set);
+
+#endif
