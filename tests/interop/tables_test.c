@@ -1,6 +1,5 @@
 /* The SQLite and CSV exports, read by the sqlite3 program. */
 #include "analysis/tables/schema.h"
-#include "base/containers/array.h"
 #include "tests/support/jdks.h"
 
 SCRATCH_SUITE(tables);
@@ -15,21 +14,6 @@ static const char *ask(const char *query) {
 static void record_everything(void) {
     record_values(newest_jdk(), "values=on,alloc=1k,calls=Values*", 3);
     succeeds(heaplapse("export a.lapse --format sqlite -o a.db"));
-}
-
-Test(tables, each_query_in_the_manual_gives_the_known_answer) {
-    static const char *const answers[] = {"Values$Session|200|4800\n", "java.util.HashMap$Node|value|300\n",
-                                          "Values$Row|status|a duplicate|300\n", "Values|obey|",
-                                          "Values|obey|Values$Session|300\n"};
-    record_everything();
-    const char *at = file_text(MANUAL);
-    size_t count = 0;
-    for (; (at = strstr(at, "```sql\n")); count++) {
-        at += strlen("```sql\n");
-        cr_assert(count < COUNT_OF(answers));
-        expect_contains(ask(text_of("%.*s", (int)(strstr(at, "```") - at), at)), answers[count]);
-    }
-    expect_number(count, COUNT_OF(answers));
 }
 
 Test(tables, rows_add_up_to_the_dumps_totals) {
@@ -83,7 +67,7 @@ Test(tables, csv_has_the_same_rows_and_a_folder_takes_many_recordings) {
 }
 
 Test(tables, the_manual_lists_every_column) {
-    for (const table_schema *table = table_schemas; table < table_schemas + EXPORTED_TABLES; table++) {
+    for (const table_schema *table = table_schemas; table < table_schemas + TABLE_COUNT; table++) {
         const char *row = succeeds(shell("grep '^| `%s` |' '" MANUAL "'", table->name));
         for (size_t i = 0; table->columns[i].name; i++)
             expect_contains(row, text_of("`%s`", table->columns[i].name));

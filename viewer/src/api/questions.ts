@@ -69,6 +69,11 @@ export interface Arguments {
     top?: string | undefined;
     values?: string | undefined;
   };
+  sql: {
+    query?: string | undefined;
+    dump?: string | undefined;
+    top?: string | undefined;
+  };
   path: {
     id?: string | undefined;
     dump?: string | undefined;
@@ -127,6 +132,7 @@ export interface Answers {
   lifetimes: Lifetimes;
   dominators: Dominators;
   objects: ObjectList;
+  sql: SqlRows;
   path: Paths;
   object: Life;
   waste: Waste;
@@ -308,6 +314,13 @@ export interface ListedObject {
   born: number;
   retained_bytes: number;
   value?: string;
+}
+
+export interface SqlRows {
+  truncated: boolean;
+  columns: string[];
+  rows: Partial<Record<string, Cell>>[];
+  has_more: boolean;
 }
 
 export interface Paths {
