@@ -38,20 +38,22 @@ static column_test test_of(unsigned char operation) {
 
 /* SQLite checks a row against the one member of a list that found it, and then forgets the list's affinity.
  * That changes the answer for a text, as another collation would. */
-static bool can_look_up(const table_schema *schema, sqlite3_index_info *info, condition found) {
-    return schema->columns[info->aConstraint[found.position].iColumn].type != CELL_TEXT ||
-           (found.operand != A_LIST &&
-            sqlite3_stricmp(sqlite3_vtab_collation(info, found.position), "BINARY") == 0);
+static bool can_look_up(const planner *self, const table_schema *schema, sqlite3_index_info *info,
+                        condition found) {
+    if (schema->columns[info->aConstraint[found.position].iColumn].type != CELL_TEXT) return true;
+    bool may_be_list = found.operand == A_LIST || (found.operand == AN_EXPRESSION && self->may_list_rows);
+    return !may_be_list && sqlite3_stricmp(sqlite3_vtab_collation(info, found.position), "BINARY") == 0;
 }
 
 /* Gives the share of the rows that the conditions which it passes over are taken to leave. */
-static double gather(const table_schema *schema, sqlite3_index_info *info, condition *conditions) {
+static double gather(const planner *self, const table_schema *schema, sqlite3_index_info *info,
+                     condition *conditions) {
     double share = 1;
     for (int i = 0; i < info->nConstraint; i++) {
         const struct sqlite3_index_constraint *each = &info->aConstraint[i];
         if (!each->usable || each->iColumn < 0 || each->op > SQLITE_INDEX_CONSTRAINT_IS) continue;
         condition found = {operand_of(info, i), test_of(each->op), i};
-        if (found.test != TEST_NONE && can_look_up(schema, info, found)) {
+        if (found.test != TEST_NONE && can_look_up(self, schema, info, found)) {
             if (found.operand > conditions[each->iColumn].operand) conditions[each->iColumn] = found;
         } else if (found.operand != AN_EXPRESSION && each->op <= SQLITE_INDEX_CONSTRAINT_REGEXP) {
             share /= ROWS_PER_LITERAL_MATCH;
@@ -120,10 +122,11 @@ static double guess_matches(const table_set *set, table_id table, unsigned posit
     return kind == A_LIST ? fmax(matches, ROWS_BY_LIST) : matches;
 }
 
-void plan_lookup(const table_set *set, table_id table, sqlite3_index_info *info) {
+void plan_lookup(const planner *self, table_id table, sqlite3_index_info *info) {
+    const table_set *set = self->set;
     const table_schema *schema = &table_schemas[table];
     condition conditions[MOST_COLUMNS] = {0};
-    double share = gather(schema, info, conditions);
+    double share = gather(self, schema, info, conditions);
     unsigned first = schema->scope != OF_THE_FILE;
     drop_needless_lists(schema, conditions, first);
 

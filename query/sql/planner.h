@@ -15,6 +15,11 @@ static inline column_test plan_test(int plan, unsigned position) {
     return (column_test)((unsigned)plan >> 2 * position & 3);
 }
 
-void plan_lookup(const table_set *set, table_id table, sqlite3_index_info *info);
+typedef struct planner {
+    table_set *set;
+    bool may_list_rows; /* SQLite passes off each column of (a, b) IN (...) as a plain a = x */
+} planner;
+
+void plan_lookup(const planner *self, table_id table, sqlite3_index_info *info);
 
 #endif

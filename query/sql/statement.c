@@ -58,7 +58,7 @@ static bool open_database(statement *self) {
     if (sqlite3_open_v2(":memory:", &self->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
             SQLITE_OK ||
         sqlite3_exec(self->database, SETTINGS, NULL, NULL, NULL) != SQLITE_OK ||
-        !virtual_tables_create(self->database, self->set) || !regexp_register(self->database))
+        !virtual_tables_create(self->database, &self->plans) || !regexp_register(self->database))
         return fail_memory(self->set->error);
     sqlite3_limit(self->database, SQLITE_LIMIT_ATTACHED, 0);
     sqlite3_db_config(self->database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
@@ -91,7 +91,7 @@ static bool has_statement(const statement *self, const char *text) {
 }
 
 bool statement_open(statement *self, table_set *set, const char *text) {
-    *self = (statement){.set = set, .text = text};
+    *self = (statement){.set = set, .text = text, .plans = {set, sql_may_list_rows(text)}};
     if (!open_database(self)) return false;
     const char *rest = NULL;
     int result = sqlite3_prepare_v2(self->database, text, -1, &self->prepared, &rest);

@@ -2,14 +2,13 @@
 #ifndef QUERY_SQL_STATEMENT_H
 #define QUERY_SQL_STATEMENT_H
 
-#include "analysis/tables/table_set.h"
-
-#include <sqlite3.h>
+#include "query/sql/planner.h"
 
 /* It must not move. */
 typedef struct statement {
     table_set *set;
     const char *text;
+    planner plans;
     sqlite3 *database;
     sqlite3_stmt *prepared;
     bool reads[TABLE_COUNT];

@@ -1,11 +1,10 @@
 #include "query/sql/virtual_tables.h"
 
 #include "analysis/tables/row_cursor.h"
-#include "query/sql/planner.h"
 
 typedef struct virtual_table {
     sqlite3_vtab base;
-    table_set *set;
+    const planner *plans;
     table_id id;
 } virtual_table;
 
@@ -33,7 +32,7 @@ static int declare(sqlite3 *database, const table_schema *schema) {
 }
 
 /* The third word is the table's name. */
-static int connect_table(sqlite3 *database, void *set, int word_count, const char *const *words,
+static int connect_table(sqlite3 *database, void *plans, int word_count, const char *const *words,
                          sqlite3_vtab **made, char **message) {
     (void)word_count, (void)message;
     table_id id = 0;
@@ -42,15 +41,15 @@ static int connect_table(sqlite3 *database, void *set, int word_count, const cha
     if (result != SQLITE_OK) return result;
     virtual_table *self = calloc(1, sizeof *self);
     if (!self) return SQLITE_NOMEM;
-    *self = (virtual_table){.set = set, .id = id};
+    *self = (virtual_table){.plans = plans, .id = id};
     *made = &self->base;
     return SQLITE_OK;
 }
 
 /* If the two were one function, SQLite would offer the module itself as a table. */
-static int create_table(sqlite3 *database, void *set, int word_count, const char *const *words,
+static int create_table(sqlite3 *database, void *plans, int word_count, const char *const *words,
                         sqlite3_vtab **made, char **message) {
-    return connect_table(database, set, word_count, words, made, message);
+    return connect_table(database, plans, word_count, words, made, message);
 }
 
 static int free_table(sqlite3_vtab *table) {
@@ -60,7 +59,7 @@ static int free_table(sqlite3_vtab *table) {
 
 static int best_index(sqlite3_vtab *table, sqlite3_index_info *info) {
     const virtual_table *self = (virtual_table *)table;
-    plan_lookup(self->set, self->id, info);
+    plan_lookup(self->plans, self->id, info);
     return SQLITE_OK;
 }
 
@@ -68,7 +67,7 @@ static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **made) {
     const virtual_table *owner = (virtual_table *)table;
     virtual_cursor *self = malloc(sizeof *self);
     if (!self) return SQLITE_NOMEM;
-    *self = (virtual_cursor){.rows = {.set = owner->set, .table = owner->id}};
+    *self = (virtual_cursor){.rows = {.set = owner->plans->set, .table = owner->id}};
     *made = &self->base;
     return SQLITE_OK;
 }
@@ -194,8 +193,8 @@ static const sqlite3_module module = {.xCreate = create_table,
                                       .xColumn = give_column,
                                       .xRowid = give_row_id};
 
-bool virtual_tables_create(sqlite3 *database, table_set *set) {
-    bool ok = sqlite3_create_module(database, "heaplapse", &module, set) == SQLITE_OK;
+bool virtual_tables_create(sqlite3 *database, planner *plans) {
+    bool ok = sqlite3_create_module(database, "heaplapse", &module, plans) == SQLITE_OK;
     for (const table_schema *schema = table_schemas; ok && schema < table_schemas + TABLE_COUNT; schema++) {
         char *statement = sqlite3_mprintf("CREATE VIRTUAL TABLE %s USING heaplapse", schema->name);
         ok = statement && sqlite3_exec(database, statement, NULL, NULL, NULL) == SQLITE_OK;

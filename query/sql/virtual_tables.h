@@ -2,11 +2,10 @@
 #ifndef QUERY_SQL_VIRTUAL_TABLES_H
 #define QUERY_SQL_VIRTUAL_TABLES_H
 
-#include "analysis/tables/table_set.h"
+#include "query/sql/planner.h"
 
-#include <sqlite3.h>
-
-/* It borrows the set until the database is closed. When a cursor fails, the set's error says why. */
-bool virtual_tables_create(sqlite3 *database, table_set *set);
+/* It borrows the planner and its set until the database is closed. When a cursor fails, the set's error says
+ * why. */
+bool virtual_tables_create(sqlite3 *database, planner *plans);
 
 #endif

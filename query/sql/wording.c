@@ -4,6 +4,7 @@
 #include "base/text/text.h"
 
 #include <ctype.h>
+#include <sqlite3.h>
 #include <string.h>
 #include <strings.h>
 
@@ -35,6 +36,27 @@ bool sql_names(const char *sql, const char *name) {
         size_t quotes = strchr("\"`[", *sql) != NULL;
         if ((size_t)(end - sql) == length + 2 * quotes && strncasecmp(sql + quotes, name, length) == 0)
             return true;
+    }
+    return false;
+}
+
+/* The start of the token after this one, past spaces and comments. */
+static const char *next_token(const char *at) {
+    do at = skip_token(at);
+    while (isspace((unsigned char)*at) || text_starts_with(at, "--") || text_starts_with(at, "/*"));
+    return at;
+}
+
+static bool is_followed_by_in(const char *bracket) {
+    const char *at = next_token(bracket);
+    for (int depth = 1; *at && depth > 0; at = next_token(at)) depth += (*at == '(') - (*at == ')');
+    return strncasecmp(at, "in", 2) == 0 && !is_in_word(at[2]);
+}
+
+bool sql_may_list_rows(const char *sql) {
+    for (bool is_call = false; *sql; sql = next_token(sql)) {
+        if (*sql == '(' && !is_call && is_followed_by_in(sql)) return true;
+        is_call = is_in_word(*sql) && !sqlite3_keyword_check(sql, (int)(skip_token(sql) - sql));
     }
     return false;
 }

@@ -181,6 +181,9 @@ static void expect_same_joins(const char *path) {
         "json_array(dump, id, kind, name, length) AS r FROM roots LEFT JOIN threads USING (dump, id) "
         "LEFT JOIN arrays USING (dump, id)",
         "json_array(count(*), sum(id)) AS r FROM strings WHERE text IN (SELECT id FROM objects)",
+        "count(*) || '' AS r FROM strings WHERE (text, length) /**/ IN (SELECT id, 3 FROM objects)",
+        "count(*) || '' AS r FROM strings WHERE(text, id)in(SELECT upper(text) COLLATE NOCASE, id FROM "
+        "strings)",
         "json_array(id, method, line) AS r FROM frames CROSS JOIN objects USING (frame_id)",
         "json_array(rowid, id) AS r FROM objects WHERE rowid % 50 = 0"};
     for (size_t i = 0; i < COUNT_OF(queries); i++)
