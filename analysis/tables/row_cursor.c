@@ -5,9 +5,6 @@
 enum { FREE_MISSES = 32, WASTED_STEPS_PER_NODE = 2 };
 enum { MISSES_BETWEEN_CHECKS = 1 << 16 };
 
-/* For `objects`, a cursor counts its parts thus. */
-enum { THE_LIVING, THE_DEPARTED };
-
 static bool is_filtered(const row_cursor *rows, unsigned position) {
     return rows->filter.columns & COLUMN_BIT(position);
 }
@@ -48,6 +45,12 @@ void row_cursor_start(row_cursor *rows) {
     } else {
         choose_dumps(rows);
     }
+}
+
+void row_cursor_start_among(row_cursor *rows, object_part part) {
+    row_cursor_start(rows);
+    if (rows->next_part < part) rows->next_part = part;
+    if (rows->end_part > part) rows->end_part = part + 1;
 }
 
 static uint32_t node_wanted(const row_cursor *rows, const table_view *view, unsigned position) {

@@ -35,6 +35,10 @@ typedef struct row_cursor {
 /* Puts it before the first row. The filter may then not change until it is started again. */
 void row_cursor_start(row_cursor *rows);
 
+/* The same for one of the two parts of `objects`. With no filter, its rows come in order of id. */
+typedef enum object_part { THE_LIVING, THE_DEPARTED } object_part;
+void row_cursor_start_among(row_cursor *rows, object_part part);
+
 /* False after the last row, and also with the set's error set. */
 bool row_cursor_next(row_cursor *rows);
 void row_cursor_close(row_cursor *rows);

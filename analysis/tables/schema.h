@@ -34,13 +34,13 @@ enum { MOST_COLUMNS = 12 };
 
 typedef struct table_schema {
     const char *name;
-    table_scope scope;
     struct {
         const char *name;
         cell_type type;
     } columns[MOST_COLUMNS + 1]; /* up to one with no name */
-    bool has_key;                /* its first column is unique */
-    const char *indexed[3];      /* columns, up to a null */
+    table_scope scope;
+    bool has_key;           /* its first column is unique */
+    const char *indexed[3]; /* columns, up to a null */
 } table_schema;
 
 extern const table_schema table_schemas[TABLE_COUNT];

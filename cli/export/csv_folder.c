@@ -5,6 +5,7 @@
 #include "cli/output/csv.h"
 #include "cli/output/output_file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -29,14 +30,24 @@ static bool flush(csv_table *table, hl_error *error) {
     return ok || fail(error, HL_IO_ERROR, "cannot write %.300s: %s", table->file.path, strerror(errno));
 }
 
+/* Most texts are words such as `strong`, which need no escapes. */
+static void put_text_cell(buffer *out, const char *text) {
+    size_t letters = 0;
+    while (isalpha((unsigned char)text[letters])) letters++;
+    if (text[letters]) {
+        csv_put_text(out, text);
+    } else {
+        buffer_put_string(out, letters ? text : "\"\"");
+    }
+}
+
 void csv_put_cell(buffer *out, const cell *value) {
     if (value->type == CELL_INTEGER) {
         if (value->integer < 0) buffer_put_byte(out, '-');
         text_put_number(out, value->integer < 0 ? 0 - (uint64_t)value->integer : (uint64_t)value->integer);
     }
     if (value->type == CELL_REAL) value_put(out, HL_DOUBLE, primitive_read(HL_DOUBLE, &value->real));
-    if (value->type == CELL_TEXT && !*value->text) buffer_put_string(out, "\"\"");
-    if (value->type == CELL_TEXT) csv_put_text(out, value->text);
+    if (value->type == CELL_TEXT) put_text_cell(out, value->text);
 }
 
 static bool put_row(void *context, table_id table, const cell *cells) {

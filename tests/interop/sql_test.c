@@ -296,8 +296,8 @@ Test(sql, no_join_by_equal_columns_is_quadratic) {
         "objects CROSS JOIN pointers ON from_id = 1 AND slot = id",
         "pointers WHERE (from_id, to_id) IN (SELECT to_id, from_id FROM pointers)",
         "pointers WHERE from_id IN (SELECT id FROM objects) AND to_id IN (SELECT id FROM objects)",
-        "objects a JOIN retained b ON bytes = retained_bytes WHERE a.id IN (SELECT slot FROM pointers) AND "
-        "b.id IN (SELECT slot FROM pointers)"};
+        ("objects a JOIN retained b ON bytes = retained_bytes WHERE a.id IN (SELECT slot FROM pointers) AND "
+         "b.id IN (SELECT slot FROM pointers)")};
     save_star(20000);
     for (size_t i = 0; i < COUNT_OF(joins); i++)
         cr_expect(status_of(text_of("SELECT count(*) FROM %s", joins[i]), 500) == HL_OK, "%s", joins[i]);

@@ -37,7 +37,7 @@ static cell read_pointer(table_part *part, table_id table, row_place row, unsign
     bool is_field = kind == HL_POINTER_FIELD || kind == HL_POINTER_STATIC;
     bool has_slot = kind == HL_POINTER_ELEMENT || kind == HL_POINTER_CONSTANT || kind == HL_POINTER_LOCAL;
     switch (position) {
-    case TO_ID: return number_cell(graph_id(heap, pointer.to));
+    case TO_ID: return number_cell(view_id(&part->views[table], pointer.to));
     case KIND: return text_cell(hl_pointer_kind_name(kind));
     case STRENGTH: return text_cell(hl_strength_name(pointer.strength));
     case FIELD:

@@ -47,11 +47,12 @@ bool next_pointer_to(table_part *part, uint32_t node, uint32_t *passed, row_plac
 /* The name of a field of this object, or of a static field of the class that it stands for. */
 cell field_name_cell(const graph *heap, uint32_t node, uint32_t index, bool is_static);
 
-/* Finding an id takes a search, and a row's columns or a node's rows ask for the same one. */
+/* Finding an id takes a search, and checking one does not. Often no id is missing between this and the last.
+ */
 static inline hl_id view_id(table_view *view, uint32_t node) {
-    if (node != view->recent_node) view->recent_id = id_index_id(view->ids, node);
+    hl_id guess = view->recent_id + node - view->recent_node;
     view->recent_node = node;
-    return view->recent_id;
+    return view->recent_id = id_index_find(view->ids, guess) == node ? guess : id_index_id(view->ids, node);
 }
 
 static inline bool reader_step(const table_reader *reader, table_part *part, row_place *row) {

@@ -9,7 +9,7 @@ static cell read_retained(table_part *part, table_id table, row_place row, unsig
     if (!tree) return NULL_CELL;
     if (position == RETAINED_BYTES) return number_cell(tree->retained[row.node]);
     uint32_t dominator = tree->dominators[row.node];
-    return id_cell(dominator ? graph_id(tree->heap, dominator) : 0);
+    return id_cell(dominator ? view_id(&part->views[table], dominator) : 0);
 }
 
 const table_reader retained_reader = {.open = open_dump_nodes,
