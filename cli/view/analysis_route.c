@@ -3,7 +3,7 @@
 
 reply answer_analysis(viewer *self, const request *asked, const char *name) {
     query wanted = {.question = question_named(name)};
-    if (!wanted.question) return reply_error(MHD_HTTP_NOT_FOUND, "there is no such analysis");
+    if (!wanted.question) return reply_not_found("there is no such analysis");
     for (const parameter *each = wanted.question->parameters; each->name; each++) {
         const char *text = request_value(asked, each->name);
         if (text && !query_give(&wanted, each->name, text)) return reply_failure(&wanted.error);

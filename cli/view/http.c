@@ -26,17 +26,19 @@ reply reply_json(unsigned status, json_t *document) {
     return reply_with(status, "application/json", (buffer){.bytes = (uint8_t *)text, .size = strlen(text)});
 }
 
-reply reply_error(unsigned status, const char *message) {
+static reply reply_error(unsigned status, hl_status code, const char *message) {
     json_t *document = json_object();
     put_text(document, "error", message);
+    put_text(document, "code", hl_status_name(code));
     return reply_json(status, document);
 }
 
+reply reply_not_found(const char *message) {
+    return reply_error(MHD_HTTP_NOT_FOUND, HL_NOT_FOUND, message);
+}
+
 reply reply_failure(const hl_error *error) {
-    json_t *document = json_object();
-    put_text(document, "error", error->message);
-    put_text(document, "code", hl_status_name(error->status));
-    return reply_json(MHD_HTTP_UNPROCESSABLE_CONTENT, document);
+    return reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, error->status, error->message);
 }
 
 static reply refuse(const char *why) {
@@ -115,7 +117,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     *asked =
         (request){connection, url + strlen(server->token.text) + 2, strcmp(method, "POST") == 0, asked->body};
     if (!asked->is_post && strcmp(method, "GET") != 0)
-        return send_reply(connection, reply_error(MHD_HTTP_METHOD_NOT_ALLOWED, "use GET or POST"));
+        return send_reply(connection,
+                          reply_error(MHD_HTTP_METHOD_NOT_ALLOWED, HL_WRONG_USAGE, "use GET or POST"));
     return send_reply(connection, server->answer(server->context, asked));
 }
 

@@ -37,12 +37,12 @@ void http_stop(http_server *server);
 /* Null if it is absent. */
 const char *request_value(const request *asked, const char *key);
 
-/* The first two free what they are given. The third is {"error": message}. */
+/* These free what they are given. */
 reply reply_with(unsigned status, const char *type, buffer body);
 reply reply_json(unsigned status, json_t *document);
-reply reply_error(unsigned status, const char *message);
 
-/* Status 422, and the name of the error's status as `code` too. */
+/* Status 404 and 422. The body has the message as `error`, and the name of an hl_status as `code`. */
+reply reply_not_found(const char *message);
 reply reply_failure(const hl_error *error);
 
 #endif

@@ -52,5 +52,5 @@ reply viewer_answer(void *context, const request *asked) {
         if (text_starts_with(path, "api/analysis/"))
             return answer_analysis(self, asked, path + strlen("api/analysis/"));
     }
-    return reply_error(MHD_HTTP_NOT_FOUND, "there is no such route");
+    return reply_not_found("there is no such route");
 }

@@ -23,7 +23,7 @@ static void close_trace(void *trace) {
 static reply answer_trace(tape *reel) {
     uint64_t size = 0;
     gzFile trace = tape_open_trace(reel, &size);
-    if (!trace) return reply_error(MHD_HTTP_NOT_FOUND, "there are no tiles to save");
+    if (!trace) return reply_not_found("there are no tiles to save");
     struct MHD_Response *response =
         mhd.create_response_from_callback(size, TRACE_BLOCK_BYTES, read_trace, trace, close_trace);
     require_memory(response);
@@ -40,7 +40,7 @@ static reply answer_question(tape *reel, const request *asked, const char *what)
     if (strcmp(what, "picture") == 0 && tape_picture(reel, number_asked(asked, "number"), &picture))
         return reply_with(MHD_HTTP_OK, "application/octet-stream", picture);
     buffer_free(&picture);
-    return reply_error(MHD_HTTP_NOT_FOUND, "there is no such picture");
+    return reply_not_found("there is no such picture");
 }
 
 static bool fail_unconnected(hl_error *error) {
@@ -104,6 +104,5 @@ reply answer_tiles(viewer *self, const request *asked, const char *action) {
     hl_error error = {0};
     bool ok = obey(self, action, body, &error);
     json_decref(body);
-    return ok ? reply_json(MHD_HTTP_OK, json_object())
-              : reply_error(MHD_HTTP_UNPROCESSABLE_CONTENT, error.message);
+    return ok ? reply_json(MHD_HTTP_OK, json_object()) : reply_failure(&error);
 }
