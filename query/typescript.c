@@ -60,7 +60,8 @@ static void put_parameters(buffer *out, const question *asked) {
     PUT(out, "  ", asked->name, ": ", asked->parameters->name ? "{\n" : "Record<string, never>;\n");
     for (const parameter *each = asked->parameters; each->name; each++) {
         const char *quote = strchr(each->name, '-') ? "\"" : "";
-        PUT(out, "    ", quote, each->name, quote, "?: string | undefined;\n");
+        bool is_required = !each->help && !each->may_be_absent;
+        PUT(out, "    ", quote, each->name, quote, is_required ? ": string;\n" : "?: string | undefined;\n");
     }
     PUT(out, asked->parameters->name ? "  };\n" : "");
 }

@@ -1,9 +1,9 @@
 import { Dock } from "./dock/dock";
 import { RecordingNotice } from "./recording-notice";
-import { backend, info, infoProblem, materials, state } from "./state/session";
+import { backend, info, infoFailure, materials, state } from "./state/session";
 
 export function HeapPage() {
-  if (state.value?.file.kind === "recording" && !info.value && !infoProblem.value) return null;
+  if (state.value?.file.kind === "recording" && !info.value && !infoFailure.value) return null;
   const subjects = materials.value;
   return (
     <>

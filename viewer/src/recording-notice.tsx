@@ -1,14 +1,19 @@
+import type { FailureCode } from "./api/failure";
 import { counted } from "./format";
-import { dumpCount, info, infoProblem, isImported, state } from "./state/session";
+import { dumpCount, info, infoFailure, isImported, state } from "./state/session";
 import { Notice, sentence } from "./ui/notice";
+
+const FAULTS_OF_THE_FILE: FailureCode[] = ["damaged", "truncated", "over limit"];
 
 /** Says so if the recording is damaged, cut short or without a dump. */
 export function RecordingNotice() {
   const file = state.value?.file;
   if (!info.value) {
-    return infoProblem.value ? (
+    const failure = infoFailure.value;
+    return failure ? (
       <Notice tone="bad" title="This recording cannot be read">
-        {sentence(infoProblem.value)} heaplapse verify says more.
+        {sentence(failure.message)}
+        {FAULTS_OF_THE_FILE.includes(failure.code) && " heaplapse verify says more."}
       </Notice>
     ) : null;
   }

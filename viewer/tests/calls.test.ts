@@ -1,9 +1,9 @@
 // The views of calls, on a fixture with known counts and on a real database.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { Calls } from "../src/api/calls";
 import { BUILD, JAVA } from "./programs";
-import { browserTest, eventually, grouped, panel, press, shows, tab } from "./support";
+import { eventually } from "./eventually";
+import { browserTest, grouped, panel, press, shows, tab } from "./support";
 
 browserTest("the four views of calls follow a live JVM, and its timeline", async (page, stage) => {
   const jvm = await stage.jvm("calls=Calling$*;!*Plain", "Calling");
@@ -71,7 +71,7 @@ browserTest("a traced database gives the same results, and a cluster that can be
   assert.ok(boxes.every((one) => !boxes.some((other) => overlaps(one, other))));
 
   await tab(page, "Call matrix").click();
-  const [busiest] = stage.json<Calls>("calls", "a.lapse", "--by", "caller-class,class").calls;
+  const [busiest] = stage.json("calls", "a.lapse", "--by", "caller-class,class").calls ?? [];
   await press(
     panel(page, "call-matrix"),
     `${busiest?.caller_class} → ${busiest?.class}: ${grouped(busiest?.count ?? 0)}`,

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { appendFileSync, copyFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
-import type { GcLog } from "../src/api/gc-log";
-import { browserTest, eventually, MARKUP, panel, press, shows, tab } from "./support";
+import { eventually } from "./eventually";
+import { browserTest, MARKUP, panel, press, shows, tab } from "./support";
 
 const pauseCount = (page: Page) =>
   page.locator(".headlines .figure").filter({ hasText: "Pauses" }).locator("dd").innerText();
@@ -21,7 +21,7 @@ async function dragOver(page: Page, from: number, to: number): Promise<void> {
 browserTest("a GC log alone is drawn, zoomed and followed", async (page, stage) => {
   copyFileSync("../tests/gclog/logs/jdk25-g1.log", stage.path("gc.log"));
   await page.goto((await stage.viewer("gc.log")).url);
-  const whole = stage.json<GcLog>("gclog", "gc.log");
+  const whole = stage.json("gclog", "gc.log");
   await shows(page, whole.trend.text);
   await shows(page, `${whole.throughput_percent?.toFixed(2)}%`);
   await shows(page.getByRole("row").filter({ hasText: "G1 Evacuation Pause" }), "42.6 ms");
@@ -30,7 +30,7 @@ browserTest("a GC log alone is drawn, zoomed and followed", async (page, stage) 
   await dragOver(page, 0.4, 0.7);
   await shows(page, "The figures are of this stretch");
   const [, from, to] = /from=([\d.]+)&to=([\d.]+)/.exec(page.url()) ?? [];
-  const part = stage.json<GcLog>("gclog", "gc.log", "--from", `${from}s`, "--to", `${to}s`);
+  const part = stage.json("gclog", "gc.log", "--from", `${from}s`, "--to", `${to}s`);
   assert.ok(part.pause_count < 26);
   assert.equal(await pauseCount(page), String(part.pause_count));
   await press(page, "Zoom out");

@@ -3,19 +3,8 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Locator } from "playwright-core";
-import type { Info, Layer, Retainer } from "../src/api/analyses";
-import {
-  browserTest,
-  eventually,
-  grouped,
-  MARKUP,
-  MARKUP_CLASS,
-  panel,
-  press,
-  recordLeak,
-  shows,
-  tab,
-} from "./support";
+import { eventually } from "./eventually";
+import { browserTest, grouped, MARKUP, MARKUP_CLASS, panel, press, recordLeak, shows, tab } from "./support";
 
 const firstRow = (view: Locator) => view.locator("tbody tr:not([aria-hidden])").first().locator("td").allInnerTexts();
 
@@ -26,7 +15,7 @@ browserTest("the first screen names the leak, and everything clicks through", as
   const overview = panel(page, "overview");
   await shows(overview.getByRole("alert"), /^Leaking .* an hour$/);
   await shows(overview.getByRole("alert"), "Markup.LEAKED");
-  await shows(overview, grouped(stage.json<Info>("info", "a.lapse").dumps[4]?.objects ?? 0));
+  await shows(overview, grouped(stage.json("info", "a.lapse").dumps[4]?.objects ?? 0));
   await overview.getByText(/more frames?$/).click();
   await shows(overview.locator(".suspect"), "Markup.leak(Markup.java:");
   await eventually(async () => assert.equal(await overview.locator("canvas").count(), 5));
@@ -127,7 +116,7 @@ browserTest("classes sort and search, dumps compare, and dominators descend", as
 
   await tab(page, "Dominators").click();
   const dominators = panel(page, "dominators");
-  const [largest] = stage.json<{ objects: Retainer[] }>("dominators", "a.lapse").objects;
+  const [largest] = stage.json("dominators", "a.lapse").objects ?? [];
   await eventually(async () => assert.match((await firstRow(dominators))[0] ?? "", new RegExp(`#${largest?.id}$`)));
   await dominators
     .locator(".icicle")
@@ -143,22 +132,15 @@ browserTest("classes sort and search, dumps compare, and dominators descend", as
   await dominators.getByLabel("By").selectOption("class");
   await shows(dominators, MARKUP_CLASS);
 
-  const sizes = stage.json<Info>("info", "a.lapse").dumps.map(({ bytes }) => bytes);
+  const sizes = stage.json("info", "a.lapse").dumps.map(({ bytes }) => bytes);
   for (const by of ["class", "birth"]) {
-    const { layers } = stage.json<{ layers: Layer[] }>("timeline", "a.lapse", "--by", by);
+    const { layers } = stage.json("timeline", "a.lapse", "--by", by);
     assert.deepEqual(
       sizes.map((_, dump) => layers.reduce((sum, { bytes }) => sum + (bytes[dump] ?? 0), 0)),
       sizes,
     );
   }
-  const cohorts = stage.json<{ layers: Layer[] }>(
-    "timeline",
-    "a.lapse",
-    "--by",
-    "birth",
-    "--class",
-    MARKUP_CLASS,
-  ).layers;
+  const cohorts = stage.json("timeline", "a.lapse", "--by", "birth", "--class", MARKUP_CLASS).layers;
   assert.deepEqual(
     cohorts.map(({ objects }) => objects),
     [
@@ -174,7 +156,7 @@ browserTest(
   async (page, stage) => {
     await recordLeak(stage, 2);
     const whole = readFileSync(stage.path("a.lapse"));
-    const lastDump = stage.json<{ dumps: { file_bytes: number }[] }>("info", "a.lapse").dumps[1]?.file_bytes ?? 0;
+    const lastDump = stage.json("info", "a.lapse").dumps[1]?.file_bytes ?? 0;
     writeFileSync(stage.path("cut.lapse"), whole.subarray(0, whole.length - lastDump / 2));
     const { server, url } = await stage.viewer("cut.lapse");
     await page.goto(url);
@@ -192,6 +174,7 @@ browserTest(
     writeFileSync(stage.path("damaged.lapse"), Buffer.concat([whole.subarray(0, -200), Buffer.alloc(200, 1)]));
     await page.goto((await stage.viewer("damaged.lapse")).url);
     await shows(page, "This recording cannot be read");
+    await shows(page, "heaplapse verify says more");
   },
 );
 

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { browserTest, eventually, panel, press, shows, tab } from "./support";
+import { eventually } from "./eventually";
+import { browserTest, panel, press, shows, tab } from "./support";
 
 browserTest("a live recording is followed from before its first dump to its end", async (page, stage) => {
   const jvm = await stage.jvm("", "Markup");

@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import type { Answers } from "../src/api/questions";
 
 /** Relative to viewer/, where they run. */
 export const BUILD = resolve(process.env.HEAPLAPSE_BUILD ?? "../build/sanitize");
@@ -40,9 +41,13 @@ export class Program {
     return this.read();
   }
 
+  signal(signal: NodeJS.Signals): void {
+    this.child.kill(signal);
+  }
+
   /** Its exit status. */
   async end(signal: NodeJS.Signals = "SIGTERM"): Promise<unknown> {
-    this.child.kill(signal);
+    this.signal(signal);
     return (await this.ending)[0];
   }
 }
@@ -51,10 +56,13 @@ export class Program {
 export class Stage {
   readonly folder = mkdtempSync(join(tmpdir(), "heaplapse-viewer-"));
   private readonly programs: Program[] = [];
-  private readonly options = {
-    cwd: this.folder,
-    env: { ...process.env, XDG_CONFIG_HOME: join(this.folder, "config"), XDG_CACHE_HOME: join(this.folder, "cache") },
+  /** A change holds for what is started afterwards. */
+  readonly environment: NodeJS.ProcessEnv = {
+    ...process.env,
+    XDG_CONFIG_HOME: join(this.folder, "config"),
+    XDG_CACHE_HOME: join(this.folder, "cache"),
   };
+  private readonly options = { cwd: this.folder, env: this.environment };
 
   path(name: string): string {
     return join(this.folder, name);
@@ -75,8 +83,8 @@ export class Stage {
     });
   }
 
-  json<T>(...words: string[]): T {
-    return JSON.parse(this.heaplapse(...words, "--json")) as T;
+  json<N extends keyof Answers>(question: N, ...words: string[]): Answers[N] {
+    return JSON.parse(this.heaplapse(question, ...words, "--json")) as Answers[N];
   }
 
   /** Once it is ready. It is recorded to a.lapse, on request. */

@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Locator, Page } from "playwright-core";
 import { launchBrowser } from "./browser";
+import { PATIENCE_MS } from "./eventually";
 import { Stage } from "./programs";
 
 export const MARKUP = "</script><img src=x onerror=alert(1)>";
 export const MARKUP_CLASS = MARKUP.replace("/", ".");
-const PATIENCE_MS = 90_000;
 
 const browser = launchBrowser();
 after(async () => (await browser).close());
@@ -19,7 +18,7 @@ export function browserTest(name: string, body: (page: Page, stage: Stage) => Pr
     const context = await (
       await browser
     ).newContext({ viewport: { width: 1440, height: 900 }, permissions: ["clipboard-read", "clipboard-write"] });
-    context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? PATIENCE_MS));
+    context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
@@ -37,17 +36,6 @@ export function browserTest(name: string, body: (page: Page, stage: Stage) => Pr
       assert.deepEqual(faults, []);
     }
   });
-}
-
-/** Tries until the check no longer throws. */
-export async function eventually(check: () => unknown): Promise<void> {
-  for (const end = Date.now() + Number(process.env.PATIENCE_MS ?? PATIENCE_MS); ; await sleep(50)) {
-    try {
-      return void (await check());
-    } catch (error) {
-      if (Date.now() > end) throw error;
-    }
-  }
 }
 
 export const shows = (within: Page | Locator, text: string | RegExp) => within.getByText(text).first().waitFor();

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import type { Stage } from "./programs";
-import { browserTest, eventually, panel, press, shows, tab } from "./support";
+import { eventually } from "./eventually";
+import { browserTest, panel, press, shows, tab } from "./support";
 
 const [WHITE, EMPTY, BLUE, GREEN, ORANGE, BLACK, MARK] = [
   "#ffffff",

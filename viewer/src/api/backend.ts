@@ -1,4 +1,7 @@
 // What the page needs from outside: a server answers it, or the data inside a report.
+import type { Answers, Arguments } from "./questions";
+
+export type Question = keyof Answers;
 
 export type Params = Record<string, string | undefined>;
 
@@ -35,16 +38,19 @@ export interface State {
   tiles: TileSource;
 }
 
+export interface Asking {
+  /** The version of the file. The server remembers an answer until this changes. */
+  asOf: string;
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+}
+
+/** Its promises reject with a Failure. */
 export interface Backend {
   isReport: boolean;
   eventsLeftOut: number;
   state(): Promise<State>;
-  analysis(
-    name: string,
-    params: Params,
-    onProgress: (progress: Progress) => void,
-    signal: AbortSignal,
-  ): Promise<unknown>;
+  analysis<N extends Question>(name: N, given: Arguments[N], asking: Asking): Promise<Answers[N]>;
   events(from: number): Promise<number[][]>;
   deflatedPicture(number: number): Promise<Blob>;
   command(path: string, body?: unknown): Promise<void>;
@@ -56,8 +62,4 @@ export function withQuery(path: string, params: Params): string {
   const given = Object.entries(params).filter((pair): pair is [string, string] => Boolean(pair[1]));
   const query = new URLSearchParams(given).toString();
   return query ? `${path}?${query}` : path;
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

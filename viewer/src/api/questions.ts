@@ -81,7 +81,7 @@ export interface Arguments {
     top?: string | undefined;
   };
   object: {
-    id?: string | undefined;
+    id: string;
     from?: string | undefined;
     to?: string | undefined;
     top?: string | undefined;

@@ -1,4 +1,6 @@
-import { withQuery, type Backend, type State } from "./backend";
+import { withQuery, type Backend, type Question, type State } from "./backend";
+import { Failure } from "./failure";
+import type { Answers, Arguments } from "./questions";
 
 interface ReportData {
   state: State;
@@ -16,7 +18,7 @@ function later<T>(work: () => T): Promise<T> {
 }
 
 function absent(): never {
-  throw new Error("a report does not have this; open the recording with heaplapse view");
+  throw new Failure("unanswerable", "a report does not have this; open the recording with heaplapse view");
 }
 
 export function reportFrom(json: string): Backend {
@@ -27,8 +29,8 @@ export function reportFrom(json: string): Backend {
     isReport: true,
     eventsLeftOut: data.events_left_out,
     state: () => later(() => data.state),
-    analysis: (name, params) =>
-      later(() => data.analyses[withQuery(name, { ...params, as_of: undefined })] ?? absent()),
+    analysis: <N extends Question>(name: N, given: Arguments[N]) =>
+      later(() => (data.analyses[withQuery(name, given)] ?? absent()) as Answers[N]),
     events: (from) => later(() => data.events.slice(from)),
     deflatedPicture: (number) =>
       later(() => new Blob([Uint8Array.from(atob(data.pictures[number] ?? absent()), (byte) => byte.charCodeAt(0))])),

@@ -1,11 +1,11 @@
 // Calls or constructions by class, and those of one cell by method.
-import type { Call, Calls } from "../api/calls";
+import type { Call } from "../api/questions";
 import type { ViewProps } from "../dock/registry";
 import { count, counted, splitName } from "../format";
 import { ClassLink } from "../ui/names";
 import { Await } from "../ui/notice";
 import { Matrix, type Cell } from "./matrix";
-import { busiestClasses, ScopeBar, UNTRACED, useCalls } from "./scope";
+import { busiestClasses, ScopeBar, UNTRACED, useCalls, type CountedCalls } from "./scope";
 
 export interface MatrixKind {
   constructions?: "on";
@@ -89,7 +89,7 @@ function Methods({ params, kind }: Pick<ViewProps, "params"> & { kind: MatrixKin
   );
 }
 
-function Classes({ answer, params, setParams, kind }: ViewProps & { answer: Calls; kind: MatrixKind }) {
+function Classes({ answer, params, setParams, kind }: ViewProps & { answer: CountedCalls; kind: MatrixKind }) {
   const shown = busiestClasses(answer, params.search, MOST_CLASSES);
   const cells = answer.calls
     .map((call) => ({ row: call.caller_class ?? UNTRACED, column: call.class ?? "", count: call.count }))

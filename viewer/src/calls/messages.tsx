@@ -1,13 +1,13 @@
 // What one instance received and sent, and who created it. An entry can be chosen, to light up its instances.
 import type { Params } from "../api/backend";
-import type { Call } from "../api/calls";
+import type { Call } from "../api/questions";
 import { count, splitName } from "../format";
 import { ObjectLink } from "../ui/names";
 import { Await } from "../ui/notice";
-import { UNTRACED, useCalls } from "./scope";
+import { UNTRACED, useCalls, type CallQuestion } from "./scope";
 
 /** The question whose answer has an entry's instances. */
-export type Highlight = Params;
+export type Highlight = CallQuestion;
 
 interface ListProps {
   params: Params;
@@ -24,7 +24,7 @@ function Entries({
   params,
   chosen,
   onChoose,
-}: ListProps & { title: string; question: Params; isSent?: boolean }) {
+}: ListProps & { title: string; question: CallQuestion; isSent?: boolean }) {
   const pending = useCalls(params, { ...question, by: "caller-class,caller-method,class,method", top: MOST_ENTRIES });
   const short = (name?: string | null, method?: string | null) => (name ? `${splitName(name)[1]}.${method}` : UNTRACED);
   const entry = (call: Call) => {

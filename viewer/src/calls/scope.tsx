@@ -3,31 +3,48 @@ import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Params } from "../api/backend";
-import type { Calls } from "../api/calls";
+import { withKeys, type With } from "../api/optional-keys";
+import type { Arguments, Calls } from "../api/questions";
 import type { ViewProps } from "../dock/registry";
 import { counted } from "../format";
 import { dumpCount } from "../state/session";
 import { useAnalysis, type Pending } from "../state/use-analysis";
 import { Choice, matches, Search } from "../ui/controls";
 
+export type CallQuestion = Arguments["calls"];
+export type CountedCalls = With<Calls, "calls" | "total">;
+export type CalledObjects = With<Calls, "objects">;
+
 export const UNTRACED = "(untraced code)";
 
 /** The four views move along the timeline together. */
 const lastScope = signal<Params | undefined>(undefined);
 
-export const scopeOf = ({ dump, change }: Params): Params => ({ dump, change });
+export const scopeOf = ({ dump, change }: Params) => ({ dump, change });
 
-export function useCalls<T = Calls>(params: Params, question: Params): Pending<T> {
-  const pending = useAnalysis<T>("calls", { ...scopeOf(params), ...question });
+function useInScope<K extends keyof Calls>(
+  params: Params,
+  question: CallQuestion,
+  ...keys: K[]
+): Pending<With<Calls, K>> {
+  const pending = useAnalysis("calls", { ...scopeOf(params), ...question });
   // The last picture stays while the slider moves.
-  const shown = useRef<{ question: string; answer?: T }>({ question: "" });
+  const shown = useRef<{ question: string; answer?: Calls }>({ question: "" });
   const asked = JSON.stringify(question);
   if (pending.answer || shown.current.question !== asked) shown.current = { question: asked, answer: pending.answer };
-  return { ...pending, answer: shown.current.answer };
+  return { ...pending, answer: shown.current.answer && withKeys(shown.current.answer, ...keys) };
+}
+
+export function useCalls(params: Params, question: Omit<CallQuestion, "objects">): Pending<CountedCalls> {
+  return useInScope(params, question, "calls", "total");
+}
+
+export function useCalledObjects(params: Params, question: CallQuestion): Pending<CalledObjects> {
+  return useInScope(params, { ...question, objects: "on" }, "objects");
 }
 
 /** The busiest that match the search, in the order of `classes`. */
-export function busiestClasses({ calls, classes }: Calls, search: string | undefined, most: number): string[] {
+export function busiestClasses({ calls, classes }: CountedCalls, search: string | undefined, most: number): string[] {
   const traffic = new Map<string, number>();
   for (const call of calls) {
     for (const name of [call.caller_class, call.class])

@@ -9,7 +9,8 @@ import type {
 } from "dockview";
 import { render } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import { messageOf, type Params } from "../api/backend";
+import type { Params } from "../api/backend";
+import { messageOf } from "../api/failure";
 import { Visibility } from "../state/use-analysis";
 import { IconButton } from "../ui/controls";
 import { Notice } from "../ui/notice";

@@ -1,6 +1,6 @@
 // A GC log's axis of time, in seconds, and the dumps on it.
-import type { Dump, Info } from "../api/analyses";
-import type { GcLog } from "../api/gc-log";
+import { withKeys } from "../api/optional-keys";
+import type { Dump, GcLog, Info } from "../api/questions";
 import { clockTime, count } from "../format";
 
 export type Range = [from: number, to: number];
@@ -43,7 +43,7 @@ function labelFor(log: GcLog, origin: number | undefined): Axis["label"] {
 
 /** A log that has only uptime is taken to be of the recording's JVM. */
 export function axisOf(log: GcLog, recording?: Info): Axis {
-  const { heap, pauses, concurrent, stalls } = log.chart;
+  const { heap, pauses, concurrent, stalls } = withKeys(log, "chart").chart;
   const lastEvent = Math.max(...[heap, pauses, concurrent, stalls].map((points) => points.at(-1)?.[1] ?? 0));
   const [from, to] = [log.from_s ?? 0, log.to_s ?? lastEvent + 1];
   const jvmStart = Number(recording?.properties.jvm_start_ms) || undefined;

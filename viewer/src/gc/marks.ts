@@ -1,6 +1,6 @@
 // Draws a GC log's points, and the dumps, on a plot that has only axes.
 import type uPlot from "uplot";
-import type { HeapPoint, Span } from "../api/gc-log";
+import type { HeapPoint, Span } from "../api/questions";
 import { BLUE, NEUTRAL, PURPLE } from "../ui/palette";
 import type { PlacedDump } from "./axis";
 

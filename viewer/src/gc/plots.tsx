@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
-import type { GcPoints, Span } from "../api/gc-log";
+import type { GcPoints, Span } from "../api/questions";
 import { fineDuration, size } from "../format";
 import { theme } from "../state/settings";
 import { Link } from "../ui/names";

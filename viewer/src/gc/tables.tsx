@@ -1,4 +1,4 @@
-import type { GcGroup, GcLog } from "../api/gc-log";
+import type { GcGroup, GcLog } from "../api/questions";
 import { count, fineDuration, size } from "../format";
 import { Meter } from "../ui/controls";
 

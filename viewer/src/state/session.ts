@@ -1,7 +1,8 @@
 // The state of the server and of the recording, kept up to date.
 import { computed, signal } from "@preact/signals";
-import type { Info } from "../api/analyses";
-import { messageOf, type State } from "../api/backend";
+import type { State } from "../api/backend";
+import { failureOf, messageOf, type Failure } from "../api/failure";
+import type { Info } from "../api/questions";
 import { reportFrom } from "../api/report";
 import { server } from "../api/server";
 
@@ -13,7 +14,7 @@ export const backend = embedded ? reportFrom(embedded) : server;
 
 export const state = signal<State | undefined>(undefined);
 export const info = signal<Info | undefined>(undefined);
-export const infoProblem = signal("");
+export const infoFailure = signal<Failure | undefined>(undefined);
 export const isServerLost = signal(false);
 /** Of the user's last command. */
 export const complaint = signal("");
@@ -51,13 +52,18 @@ async function refreshInfo({ file }: State): Promise<void> {
   if (file.kind !== "recording" || version === infoVersion || isReadingInfo) return;
   isReadingInfo = true;
   try {
-    const fresh = (await backend.analysis("info", { as_of: version }, () => {}, new AbortController().signal)) as Info;
+    const fresh = await backend.analysis("info", {}, { asOf: version });
     if (JSON.stringify(fresh) !== JSON.stringify(info.value)) info.value = fresh;
-    infoProblem.value = "";
+    infoFailure.value = undefined;
+    infoVersion = version;
   } catch (error) {
-    infoProblem.value = messageOf(error);
+    const failure = failureOf(error);
+    // A lost connection says nothing of the file, so the next poll asks again.
+    if (failure.code !== "unreachable" && failure.code !== "forbidden") {
+      infoFailure.value = failure;
+      infoVersion = version;
+    }
   }
-  infoVersion = version;
   isReadingInfo = false;
 }
 

@@ -1,14 +1,16 @@
 import { signal, type ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { messageOf, withQuery, type Params, type Progress } from "../api/backend";
+import { withQuery, type Progress, type Question } from "../api/backend";
+import { failureOf, type Failure } from "../api/failure";
+import type { Answers, Arguments } from "../api/questions";
 import { backend, dumpCount } from "./session";
 
 export interface Pending<T> {
   answer?: T;
   /** While it is worked out, or worked out again for a new dump. */
   progress?: Progress;
-  problem?: string;
+  failure?: Failure;
 }
 
 const STARTING: Progress = { is_waiting: false, dump: 0, dump_count: 0 };
@@ -16,23 +18,24 @@ const STARTING: Progress = { is_waiting: false, dump: 0, dump_count: 0 };
 /** An analysis waits while its panel is hidden. */
 export const Visibility = createContext<ReadonlySignal<boolean>>(signal(true));
 
-/** Runs one of heaplapse's commands. A new version lets the current run finish, and then starts another. */
-export function useAnalysis<T>(
-  name: string,
-  params: Params = {},
+/** Asks a question. A new version lets the current run finish, and then starts another. */
+export function useAnalysis<N extends Question>(
+  name: N,
+  given: Arguments[N],
   version: ReadonlySignal<number> = dumpCount,
-): Pending<T> {
+): Pending<Answers[N]> {
   const isVisible = useContext(Visibility).value;
   const finished = useRef({ key: "", asOf: -1 });
-  const key = withQuery(name, params);
-  const [result, setResult] = useState<Pending<T> & { key: string }>({ key: "" });
+  const key = withQuery(name, given);
+  const [result, setResult] = useState<Pending<Answers[N]> & { key: string }>({ key: "" });
 
   useEffect(() => {
     if (!isVisible) return undefined;
     const leaving = new AbortController();
-    const update = (change: Pending<T>) => {
+    const update = (change: Pending<Answers[N]>) => {
       if (!leaving.signal.aborted) setResult((old) => ({ ...(old.key === key && old), ...change, key }));
     };
+    const onProgress = (progress: Progress) => update({ progress });
     let isRunning = false;
     let asOf = finished.current.key === key ? finished.current.asOf : -1;
     finished.current = { key, asOf };
@@ -42,9 +45,9 @@ export function useAnalysis<T>(
       while (asOf !== version.peek() && !leaving.signal.aborted) {
         asOf = version.peek();
         await backend
-          .analysis(name, { ...params, as_of: String(asOf) }, (progress) => update({ progress }), leaving.signal)
-          .then((answer) => update({ answer: answer as T, progress: undefined, problem: undefined }))
-          .catch((error) => update({ progress: undefined, problem: messageOf(error) }));
+          .analysis(name, given, { asOf: String(asOf), onProgress, signal: leaving.signal })
+          .then((answer) => update({ answer, progress: undefined, failure: undefined }))
+          .catch((error) => update({ progress: undefined, failure: failureOf(error) }));
         if (!leaving.signal.aborted) finished.current = { key, asOf };
       }
       isRunning = false;

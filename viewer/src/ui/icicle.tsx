@@ -1,6 +1,6 @@
 // A tree of retained sizes: each box is as wide as what its object keeps alive.
 import type { VNode } from "preact";
-import type { Retainer } from "../api/analyses";
+import type { Retainer } from "../api/questions";
 import { size, splitName } from "../format";
 import { nameOf } from "./names";
 import { categoryColor } from "./palette";

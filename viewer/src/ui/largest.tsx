@@ -1,4 +1,4 @@
-import type { Retainer } from "../api/analyses";
+import { withKeys } from "../api/optional-keys";
 import { size } from "../format";
 import { useAnalysis } from "../state/use-analysis";
 import { nameOf, ObjectLink } from "./names";
@@ -6,11 +6,12 @@ import { Await } from "./notice";
 
 /** The objects that retain most, of one class or of any. */
 export function Largest({ name, dump }: { name?: string; dump?: string }) {
-  const found = useAnalysis<{ objects: Retainer[] }>("dominators", { class: name, dump, top: "12" });
+  const found = useAnalysis("dominators", { class: name, dump, top: "12" });
   return (
     <Await pending={found} what="Working out retained sizes">
-      {({ objects }) =>
-        objects.length === 0 ? (
+      {(answer) => {
+        const { objects } = withKeys(answer, "objects");
+        return objects.length === 0 ? (
           <p class="faint">This dump has none.</p>
         ) : (
           <table class="plain">
@@ -23,8 +24,8 @@ export function Largest({ name, dump }: { name?: string; dump?: string }) {
               </tr>
             ))}
           </table>
-        )
-      }
+        );
+      }}
     </Await>
   );
 }

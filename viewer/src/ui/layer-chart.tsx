@@ -1,4 +1,4 @@
-import type { Layer } from "../api/analyses";
+import type { Layer } from "../api/questions";
 import { size, splitName } from "../format";
 import { goTo } from "../state/route";
 import { backend } from "../state/session";
@@ -33,7 +33,7 @@ function byClass({ class: name, bytes }: Layer, index: number): Series {
 
 /** Live bytes through the dumps, in layers. */
 export function LayerChart({ by, onlyClass }: { by: "birth" | "class"; onlyClass?: string }) {
-  const timeline = useAnalysis<{ layers: Layer[] }>("timeline", { by, class: onlyClass });
+  const timeline = useAnalysis("timeline", { by, class: onlyClass });
   const onPick = backend.isReport || onlyClass ? undefined : (dump: number) => goTo("classes", { dump: String(dump) });
   return (
     <div class="layers">

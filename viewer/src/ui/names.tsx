@@ -1,13 +1,13 @@
 // Classes, objects, paths and stacks. A report has no pages for them, and shows them as plain text.
 import type { ComponentChildren } from "preact";
-import type { Named } from "../api/analyses";
 import type { Params } from "../api/backend";
-import type { Creator } from "../api/calls";
+import type { Creator, Retainer } from "../api/questions";
 import { splitName } from "../format";
 import { hrefTo } from "../state/route";
 import { backend } from "../state/session";
 
-export const nameOf = ({ stands_for, class: type }: Named) => (stands_for ? `class ${stands_for}` : type);
+export const nameOf = ({ stands_for, class: type }: Pick<Retainer, "class" | "stands_for">) =>
+  stands_for ? `class ${stands_for}` : type;
 
 export function Link({ to, params, children }: { to: string; params: Params; children: ComponentChildren }) {
   return backend.isReport ? <span>{children}</span> : <a href={hrefTo(to, params)}>{children}</a>;

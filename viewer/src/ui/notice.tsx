@@ -45,10 +45,10 @@ export function Await<T>({
   what: string;
   children: (answer: T) => ComponentChildren;
 }) {
-  if (pending.problem)
+  if (pending.failure)
     return (
       <Notice tone="warning" title={`${what} failed`}>
-        {sentence(pending.problem)}
+        {sentence(pending.failure.message)}
       </Notice>
     );
   if (pending.answer !== undefined) return <>{children(pending.answer)}</>;

@@ -1,4 +1,4 @@
-import type { Suspect } from "../api/analyses";
+import type { Suspect } from "../api/questions";
 import { count, counted, signedSize, size } from "../format";
 import { info } from "../state/session";
 import { Chart } from "./chart";

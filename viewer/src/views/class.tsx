@@ -1,4 +1,4 @@
-import type { ClassPath, Lifetime } from "../api/analyses";
+import { withKeys } from "../api/optional-keys";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, counted, percent, size, splitName } from "../format";
 import { dumpCount } from "../state/session";
@@ -18,7 +18,7 @@ const SHOWN = "12";
 const NONE = <p class="faint">This dump has none.</p>;
 
 function Holders({ name, dump }: Subject) {
-  const found = useAnalysis<{ paths: ClassPath[] }>("path", { class: name, dump, top: SHOWN });
+  const found = useAnalysis("path", { class: name, dump, top: SHOWN });
   return (
     <Await pending={found} what="Finding paths">
       {({ paths }) =>
@@ -32,16 +32,18 @@ function Holders({ name, dump }: Subject) {
               <th>Path from a root</th>
               <th class="number">Example</th>
             </tr>
-            {paths.map((path) => (
-              <tr>
-                <td class="number">{count(path.objects)}</td>
-                <td class="number">{size(path.bytes)}</td>
-                <td class="wide">{path.folded_path ? <FoldedPath path={path.folded_path} /> : "No strong path"}</td>
-                <td class="number">
-                  <ObjectLink id={path.example_id} dump={dump} />
-                </td>
-              </tr>
-            ))}
+            {paths
+              .map((path) => withKeys(path, "objects", "bytes", "example_id"))
+              .map((path) => (
+                <tr>
+                  <td class="number">{count(path.objects)}</td>
+                  <td class="number">{size(path.bytes)}</td>
+                  <td class="wide">{path.folded_path ? <FoldedPath path={path.folded_path} /> : "No strong path"}</td>
+                  <td class="number">
+                    <ObjectLink id={path.example_id} dump={dump} />
+                  </td>
+                </tr>
+              ))}
           </table>
         )
       }
@@ -50,7 +52,7 @@ function Holders({ name, dump }: Subject) {
 }
 
 function Survival({ name }: Subject) {
-  const found = useAnalysis<{ classes: Lifetime[] }>("lifetimes", { class: name });
+  const found = useAnalysis("lifetimes", { class: name });
   return (
     <Await pending={found} what="Following lives">
       {({ classes: [lifetime] }) =>

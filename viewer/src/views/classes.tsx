@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { ClassRow } from "../api/analyses";
+import type { ClassRow } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, percent, size } from "../format";
 import { backend } from "../state/session";
@@ -8,12 +8,6 @@ import { DumpChoice, matches, Meter, Search } from "../ui/controls";
 import { ClassLink, Name, ObjectLink } from "../ui/names";
 import { Await } from "../ui/notice";
 import { figures, Table, type Column } from "../ui/table";
-
-interface Histogram {
-  objects: number;
-  bytes: number;
-  classes: ClassRow[];
-}
 
 function columnsFor(whole: number, dump?: string): Column<ClassRow>[] {
   return [
@@ -49,7 +43,7 @@ function columnsFor(whole: number, dump?: string): Column<ClassRow>[] {
 }
 
 function Classes({ params, setParams }: ViewProps) {
-  const histogram = useAnalysis<Histogram>("histogram", { dump: params.dump });
+  const histogram = useAnalysis("histogram", { dump: params.dump });
   const all = histogram.answer;
   const rows = useMemo(
     () => all?.classes.filter((row) => matches(row.class, params.search)) ?? [],

@@ -1,7 +1,7 @@
 import { useMemo, useRef } from "preact/hooks";
-import type { Calls, CallStack } from "../api/calls";
+import type { CallStack } from "../api/questions";
 import { arrange, LABEL_HEIGHT, type Bond, type Label } from "../calls/layout";
-import { busiestClasses, ScopeBar, scopeOf, useCalls } from "../calls/scope";
+import { busiestClasses, ScopeBar, scopeOf, useCalls, type CountedCalls } from "../calls/scope";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, splitName } from "../format";
 import { hrefTo } from "../state/route";
@@ -13,7 +13,7 @@ const LETTER_WIDTH = 7.3;
 const LEAST_SIZE = [1000, 520] as const;
 
 function layOut(
-  answer: Calls,
+  answer: CountedCalls,
   names: string[],
   earlier: Map<string, Label>,
 ): { labels: Label[]; bonds: (Bond & { count: number })[] } {
@@ -57,7 +57,7 @@ function viewBoxOf(labels: Label[]): string {
   return [left, top, width, height].join(" ");
 }
 
-function Cluster({ answer, stack, params }: Pick<ViewProps, "params"> & { answer: Calls; stack?: CallStack }) {
+function Cluster({ answer, stack, params }: Pick<ViewProps, "params"> & { answer: CountedCalls; stack?: CallStack }) {
   const places = useRef(new Map<string, Label>());
   const onStack = stack?.frames.map((frame) => frame.class).reverse() ?? [];
   const names = [...new Set([...busiestClasses(answer, params.search, MOST_CLASSES), ...onStack])];

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { DiffRow, Fates } from "../api/analyses";
+import type { DiffRow } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, signedSize, size } from "../format";
 import { dumpCount, isImported } from "../state/session";
@@ -9,14 +9,12 @@ import { ClassLink, HolderLink } from "../ui/names";
 import { Await, Notice } from "../ui/notice";
 import { figures, Table, type Column } from "../ui/table";
 
-type Difference = Fates & { classes?: DiffRow[]; holders?: DiffRow[] };
-
 const nameOf = (row: DiffRow) => row.class ?? row.holder ?? "";
-const growthOf = (row: Fates) => row.born_bytes - row.died_bytes;
+const growthOf = (row: Pick<DiffRow, "born_bytes" | "died_bytes">) => row.born_bytes - row.died_bytes;
 
 function Comparison({ params, setParams }: ViewProps) {
   const { from, to, by, search, "alive-at": aliveAt } = params;
-  const difference = useAnalysis<Difference>("diff", { from, to, by, "alive-at": aliveAt });
+  const difference = useAnalysis("diff", { from, to, by, "alive-at": aliveAt });
   const all = difference.answer?.classes ?? difference.answer?.holders;
   const rows = useMemo(
     () => all?.filter((row) => row.born + row.died > 0 && matches(nameOf(row), search)) ?? [],

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
-import type { Retainer, RetainingGroup } from "../api/analyses";
 import type { Params } from "../api/backend";
+import type { Dominators, Retainer, RetainingGroup } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, percent, size } from "../format";
 import { goTo } from "../state/route";
@@ -10,13 +10,6 @@ import { branchesOf, Icicle, type Branch } from "../ui/icicle";
 import { ClassLink, Link, nameOf, ObjectLink } from "../ui/names";
 import { Await } from "../ui/notice";
 import { figures, Table, type Column } from "../ui/table";
-
-interface Dominators {
-  bytes: number;
-  objects?: Retainer[];
-  classes?: RetainingGroup[];
-  loaders?: RetainingGroup[];
-}
 
 type Row = Branch & { depth: number; isOpen: boolean };
 
@@ -127,7 +120,7 @@ function Groups({ answer, params, setParams }: ViewProps & { answer: Dominators 
 
 function DominatorView({ params, setParams }: ViewProps) {
   const { dump, under, by } = params;
-  const dominators = useAnalysis<Dominators>("dominators", { dump, under, by, top: String(LARGEST) });
+  const dominators = useAnalysis("dominators", { dump, under, by, top: String(LARGEST) });
   return (
     <>
       <div class="toolbar">

@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
-import type { GcLog } from "../api/gc-log";
+import { withKeys } from "../api/optional-keys";
+import type { GcLog } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, counted, duration, fineDuration, size } from "../format";
 import { axisOf, type Range } from "../gc/axis";
@@ -43,12 +44,13 @@ function Log({ whole, params, setParams }: ViewProps & { whole: GcLog }) {
   const isZoomed = chosen[0] < chosen[1];
   const readsAgain = isZoomed && !backend.isReport && whole.from_s !== undefined;
   const [from, to] = chosen.map((seconds) => `${Math.max(0, Math.round(seconds * 1000))}ms`);
-  const part = useAnalysis<GcLog>("gclog", readsAgain ? { from, to } : {}, logVersion);
-  const log = (!part.problem && part.answer) || whole;
+  const part = useAnalysis("gclog", readsAgain ? { from, to } : {}, logVersion);
+  const log = (!part.failure && part.answer) || whole;
+  const { chart } = withKeys(log, "chart");
   const zoom = (range?: Range) => setParams({ from: range?.[0].toFixed(3), to: range?.[1].toFixed(3) });
   const scope = !isZoomed
     ? "Drag to zoom."
-    : !readsAgain || part.problem
+    : !readsAgain || part.failure
       ? "The figures are of the whole log."
       : part.answer
         ? "The figures are of this stretch."
@@ -63,13 +65,13 @@ function Log({ whole, params, setParams }: ViewProps & { whole: GcLog }) {
         <header>
           <h2>
             Collections <small>{scope}</small>
-            {log.chart.is_merged && <small>Neighbours are merged, and their extremes kept.</small>}
+            {chart.is_merged && <small>Neighbours are merged, and their extremes kept.</small>}
           </h2>
           <button disabled={!isZoomed} onClick={() => zoom()}>
             Zoom out
           </button>
         </header>
-        <GcPlots points={log.chart} axis={axis} range={isZoomed ? chosen : axis.whole} onZoom={zoom} />
+        <GcPlots points={chart} axis={axis} range={isZoomed ? chosen : axis.whole} onZoom={zoom} />
         {dumpCount.value > 0 && axis.dumps.length === 0 && (
           <p class="faint">No dump is marked: the log is from another time, or needs the time decorator.</p>
         )}
@@ -85,7 +87,7 @@ function Log({ whole, params, setParams }: ViewProps & { whole: GcLog }) {
 }
 
 function GcView(props: ViewProps) {
-  const whole = useAnalysis<GcLog>("gclog", {}, logVersion);
+  const whole = useAnalysis("gclog", {}, logVersion);
   return (
     <div class="page">
       <Await pending={whole} what="Reading the GC log">

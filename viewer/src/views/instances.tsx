@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import type { CalledObject, CalledObjects } from "../api/calls";
+import type { CalledObject } from "../api/questions";
 import { heatColor, HeatKey } from "../calls/heat";
 import { Messages, type Highlight } from "../calls/messages";
-import { ScopeBar, useCalls } from "../calls/scope";
+import { ScopeBar, useCalledObjects, useCalls, type CalledObjects } from "../calls/scope";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, counted, splitName } from "../format";
 import { matches } from "../ui/controls";
@@ -78,8 +78,7 @@ function Lighter({
 
 function Instances(props: ViewProps) {
   const { params, setParams } = props;
-  const pending = useCalls<CalledObjects>(params, {
-    objects: "on",
+  const pending = useCalledObjects(params, {
     class: params.class,
     "per-class": params.class ? OF_ONE_CLASS : OF_EACH_CLASS,
   });

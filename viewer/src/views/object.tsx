@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Life, ObjectPath, Stage, Tie, TieChanges } from "../api/analyses";
+import { hasKeys, withKeys, type With } from "../api/optional-keys";
+import type { Life, Stage, Tie, TieChanges } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, counted, size } from "../format";
 import { dumpCount, isImported } from "../state/session";
@@ -16,39 +17,42 @@ const TIES_SHOWN = "40";
 const DUMPS_SHOWN = 12;
 
 function Paths({ id, dump }: { id: string; dump: string }) {
-  const found = useAnalysis<{ paths: ObjectPath[] }>("path", { id, dump, top: "3" });
+  const found = useAnalysis("path", { id, dump, top: "3" });
   return (
     <Await pending={found} what="Finding paths">
       {({ paths }) =>
         paths.length === 0 ? (
           <p class="faint">Only weak, soft or phantom references lead to it.</p>
         ) : (
-          paths.map(({ steps, thread }) => (
-            <table class="plain path">
-              {thread && (
-                <caption>
-                  In thread <span class="name">{thread}</span>
-                </caption>
-              )}
-              {steps.map((step) => (
-                <tr>
-                  <td>
-                    <Name name={step.through} />
-                  </td>
-                  <td>
-                    <span class="faint">→ </span>
-                    <ObjectLink id={step.id} name={nameOf(step)} dump={dump} />
-                    {step.repeats > 1 && (
-                      <span class="faint">
-                        {" "}
-                        ({step.period > 1 ? `the last ${step.period} steps` : "this step"} {count(step.repeats)} times)
-                      </span>
-                    )}
-                  </td>
-                </tr>
-              ))}
-            </table>
-          ))
+          paths
+            .map((path) => withKeys(path, "steps"))
+            .map(({ steps, thread }) => (
+              <table class="plain path">
+                {thread && (
+                  <caption>
+                    In thread <span class="name">{thread}</span>
+                  </caption>
+                )}
+                {steps.map((step) => (
+                  <tr>
+                    <td>
+                      <Name name={step.through} />
+                    </td>
+                    <td>
+                      <span class="faint">→ </span>
+                      <ObjectLink id={step.id} name={nameOf(step)} dump={dump} />
+                      {step.repeats > 1 && (
+                        <span class="faint">
+                          {" "}
+                          ({step.period > 1 ? `the last ${step.period} steps` : "this step"} {count(step.repeats)}{" "}
+                          times)
+                        </span>
+                      )}
+                    </td>
+                  </tr>
+                ))}
+              </table>
+            ))
         )
       }
     </Await>
@@ -112,9 +116,9 @@ function Contents({ stage: { value = "", fields = [] } }: { stage: Stage }) {
   );
 }
 
-function History({ id, life, until }: { id: string; life: Life; until: number }) {
+function History({ id, life, until }: { id: string; life: With<Life, "born">; until: number }) {
   const from = Math.max(life.born, until - DUMPS_SHOWN + 1);
-  const story = useAnalysis<Life>("object", { id, from: String(from), to: String(until), top: "6" });
+  const story = useAnalysis("object", { id, from: String(from), to: String(until), top: "6" });
   return (
     <Await pending={story} what="Following its life">
       {({ dumps }) => (
@@ -171,7 +175,7 @@ function History({ id, life, until }: { id: string; life: Life; until: number })
   );
 }
 
-function BriefLife({ id, life, children }: { id: string; life: Pick<Life, "class">; children: ComponentChildren }) {
+function BriefLife({ id, life, children }: { id: string; life: Life; children: ComponentChildren }) {
   return (
     <>
       <h1>
@@ -191,7 +195,7 @@ function BriefLife({ id, life, children }: { id: string; life: Pick<Life, "class
 
 function InDump({ id, dump }: { id: string; dump: number }) {
   const at = String(dump);
-  const found = useAnalysis<Life | Pick<Life, "class" | "creator">>("object", {
+  const found = useAnalysis("object", {
     id,
     from: at,
     to: at,
@@ -205,7 +209,7 @@ function InDump({ id, dump }: { id: string; dump: number }) {
             <CreatorLink creator={life.creator} />
           </Figure>
         );
-        if (!("born" in life))
+        if (!hasKeys(life, "born", "last_seen", "bytes", "allocation_stack"))
           return (
             <BriefLife id={id} life={life}>
               {creator}

@@ -1,4 +1,4 @@
-import type { Dump, Leaks } from "../api/analyses";
+import type { Dump, Leaks } from "../api/questions";
 import { registerView } from "../dock/registry";
 import { count, counted, duration, roughCount, signedSize, size } from "../format";
 import { goTo } from "../state/route";
@@ -148,7 +148,7 @@ function OneMoment() {
 
 function OverTime() {
   const all = dumps.value;
-  const leaks = useAnalysis<Leaks>("leaks");
+  const leaks = useAnalysis("leaks", {});
   const suspects = leaks.answer?.suspects ?? [];
   return (
     <div class="page">

@@ -1,4 +1,4 @@
-import type { DuplicateString, SparseCollections, Waste } from "../api/analyses";
+import type { DuplicateString, SparseCollections } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, percent, size } from "../format";
 import { useAnalysis } from "../state/use-analysis";
@@ -40,7 +40,7 @@ const collectionColumns = (dump?: string): Column<SparseCollections>[] => [
 ];
 
 function WastePage({ params: { dump, of = "strings", sort = "-Wasted" }, setParams }: ViewProps) {
-  const found = useAnalysis<Waste>("waste", { dump, top: String(ROWS_SHOWN) });
+  const found = useAnalysis("waste", { dump, top: String(ROWS_SHOWN) });
   const order = { sort, onSort: (chosen: string) => setParams({ sort: chosen }), empty: "There are none." };
   return (
     <>
