@@ -8,7 +8,7 @@
 
 enum { MOST_HEAVY = 2, MOST_REMEMBERED = 200, MOST_REMEMBERED_BYTES = 256 << 20 };
 #define ASK_WAIT (300 * MILLISECOND)
-#define FORGOTTEN_AFTER (2 * SECOND)
+#define FORGOTTEN_AFTER (1500 * MILLISECOND)
 
 typedef struct job {
     job_board *board;
@@ -47,9 +47,10 @@ void jobs_close(job_board *board) {
     array_free(&board->jobs);
 }
 
-/* With the lock held. */
+/* With the lock held. An asker may wait for any time, since the process can be suspended. */
 static bool is_wanted(job *self) {
-    self->was_dropped |= self->board->is_closing || monotonic_ns() - self->last_asked > FORGOTTEN_AFTER;
+    bool is_forgotten = self->askers == 0 && monotonic_ns() - self->last_asked > FORGOTTEN_AFTER;
+    self->was_dropped |= self->board->is_closing || is_forgotten;
     return !self->was_dropped;
 }
 
@@ -171,11 +172,10 @@ job_news jobs_ask(job_board *board, const query *wanted, const char *version) {
     pthread_mutex_lock(&board->lock);
     job *found = find_or_start(board, wanted, version);
     found->askers++;
-    found->last_asked = monotonic_ns();
-    for (uint64_t until = found->last_asked + ASK_WAIT;
-         found->stage < JOB_SUCCEEDED && monotonic_ns() < until;)
+    for (uint64_t until = monotonic_ns() + ASK_WAIT; found->stage < JOB_SUCCEEDED && monotonic_ns() < until;)
         condition_wait_until(&board->changed, &board->lock, until);
     found->askers--;
+    found->last_asked = monotonic_ns();
     job_news news = {found->stage, found->dump, .dump_count = found->dump_count};
     if (found->stage == JOB_SUCCEEDED) buffer_put(&news.text, found->answer.bytes, found->answer.size);
     if (found->stage == JOB_FAILED) news.error = found->asked.error;
