@@ -46,6 +46,8 @@ static int serve(const invocation *call, viewer *self, const char *port, const c
         say("open that in a browser. Ctrl-C ends the viewer%s",
             self->file.pid ? ", and not the recording" : "");
         sigwait(&stops, &(int){0});
+        /* A second Ctrl-C does not wait for work that is slow to stop. */
+        sigprocmask(SIG_UNBLOCK, &stops, NULL);
     }
     http_stop(&server);
     return ok ? EXIT_DONE : say_failure(&error);
