@@ -11,7 +11,6 @@
 #include <heaplapse/parser.h>
 
 #include <errno.h>
-
 #include <fcntl.h>
 #include <poll.h>
 #include <string.h>
@@ -162,6 +161,11 @@ static void start_thread(tile_feed *feed, const char *address) {
     if (address) snprintf(feed->address, sizeof feed->address, "%s", address);
     if (address) feed->requests_fd = fcntl(feed->connection, F_DUPFD_CLOEXEC, 0);
     feed->has_thread = quiet_thread_start(&feed->thread, "tiles", run_feed, feed, &error);
+    if (address && !feed->has_thread) {
+        close(feed->connection);
+        close(feed->requests_fd);
+        feed->requests_fd = -1;
+    }
     feed->phase = !feed->has_thread                  ? FEED_FAILED
                   : address && feed->pauses_at_start ? FEED_PAUSING
                                                      : FEED_RUNNING;
