@@ -1,200 +1,187 @@
 #include "analysis/leaks/leaks.h"
 
-#include "analysis/leaks/examples.h"
-#include "analysis/leaks/merging.h"
+#include "analysis/leaks/explain/circumstances.h"
+#include "analysis/leaks/explain/contents.h"
+#include "analysis/leaks/explain/examples.h"
+#include "analysis/leaks/explain/sentences.h"
+#include "analysis/leaks/explain/sharing.h"
+#include "analysis/leaks/judge/accepting.h"
+#include "analysis/leaks/judge/merging.h"
 #include "base/os/bulk.h"
-#include "base/text/pattern.h"
-#include "snapshot/columns/value_table.h"
 
-typedef struct reporter {
-    const survey *seen;
-    const pile_list *found;
-    size_t leader;
-    hl_error *error;
-} reporter;
+#include <math.h>
 
-/* The node's pile, if that is part of the current suspect. */
-static const pile *pile_at(const reporter *state, uint32_t node) {
-    uint32_t position = state->found->of_route[state->seen->last->routes[node]];
-    const pile *found = position ? &state->found->piles.items[position - 1] : NULL;
-    return found && found->merged_into == state->leader ? found : NULL;
+/* What the steps hand on to each other. */
+typedef struct inquiry {
+    holding_list found;
+    link_list links;
+    finding *findings;
+    naming names;
+} inquiry;
+
+static int faster_first(const void *left, const void *right) {
+    const suspect *a = left;
+    const suspect *b = right;
+    double a_bytes = a->grown_bytes + a->native_grown_bytes;
+    double b_bytes = b->grown_bytes + b->native_grown_bytes;
+    return a_bytes != b_bytes ? COMPARE(b_bytes, a_bytes) : COMPARE(a->position, b->position);
 }
 
-static bool is_entry(const reporter *state, uint32_t node) {
-    const pile *within = pile_at(state, node);
-    return within && state->seen->map.routes.items[state->seen->last->routes[node]].slot == within->slot;
-}
-
-/* What would be freed if its entries were let go. */
-static bool measure_retained(const reporter *state, suspect *result) {
-    const routed_dump *dump = state->seen->last;
-    bool *is_blocked = NULL;
-    path_tree rest = {0};
-    if (!BULK(is_blocked, (size_t)dump->heap->node_count + 1, state->error)) return false;
-    for (uint32_t node = 1; node <= dump->heap->node_count; node++) is_blocked[node] = is_entry(state, node);
-    bool ok = path_tree_open(&rest, dump->heap,
-                             (path_search){.facts = state->seen->facts, .blocked = is_blocked}, state->error);
-    for (uint32_t node = 1; ok && node <= dump->heap->node_count; node++) {
-        bool is_freed = is_blocked[node] || (dump->tree->parents[node] != 0 && rest.parents[node] == 0);
-        if (is_freed) result->retained_bytes += graph_size(dump->heap, node);
-    }
-    path_tree_close(&rest);
-    bulk_free(is_blocked);
-    return ok;
-}
-
-static bool count_generations(const reporter *state, suspect *result) {
-    const survey *seen = state->seen;
-    const routed_dump *dump = seen->last;
-    uint32_t first_young = survey_first_young_node(seen);
-    id_set dumps = {0};
-    for (uint32_t node = 1; node <= dump->heap->node_count; node++) {
-        if (seen->is_stale[node]) continue;
-        bool is_typical = dump->routes[node] == state->found->piles.items[state->leader].route;
-        if (is_typical && (result->example == 0 ||
-                           (node >= first_young && result->example <= seen->births.highest_ids[0]))) {
-            result->example = graph_id(dump->heap, node);
-        }
-        if (!is_entry(state, node)) continue;
-        uint32_t birth =
-            node < first_young ? seen->dumps[0] : birth_of(&seen->births, graph_id(dump->heap, node));
-        result->generations += id_set_add(&dumps, birth);
-    }
-    bool ok = !dumps.failed || fail_memory(state->error);
-    id_set_free(&dumps);
-    return ok;
-}
-
-static bool find_site(const reporter *state, suspect *result) {
-    const graph *heap = state->seen->last->heap;
-    uint32_t first_young = survey_first_young_node(state->seen);
-    id_map counts = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < heap->samples.count; i++) {
-        const graph_sample *sample = &heap->samples.items[i];
-        if (sample->node < first_young || !pile_at(state, sample->node)) continue;
-        uint64_t count = id_map_get(&counts, sample->site->number) + 1;
-        ok = id_map_put(&counts, sample->site->number, count) || fail_memory(state->error);
-        result->samples++;
-        if (count > result->site_samples) result->site = sample->site;
-        if (count > result->site_samples) result->site_samples = count;
-    }
-    id_map_free(&counts);
-    return ok;
-}
-
-static bool is_listed_holder(const suspect *result, const hop *holder) {
-    bool is_listed = holder->field == result->holder.field;
-    for (size_t i = 0; i < result->other_holders.count; i++)
-        is_listed |= holder->field == result->other_holders.items[i].field;
-    return is_listed;
-}
-
-/* A field of the JDK's is not one that the user can fix, so a field of the program's above it takes the
- * blame. */
-static const hop *blame(const survey *seen, const pile *part) {
-    const route *routes = seen->map.routes.items;
-    for (uint32_t at = part->holder; at != 0; at = route_holder(&seen->map, routes[at].parent)) {
-        const hl_class *declarer = routes[at].step.declarer;
-        if (declarer && !(seen->facts[declarer->number].traits & TRAIT_JDK)) return &routes[at].step;
-    }
-    return &routes[part->holder].step;
-}
-
-static bool sum_piles(const reporter *state, suspect *result) {
-    const route_map *map = &state->seen->map;
-    const pile *leader = &state->found->piles.items[state->leader];
-    *result = (suspect){.leader = state->leader,
-                        .holder = *blame(state->seen, leader),
-                        .is_one_buffer = leader->is_one_buffer,
-                        .is_repeating = leader->is_repeating};
-    for (size_t i = 0; i < state->found->piles.count; i++) {
-        const pile *part = &state->found->piles.items[i];
-        if (part->merged_into != state->leader) continue;
-        series_add(&result->objects, &part->objects);
-        series_add(&result->bytes, &part->bytes);
-        const hop *holder = blame(state->seen, part);
-        if (!is_listed_holder(result, holder) && !array_push(&result->other_holders, *holder)) return false;
-        /* The two ends of a linked list, or the same field of two classes of thread. */
-        const hop *named = &map->routes.items[part->route].step;
-        if (holder->field == result->holder.field &&
-            named->target == map->routes.items[leader->route].step.target) {
-            series_add(&result->entries, part->is_repeating
-                                             ? &part->entries
-                                             : &state->seen->tallies.items[part->route].objects);
+static bool gather_suspects(leak_report *report, inquiry *work, hl_error *error) {
+    for (uint32_t position = 1; position < work->found.all.count; position++) {
+        finding *each = &work->findings[position];
+        if (each->leader != position || each->judged != LEAKS) continue;
+        if (finding_is_trifle(each, &work->found, position)) {
+            each->judged = TRIFLE;
+        } else if (!array_push(&report->suspects, suspect_of(&work->names, position))) {
+            return fail_memory(error);
         }
     }
-    return route_steps(map, leader->route, &result->path) &&
-           (!leader->is_repeating ||
-            array_push(&result->path, state->seen->tallies.items[leader->route].repeated));
+    array_sort(&report->suspects, faster_first);
+    return report->suspects.count == 0 || (suspects_name(&report->suspects, &work->names, error) &&
+                                           suspects_find_contents(&report->suspects, &work->names, error) &&
+                                           suspects_find_sharing(&report->suspects, &work->names, error));
 }
 
-static bool is_asked_for(const suspect *result, const leak_query *query, size_t points) {
-    bool matches = !query->class_pattern;
-    for (size_t i = 0; !matches && i < result->path.count; i++) {
-        const hop *step = &result->path.items[i];
-        matches =
-            pattern_matches(query->class_pattern, step->mirrored ? step->mirrored->name : step->target->name);
+static int by_size_of_change(const void *left, const void *right) {
+    const holder_growth *a = left;
+    const holder_growth *b = right;
+    if ((a->judged >= TRIFLE) != (b->judged >= TRIFLE)) return a->judged >= TRIFLE ? -1 : 1;
+    double a_bytes = fabs(a->grown_bytes) + fabs(a->native_grown_bytes);
+    double b_bytes = fabs(b->grown_bytes) + fabs(b->native_grown_bytes);
+    return a_bytes != b_bytes ? COMPARE(b_bytes, a_bytes) : COMPARE(a->position, b->position);
+}
+
+static int by_growth(const void *left, const void *right) {
+    const holder_growth *a = left;
+    const holder_growth *b = right;
+    double a_bytes = a->grown_bytes + a->native_grown_bytes;
+    double b_bytes = b->grown_bytes + b->native_grown_bytes;
+    return a_bytes != b_bytes ? COMPARE(b_bytes, a_bytes) : COMPARE(a->position, b->position);
+}
+
+static bool add_holder(leak_report *report, holder_growth term) {
+    return (term.grown_bytes == 0 && term.native_grown_bytes == 0) || array_push(&report->holders, term);
+}
+
+static bool add_up(leak_report *report, const inquiry *work, hl_error *error) {
+    const survey *taken = &report->taken;
+    series garbage = survey_series(taken, 0, BYTES);
+    series native_garbage = survey_series(taken, 0, NATIVE_BYTES);
+    bool ok = add_holder(
+        report, (holder_growth){.judged = AWAITS_COLLECTION,
+                                .grown_bytes = series_change(&garbage, &taken->points),
+                                .native_grown_bytes = series_change(&native_garbage, &taken->points)});
+    for (const suspect *each = report->suspects.items;
+         ok && each < report->suspects.items + report->suspects.count; each++) {
+        ok = add_holder(report, (holder_growth){each->position, each->holder,
+                                                each->path.items[each->path.count - 1].target,
+                                                work->findings[each->position].judged, each->grown_bytes,
+                                                each->native_grown_bytes});
     }
-    return matches && series_growth(&result->bytes, points) >= query->least_bytes &&
-           series_growth(&result->objects, points) >= query->least_objects;
+    for (uint32_t position = 1; ok && position < work->found.all.count; position++) {
+        const finding *each = &work->findings[position];
+        if (each->leader != position || each->judged > TRIFLE) continue;
+        uint32_t top = work->names.tops[position];
+        ok = add_holder(report,
+                        (holder_growth){position,
+                                        survey_route(taken, blamed_for(taken, holder_of(taken, top)))->step,
+                                        survey_route(taken, what_accumulates(&work->names, top))->step.target,
+                                        each->judged, series_change(&each->bytes, &taken->points),
+                                        series_change(&each->native_bytes, &taken->points)});
+    }
+    array_sort(&report->holders, by_size_of_change);
+    if (report->holders.count > MOST_HOLDERS) report->holders.count = MOST_HOLDERS;
+    array_sort(&report->holders, by_growth);
+    return ok || fail_memory(error);
 }
 
-static void suspect_free(suspect *result) {
-    array_free(&result->path);
-    array_free(&result->other_holders);
+static void keep_suspects(leak_report *report, const finding *findings) {
+    for (size_t i = 0; i < report->suspects.count; i++) {
+        suspect *each = &report->suspects.items[i];
+        bool is_leak = findings[each->position].judged == LEAKS;
+        if (is_leak && report->found < MOST_SUSPECTS) report->suspects.items[report->found] = *each;
+        if (!is_leak || report->found >= MOST_SUSPECTS) suspect_free(each);
+        report->found += is_leak;
+    }
+    report->suspects.count = report->found < MOST_SUSPECTS ? report->found : MOST_SUSPECTS;
 }
 
-static int faster_first(const void *left, const void *right, void *points) {
-    uint64_t a = series_growth(&((const suspect *)left)->bytes, *(size_t *)points);
-    uint64_t b = series_growth(&((const suspect *)right)->bytes, *(size_t *)points);
-    return a != b ? COMPARE(b, a)
-                  : COMPARE(((const suspect *)left)->leader, ((const suspect *)right)->leader);
+static void give_verdict(leak_report *report, const inquiry *work) {
+    const survey *taken = &report->taken;
+    series heap = held_bytes(taken);
+    series buffers = {0};
+    bool has_accepted = false;
+    for (uint32_t position = 1; position < work->found.all.count; position++) {
+        const finding *each = &work->findings[position];
+        if (each->leader != position) continue;
+        has_accepted |= each->judged == IGNORED;
+        series_add(each->judged == IGNORED ? &heap : &buffers,
+                   each->judged == IGNORED ? &each->bytes : &each->native_bytes,
+                   each->judged == IGNORED ? -1 : 1);
+    }
+    const resource_course *of = report->outlook.of;
+    bool rises_outside =
+        of[METASPACE].is_rising || of[THREADS].is_rising || of[DESCRIPTORS].is_rising || of[NATIVE].is_rising;
+    bool rises =
+        rises_outside || of[HEAP].is_rising || of[DIRECT_BUFFERS].is_rising || of[MAPPED_BUFFERS].is_rising;
+    report->verdict = report->found > 0       ? VERDICT_LEAK
+                      : rises || has_accepted ? VERDICT_GROWING
+                                              : VERDICT_STEADY;
+    report->is_accepted = report->found == 0 && has_accepted && !rises_outside &&
+                          !heap_is_rising(&heap, &taken->points) && !heap_is_rising(&buffers, &taken->points);
 }
 
-static bool add_suspect(leak_report *report, const reporter *state, const leak_query *query) {
-    suspect result;
-    bool ok = sum_piles(state, &result);
-    bool is_wanted = ok && is_asked_for(&result, query, report->seen.points);
-    if (is_wanted && array_push(&report->suspects, result)) return true;
-    suspect_free(&result);
-    return (ok && !is_wanted) || fail_memory(state->error);
-}
-
-static bool investigate(const reporter *state, suspect *result) {
-    if (source_has_values(state->seen->recording) && !result->is_repeating)
-        examples_choose(result, state->seen, state->found->piles.items[state->leader].route);
-    return measure_retained(state, result) && count_generations(state, result) && find_site(state, result);
+static bool tell_suspects(leak_report *report, hl_error *error) {
+    const survey *taken = &report->taken;
+    const value_table *values = report->suspects.count > 0 && source_has_values(taken->recording)
+                                    ? snapshot_values(&report->taken.last.columns, error)
+                                    : NULL;
+    bool ok = error->status == HL_OK;
+    for (suspect *each = report->suspects.items; ok && each < report->suspects.items + report->suspects.count;
+         each++) {
+        circumstances around = {0};
+        each->severity =
+            severity_of(&report->outlook, &taken->points, each->grown_bytes, each->native_grown_bytes);
+        ok = circumstances_find(&around, each, taken, values) &&
+             suspect_put_in_words(each, &around, &report->texts) &&
+             (!values || examples_find(each, taken, values, &report->texts));
+        circumstances_free(&around);
+    }
+    return ok || fail_memory(error);
 }
 
 bool leaks_find(leak_report *report, const source *recording, const leak_query *query, hl_error *error) {
     *report = (leak_report){0};
-    pile_list found = {0};
-    bool ok = survey_take(&report->seen, recording, query->first_dump, query->last_dump, error) &&
-              piles_find(&found, &report->seen, error) && piles_merge(&found, &report->seen, error);
-    for (size_t i = 0; ok && i < found.piles.count; i++) {
-        if (found.piles.items[i].merged_into == i)
-            ok = add_suspect(report, &(reporter){&report->seen, &found, i, error}, query);
+    inquiry work = {0};
+    bool ok =
+        survey_take(&report->taken, recording, query->first_dump, query->last_dump, error) &&
+        holdings_find(&work.found, &report->taken, error) && links_find(&work.links, &work.found, error) &&
+        (work.findings = findings_judge(&work.found, &work.links, error)) &&
+        (findings_merge(work.findings, &work.found, &work.links) || fail_memory(error)) &&
+        naming_open(&work.names, &work.found, work.findings, error) && gather_suspects(report, &work, error);
+    for (const suspect *each = report->suspects.items;
+         ok && each < report->suspects.items + report->suspects.count; each++) {
+        if (is_accepted(each, query, &report->taken.points)) work.findings[each->position].judged = IGNORED;
     }
-    if (report->suspects.count > 0) {
-        qsort_r(report->suspects.items, report->suspects.count, sizeof(suspect), faster_first,
-                &report->seen.points);
+    if (ok && (ok = add_up(report, &work, error))) {
+        keep_suspects(report, work.findings);
+        report->outlook = outlook_of(&report->taken);
+        give_verdict(report, &work);
     }
-    report->found = report->suspects.count;
-    while (report->suspects.count > query->top || report->suspects.count > MOST_SUSPECTS)
-        suspect_free(&report->suspects.items[--report->suspects.count]);
-    for (size_t i = 0; ok && i < report->suspects.count; i++) {
-        suspect *each = &report->suspects.items[i];
-        ok = investigate(&(reporter){&report->seen, &found, each->leader, error}, each);
-    }
-    piles_free(&found);
-    return ok &&
-           (report->suspects.count == 0 || !source_has_values(recording) || examples_describe(report, error));
+    naming_close(&work.names);
+    bulk_free(work.findings);
+    links_free(&work.links);
+    holdings_free(&work.found);
+    return ok && tell_suspects(report, error) &&
+           (!report->outlook.of[NATIVE].is_rising || find_cleaned_classes(report->cleaned, &report->taken) ||
+            fail_memory(error));
 }
 
 void leaks_free(leak_report *report) {
     for (size_t i = 0; i < report->suspects.count; i++) suspect_free(&report->suspects.items[i]);
     array_free(&report->suspects);
+    array_free(&report->holders);
     string_store_free(&report->texts);
-    survey_free(&report->seen);
+    survey_free(&report->taken);
 }

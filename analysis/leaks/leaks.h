@@ -1,54 +1,52 @@
-/* Suspects: what grows, who holds it and where it was made. docs/leaks.md explains the rule. */
-#ifndef ANALYSIS_LEAKS_H
-#define ANALYSIS_LEAKS_H
+/* The verdict on a range of dumps: how much memory grew, who holds each part of that, and which parts are
+ * leaks. Data flows through the folders in this order: measure, attribute, judge, explain. docs/leaks.md has
+ * the reasons. */
+#ifndef ANALYSIS_LEAKS_LEAKS_H
+#define ANALYSIS_LEAKS_LEAKS_H
 
-#include "analysis/leaks/survey.h"
+#include "analysis/leaks/explain/suspect.h"
+#include "analysis/leaks/judge/outlook.h"
 
-/* Each costs a search of the last dump. */
-enum { MOST_SUSPECTS = 100 };
-enum { MOST_EXAMPLES = 5 };
+enum { MOST_SUSPECTS = 100, MOST_HOLDERS = 200, MOST_CLEANED_CLASSES = 3 };
 
+typedef enum verdict { VERDICT_STEADY, VERDICT_GROWING, VERDICT_LEAK } verdict;
+
+/* A leak that the last four leave out is accepted: it is no suspect, and still shows in the sum. */
 typedef struct leak_query {
     uint32_t first_dump;
     uint32_t last_dump;   /* at least LEAST_POINTS - 1 later */
     uint64_t least_bytes; /* of growth over the range */
     uint64_t least_objects;
     const char *class_pattern; /* for any class on the path; or null */
-    uint64_t top;
+    const char *ignored;       /* patterns for any class or field on the path; or null */
 } leak_query;
 
-typedef struct leak_example {
-    hl_id id;
-    uint32_t node;
-    uint32_t key_node; /* 0 unless it is in a map or a set */
-    const char *value;
-    const char *key;
-} leak_example;
-
-typedef struct suspect {
-    hop_list path;
-    size_t leader; /* its first pile */
+/* One term of the sum. */
+typedef struct holder_growth {
+    uint32_t position; /* of its finding, or 0 for what only weak references reach */
     hop holder;
-    ARRAY(hop) other_holders;
-    series entries; /* at each of the report's points */
-    series objects;
-    series bytes;
-    bool is_one_buffer;
-    bool is_repeating; /* its entries are further pointers to objects that it has already */
-    uint64_t retained_bytes;
-    uint32_t generations; /* the dumps in which its surviving entries were born */
-    hl_id example;
-    const hl_frame *site; /* the commonest among its young sampled objects, or null */
-    uint64_t site_samples;
-    uint64_t samples;
-    leak_example examples[MOST_EXAMPLES]; /* none without values */
-    size_t example_count;
-} suspect;
+    const hl_class *type;
+    judgement judged;
+    double grown_bytes;
+    double native_grown_bytes;
+} holder_growth;
 
+/* Young objects that have a cleaner or a finalizer, and so may own memory outside the heap. */
+typedef struct cleaned_class {
+    const hl_class *type;
+    uint64_t objects;
+} cleaned_class;
+
+/* It must not move. */
 typedef struct leak_report {
-    survey seen;
-    ARRAY(suspect) suspects; /* fastest growing first */
-    size_t found;            /* before `top` */
+    survey taken;
+    outlook outlook;
+    verdict verdict;
+    bool is_accepted;                            /* it would be steady without the accepted leaks */
+    ARRAY(holder_growth) holders;                /* the largest changes, largest growth first */
+    suspect_list suspects;                       /* fastest growing first */
+    size_t found;                                /* the suspects, with those past the limit */
+    cleaned_class cleaned[MOST_CLEANED_CLASSES]; /* the commonest, up to one with no type */
     string_store texts;
 } leak_report;
 

@@ -4,7 +4,6 @@
 
 /* Nested collections keep routes of their own down to here. */
 enum { FREE_NESTING_DEPTH = 48 };
-enum { RARE_INSTANCES = 64 };
 enum { INDEX_BITS = 20, ROOT_LABELS = 16, RECENT_TRANSITIONS = 1024 };
 
 typedef struct assigner {
@@ -14,27 +13,26 @@ typedef struct assigner {
     id_map_slot recent[RECENT_TRANSITIONS];
 } assigner;
 
-static uint32_t label_of(const assigner *state, uint32_t node) {
-    const graph *heap = state->heap;
-    uint32_t edge = state->tree->edges[node];
-    uint32_t kind = 0;
-    uint32_t index = 0;
-    if (state->tree->parents[node] != AT_START) {
-        kind = heap->kinds[edge];
-        index = kind == HL_POINTER_FIELD || kind == HL_POINTER_STATIC ? heap->indexes[edge] : 0;
-    } else if (edge != AT_CLASS) {
-        const graph_root *root = &heap->roots.items[edge];
-        kind = ROOT_LABELS + root->kind;
-        index = root->method ? root->method->number : 0;
-    }
-    return kind << INDEX_BITS | index % (1 << INDEX_BITS);
+static uint32_t pointer_label(uint32_t kind, uint32_t index) {
+    return kind << INDEX_BITS |
+           (kind == HL_POINTER_FIELD || kind == HL_POINTER_STATIC ? index % (1 << INDEX_BITS) : 0);
+}
+
+static uint32_t label_of(const hop *step) {
+    if (step->start == FROM_OBJECT) return pointer_label(step->kind, step->index);
+    if (step->start == FROM_SETTLED_CLASS) return 0;
+    return (ROOT_LABELS + step->root_kind) << INDEX_BITS |
+           (step->method ? step->method->number : 0) % (1 << INDEX_BITS);
 }
 
 /* Each class object goes by the class that it stands for, so that their statics stay apart. */
-static uint32_t target_key_of(const assigner *state, uint32_t node) {
-    const class_fact *fact = &state->map->facts[state->heap->types[node]];
-    const hl_class *mirrored = fact->traits & TRAIT_MIRROR ? graph_mirrored(state->heap, node) : NULL;
-    return mirrored ? 2 * state->map->facts[mirrored->number].namesake + 1 : 2 * fact->namesake;
+static uint32_t target_key_of(const route_map *map, const hop *step) {
+    return step->mirrored ? 2 * map->facts[step->mirrored->number].namesake + 1
+                          : 2 * map->facts[step->target->number].namesake;
+}
+
+static uint64_t transition_key(uint32_t from, uint32_t label, uint32_t target_key) {
+    return pair_key((uint64_t)from << 32 | label, target_key);
 }
 
 static uint8_t traits_of(const route_map *map, const hl_class *type) {
@@ -73,6 +71,7 @@ static uint32_t find_or_add(route_map *map, route next) {
         return next.parent;
     }
     uint32_t earlier = earlier_turn(map, &next);
+    if (earlier != 0 && (from->turns_to == 0 || earlier < from->turns_to)) from->turns_to = earlier;
     if (earlier != 0) return earlier;
     if (next.parent != 0 && (map->routes.count >= MAX_ROUTES || next.depth > MAX_ROUTE_DEPTH))
         return next.parent;
@@ -86,47 +85,43 @@ static uint32_t find_or_add(route_map *map, route next) {
     return array_push(&map->routes, next) ? number : 0;
 }
 
-static uint32_t route_of(assigner *state, uint32_t node, uint32_t parent) {
-    route_map *map = state->map;
-    uint32_t label = label_of(state, node);
-    uint32_t target_key = target_key_of(state, node);
-    uint64_t key = pair_key((uint64_t)parent << 32 | label, target_key);
+uint32_t route_known(const route_map *map, uint32_t from, const hop *step) {
+    return (uint32_t)id_map_get(&map->transitions,
+                                transition_key(from, label_of(step), target_key_of(map, step)));
+}
+
+uint32_t route_after(route_map *map, uint32_t from, const hop *step) {
+    uint32_t number = route_known(map, from, step);
+    if (number != 0) return number;
+    route next = {.parent = from,
+                  .depth = map->routes.items[from].depth + 1,
+                  .label = label_of(step),
+                  .target_key = target_key_of(map, step),
+                  .step = *step};
+    number = find_or_add(map, next);
+    bool is_kept = number == 0 || map->transitions.count >= (size_t)4 * MAX_ROUTES ||
+                   id_map_put(&map->transitions, transition_key(from, next.label, next.target_key), number);
+    return is_kept ? number : 0;
+}
+
+/* Most objects go the way of one just before them, and then need no hop. */
+static uint32_t route_of(assigner *state, uint32_t node, uint32_t from) {
+    const graph *heap = state->heap;
+    const class_fact *fact = &state->map->facts[heap->types[node]];
+    uint32_t edge = state->tree->edges[node];
+    uint64_t key =
+        from == 0 || fact->traits & TRAIT_MIRROR
+            ? 0
+            : transition_key(from, pointer_label(heap->kinds[edge], heap->indexes[edge]), 2 * fact->namesake);
     id_map_slot *recent = &state->recent[hash_mix(key) % RECENT_TRANSITIONS];
-    if (recent->key == key) return (uint32_t)recent->value;
-    uint32_t number = (uint32_t)id_map_get(&map->transitions, key);
+    if (key != 0 && recent->key == key) return (uint32_t)recent->value;
+    uint32_t number = key ? (uint32_t)id_map_get(&state->map->transitions, key) : 0;
     if (number == 0) {
-        number = find_or_add(map, (route){.parent = parent,
-                                          .depth = map->routes.items[parent].depth + 1,
-                                          .label = label,
-                                          .target_key = target_key,
-                                          .step = hop_into(state->heap, state->tree, node)});
-        if (number != 0 && map->transitions.count < (size_t)4 * MAX_ROUTES &&
-            !id_map_put(&map->transitions, key, number))
-            return 0;
+        hop step = hop_into(heap, state->tree, node);
+        number = route_after(state->map, from, &step);
     }
     *recent = (id_map_slot){key, number};
     return number;
-}
-
-static bool pin_rare_objects(route_map *map, const graph *heap, const uint32_t *routes) {
-    uint32_t *counts = calloc(source_class_count(heap->recording) + 1, sizeof *counts);
-    bool ok = counts != NULL;
-    for (uint32_t node = 1; ok && node <= heap->node_count; node++) counts[heap->types[node]]++;
-    for (uint32_t node = 1; ok && node <= heap->node_count; node++) {
-        bool is_rare = counts[heap->types[node]] <= RARE_INSTANCES &&
-                       !(map->facts[heap->types[node]].traits & TRAIT_CONTAINER);
-        if (is_rare && routes[node] != 0) ok = id_map_put(&map->pinned, graph_id(heap, node), routes[node]);
-    }
-    free(counts);
-    return ok;
-}
-
-static void apply_pins(const route_map *map, const graph *heap, const path_tree *tree, uint32_t *routes) {
-    for (size_t i = 0; i < map->pinned.capacity; i++) {
-        const id_map_slot *pin = &map->pinned.slots[i];
-        uint32_t node = pin->key ? id_index_find(&heap->index, pin->key) : 0;
-        if (node != 0 && tree->parents[node] != 0) routes[node] = (uint32_t)pin->value;
-    }
 }
 
 PREFETCHER prefetch_ahead(const assigner *state, const uint32_t *routes, uint32_t at) {
@@ -147,20 +142,17 @@ PREFETCHER prefetch_ahead(const assigner *state, const uint32_t *routes, uint32_
 
 uint32_t *routes_assign(route_map *map, const graph *heap, const path_tree *tree, hl_error *error) {
     uint32_t *routes = NULL;
-    bool is_first = map->routes.count == 0;
     assigner state = {.map = map, .heap = heap, .tree = tree};
     bool ok = BULK(routes, (size_t)heap->node_count + 1, error) &&
               (map->routes.count > 0 || array_push(&map->routes, (route){0}));
-    if (ok) apply_pins(map, heap, tree, routes);
     for (uint32_t at = 0; ok && at < tree->count; at++) {
         uint32_t node = tree->order[at];
         prefetch_ahead(&state, routes, at);
-        if (routes[node] != 0) continue;
         routes[node] =
             route_of(&state, node, tree->parents[node] == AT_START ? 0 : routes[tree->parents[node]]);
         ok = routes[node] != 0;
     }
-    if (ok && (!is_first || !map->pins_rare_objects || pin_rare_objects(map, heap, routes))) return routes;
+    if (ok) return routes;
     bulk_free(routes);
     (void)fail_memory(error);
     return NULL;
@@ -170,7 +162,6 @@ void routes_free(route_map *map) {
     array_free(&map->routes);
     id_map_free(&map->transitions);
     id_map_free(&map->slots);
-    id_map_free(&map->pinned);
 }
 
 bool route_steps(const route_map *map, uint32_t number, hop_list *steps) {

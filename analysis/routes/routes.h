@@ -14,27 +14,29 @@ typedef struct route {
     uint32_t slot; /* the first route with this parent and field: they differ only in their target's class */
     uint32_t label;
     uint32_t target_key;
+    uint32_t turns_to; /* the highest route above that its objects lead back to, as a tree's nodes do; or 0 */
     hop step;
     hop link; /* from one of its objects to the next, if it is_repeated */
 } route;
 
-/* Set `facts`, perhaps `pins_rare_objects`, and zero the rest. */
+/* Set `facts` and zero the rest. */
 typedef struct route_map {
     const class_fact *facts;
     ARRAY(route) routes;
     id_map transitions;
     id_map slots;
-
-    /* With this set, each object of a rare class keeps the route that it has in the first dump. Which of
-     * several paths to a service is shortest changes as threads come and go, and all that it holds would move
-     * with it. */
-    bool pins_rare_objects;
-    id_map pinned; /* id -> route */
 } route_map;
 
 /* The route of each node, or 0 for one without a strong path. Null on failure; free it with bulk_free. */
 uint32_t *routes_assign(route_map *map, const graph *heap, const path_tree *tree, hl_error *error);
 void routes_free(route_map *map);
+
+/* Where a step leads from a route, if some object has gone that way; otherwise 0. It reads only the step's
+ * start, its kinds, its index or method, and its target. */
+uint32_t route_known(const route_map *map, uint32_t from, const hop *step);
+
+/* The same, making a new route if need be. 0 if memory is short. */
+uint32_t route_after(route_map *map, uint32_t from, const hop *step);
 
 /* Its steps from the root. False if memory is short. */
 bool route_steps(const route_map *map, uint32_t number, hop_list *steps);

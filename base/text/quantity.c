@@ -90,8 +90,11 @@ short_text size_text(uint64_t bytes) {
 }
 
 short_text duration_text(uint64_t ns) {
-    static const unit units[] = {
-        {"ms", MILLISECOND}, {"s", SECOND}, {"min", 60 * SECOND}, {"h", 3600 * SECOND}};
+    static const unit units[] = {{"ms", MILLISECOND},
+                                 {"s", SECOND},
+                                 {"min", 60 * SECOND},
+                                 {"h", 3600 * SECOND},
+                                 {"days", 86400 * SECOND}};
     return scaled_text(ns, units, COUNT_OF(units));
 }
 

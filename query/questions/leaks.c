@@ -2,100 +2,193 @@
 #include "query/answers/parts.h"
 #include "query/query.h"
 
-/* Each suspect costs a search of the last dump, and its creator a pass over the calls. */
-enum { FIRST_SUSPECTS = 10 };
+#include <math.h>
+
+/* A suspect's creator costs a pass over the calls. */
+enum { SUSPECTS_WITH_CREATOR = 10 };
+
+#define WORD_OF(name, word) word,
+#define CHOICE_OF(name, word) "|" word
+#define WORDS(table) .words = &table(CHOICE_OF)[1]
 
 static const shape example_shape =
     SHAPE(Example, NUMBER(id), NUMBER(key_id, OPTIONAL), TEXT(key, NULLABLE), TEXT(value));
 static const shape point_shape =
     SHAPE(SuspectAtDump, NUMBER(dump), NUMBER(instances), NUMBER(objects), NUMBER(bytes));
 static const shape suspect_shape =
-    SHAPE(Suspect, TEXT(class), TEXT(holder), PATH_MEMBERS, TEXT(other_holders, LIST), NUMBER(retained_bytes),
-          NUMBER(instances), NUMBER(instances_per_dump), NUMBER(objects_per_dump), NUMBER(bytes_per_dump),
+    SHAPE(Suspect, TEXT(kind, WORDS(LEAK_KINDS)), TEXT(severity, .words = "low|medium|high"), TEXT(text),
+          TEXT(class), TEXT(holder), PATH_MEMBERS, TEXT(other_holders, LIST), NUMBER(grown_bytes),
+          NUMBER(retained_bytes), NUMBER(native_bytes), NUMBER(native_grown_bytes), NUMBER(instances),
+          NUMBER(instances_per_dump), NUMBER(objects_per_dump), NUMBER(bytes_per_dump),
           NUMBER(bytes_per_hour), FLAG(repeats), FLAG(grows_in_size), NUMBER(generations), NUMBER(example_id),
           RECORD(examples, example_shape, LIST), RECORD(creator, creator_shape, OPTIONAL),
           TEXT(allocation_stack, LIST), NUMBER(samples), NUMBER(samples_at_stack),
           RECORD(history, point_shape, LIST));
-static const shape leaks_shape =
-    SHAPE(Leaks, FLAG(truncated), FLAG(enough_dumps), NUMBER(dumps_needed), FLAG(is_sampled), NUMBER(from),
-          NUMBER(to), RECORD(suspects, suspect_shape, LIST), NUMBER(row_count));
+static const shape holder_shape =
+    SHAPE(HolderGrowth, TEXT(holder), TEXT(class, NULLABLE), TEXT(judgement, WORDS(JUDGEMENTS)),
+          NUMBER(grown_bytes), NUMBER(native_grown_bytes));
+static const shape resource_shape =
+    SHAPE(ResourceCourse, TEXT(resource, WORDS(RESOURCES)), NUMBER(first), NUMBER(last), FLAG(is_rising),
+          NUMBER(limit, OPTIONAL), NUMBER(exhausted_in_ms, OPTIONAL));
+static const shape cleaned_shape = SHAPE(CleanedClass, TEXT(class), NUMBER(objects));
+static const shape leaks_shape = SHAPE(
+    Leaks, FLAG(truncated), TEXT(verdict, .words = "leak|growing|steady|unknown"), FLAG(enough_dumps),
+    NUMBER(dumps_needed), FLAG(is_sampled), NUMBER(from), NUMBER(to), NUMBER(duration_ms),
+    NUMBER(grown_bytes), NUMBER(unexplained_bytes), FLAG(is_accepted), RECORD(holders, holder_shape, LIST),
+    RECORD(resources, resource_shape, LIST), RECORD(with_cleaners, cleaned_shape, LIST),
+    RECORD(suspects, suspect_shape, LIST), NUMBER(row_count));
 
-static void put_rates(json_t *entry, const survey *seen, const suspect *leak) {
-    uint32_t first = seen->dumps[0];
-    uint32_t last = seen->dumps[seen->points - 1];
-    double ms = (double)source_dump(seen->recording, last)->begin.time_ms -
-                (double)source_dump(seen->recording, first)->begin.time_ms;
-    double bytes = (double)series_growth(&leak->bytes, seen->points);
-    put_real(entry, "instances_per_dump",
-             (double)series_growth(&leak->entries, seen->points) / (last - first));
-    put_real(entry, "objects_per_dump", (double)series_growth(&leak->objects, seen->points) / (last - first));
-    put_real(entry, "bytes_per_dump", bytes / (last - first));
-    put_real(entry, "bytes_per_hour", ms > 0 ? bytes * 3600000 / ms : 0);
+static void put_whole(json_t *object, const char *key, double value) {
+    put_value(object, key, json_integer(llround(value)));
 }
 
-static void put_examples(json_t *rows, const survey *seen, const suspect *leak) {
+static void put_rates(json_t *entry, const points *at, const suspect *leak) {
+    double dumps = at->dumps[at->count - 1] - at->dumps[0];
+    double bytes = fmax(0, series_change(&leak->bytes, at));
+    put_real(entry, "instances_per_dump", fmax(0, series_change(&leak->entries, at)) / dumps);
+    put_real(entry, "objects_per_dump", fmax(0, series_change(&leak->objects, at)) / dumps);
+    put_real(entry, "bytes_per_dump", bytes / dumps);
+    put_real(entry, "bytes_per_hour", bytes * 3600000 / series_last(&at->ms, at));
+}
+
+static void put_examples(json_t *rows, const survey *taken, const suspect *leak) {
     for (const leak_example *each = leak->examples; each < leak->examples + leak->example_count; each++) {
         json_t *row = append_object(rows);
         put_number(row, "id", each->id);
-        if (each->key_node) put_number(row, "key_id", graph_id(seen->last->heap, each->key_node));
+        if (each->key_node) put_number(row, "key_id", graph_id(taken->last.heap, each->key_node));
         put_text(row, "key", each->key_node ? each->key : NULL);
         put_text(row, "value", each->value);
     }
 }
 
-static bool put_suspect(json_t *entry, bool with_creator, const survey *seen, const suspect *leak,
+static void put_history(json_t *rows, const points *at, const suspect *leak) {
+    for (size_t point = 0; point < at->count; point++) {
+        json_t *row = append_object(rows);
+        put_number(row, "dump", at->dumps[point]);
+        put_whole(row, "instances", leak->entries.at[point]);
+        put_whole(row, "objects", leak->objects.at[point]);
+        put_whole(row, "bytes", leak->bytes.at[point]);
+    }
+}
+
+static bool put_suspect(json_t *entry, bool with_creator, const survey *taken, const suspect *leak,
                         hl_error *error) {
     const char *type = leak->path.items[leak->path.count - 1].target->name;
+    put_text(entry, "kind", (const char *[]){LEAK_KINDS(WORD_OF)}[leak->kind]);
+    put_text(entry, "severity", (const char *[]){"low", "medium", "high"}[leak->severity]);
+    put_text(entry, "text", leak->text);
     put_text(entry, "class", type);
     put_hop(entry, "holder", &leak->holder, HOP_FULL);
-    put_path(entry, &leak->path, seen->facts);
+    put_path(entry, &leak->path, taken->facts);
     json_t *others = put_array(entry, "other_holders");
     for (size_t i = 0; i < leak->other_holders.count; i++)
         put_hop(others, NULL, &leak->other_holders.items[i], HOP_FULL);
+    put_whole(entry, "grown_bytes", leak->grown_bytes);
     put_number(entry, "retained_bytes", leak->retained_bytes);
-    put_number(entry, "instances", leak->entries.at[seen->points - 1]);
-    put_rates(entry, seen, leak);
-    put_flag(entry, "repeats", leak->is_repeating);
-    put_flag(entry, "grows_in_size", leak->is_one_buffer);
+    put_whole(entry, "native_bytes", leak->native_bytes);
+    put_whole(entry, "native_grown_bytes", leak->native_grown_bytes);
+    put_whole(entry, "instances", series_last(&leak->entries, &taken->points));
+    put_rates(entry, &taken->points, leak);
+    put_flag(entry, "repeats", leak->form == BY_REPEATS);
+    put_flag(entry, "grows_in_size", leak->form == BY_REPEATS || leak->form == BY_SIZE);
     put_number(entry, "generations", leak->generations);
-    put_number(entry, "example_id", leak->example);
-    put_examples(put_array(entry, "examples"), seen, leak);
+    put_number(entry, "example_id", leak->example_id);
+    put_examples(put_array(entry, "examples"), taken, leak);
     /* If the calls are damaged, the leak is still worth telling. */
     call_row creator = {0};
     hl_error fault = {0};
-    if (with_creator && !calls_find_creator(&creator, seen->recording, leak->example, type, &fault) &&
+    if (with_creator && !calls_find_creator(&creator, taken->recording, leak->example_id, type, &fault) &&
         fault.status != HL_DAMAGED)
         *error = fault;
-    put_creator(entry, seen->recording, &creator);
+    put_creator(entry, taken->recording, &creator);
     put_stack(entry, leak->site);
     put_number(entry, "samples", leak->samples);
     put_number(entry, "samples_at_stack", leak->site_samples);
-    json_t *history = put_array(entry, "history");
-    for (size_t point = 0; point < seen->points; point++) {
-        json_t *row = append_object(history);
-        put_number(row, "dump", seen->dumps[point]);
-        put_number(row, "instances", leak->entries.at[point]);
-        put_number(row, "objects", leak->objects.at[point]);
-        put_number(row, "bytes", leak->bytes.at[point]);
-    }
+    put_history(put_array(entry, "history"), &taken->points, leak);
     return error->status == HL_OK;
 }
 
-static bool find_suspects(query *asked, json_t *answer, uint64_t top) {
+static void put_sum(json_t *answer, const leak_report *report) {
+    double left = series_change(&report->outlook.of[HEAP].values, &report->taken.points);
+    json_t *rows = put_array(answer, "holders");
+    for (const holder_growth *each = report->holders.items;
+         each < report->holders.items + report->holders.count; each++) {
+        json_t *row = append_object(rows);
+        if (each->type && each->holder.start != FROM_SETTLED_CLASS) {
+            put_hop(row, "holder", &each->holder, HOP_FULL);
+        } else {
+            put_text(row, "holder", each->type ? "(loaded classes)" : "(weak references only)");
+        }
+        put_text(row, "class", each->type ? each->type->name : NULL);
+        put_text(row, "judgement", (const char *[]){JUDGEMENTS(WORD_OF)}[each->judged]);
+        put_whole(row, "grown_bytes", each->grown_bytes);
+        put_whole(row, "native_grown_bytes", each->native_grown_bytes);
+        left -= each->grown_bytes;
+    }
+    put_whole(answer, "unexplained_bytes", left);
+}
+
+static void put_outlook(json_t *answer, const leak_report *report) {
+    json_t *rows = put_array(answer, "resources");
+    for (resource what = HEAP; what < RESOURCE_COUNT; what++) {
+        const resource_course *each = &report->outlook.of[what];
+        if (!each->is_known) continue;
+        json_t *row = append_object(rows);
+        put_text(row, "resource", (const char *[]){RESOURCES(WORD_OF)}[what]);
+        put_whole(row, "first", each->values.at[0]);
+        put_whole(row, "last", series_last(&each->values, &report->taken.points));
+        put_flag(row, "is_rising", each->is_rising);
+        if (each->limit > 0) put_whole(row, "limit", each->limit);
+        if (each->ms_left < 0x1p53) put_whole(row, "exhausted_in_ms", each->ms_left);
+    }
+    rows = put_array(answer, "with_cleaners");
+    for (size_t i = 0; i < MOST_CLEANED_CLASSES && report->cleaned[i].type; i++) {
+        json_t *row = append_object(rows);
+        put_text(row, "class", report->cleaned[i].type->name);
+        put_number(row, "objects", report->cleaned[i].objects);
+    }
+}
+
+static bool find_leaks(query *asked, json_t *answer, uint64_t top) {
+    (void)top;
     leak_query wanted = {.least_bytes = query_number(asked, "min-bytes", 0),
                          .least_objects = query_number(asked, "min-objects", 0),
                          .class_pattern = query_text(asked, "class"),
-                         .top = top};
+                         .ignored = query_text(asked, "ignore")};
     query_range(asked, &wanted.first_dump, &wanted.last_dump);
     leak_report report;
     bool ok = leaks_find(&report, asked->recording, &wanted, &asked->error);
+    if (ok) {
+        put_text(answer, "verdict", (const char *[]){"steady", "growing", "leak"}[report.verdict]);
+        put_flag(answer, "is_accepted", report.is_accepted);
+        put_sum(answer, &report);
+        put_outlook(answer, &report);
+    }
     json_t *suspects = put_array(answer, "suspects");
     for (size_t i = 0; ok && i < report.suspects.count; i++)
-        ok = put_suspect(append_object(suspects), i < FIRST_SUSPECTS, &report.seen, &report.suspects.items[i],
-                         &asked->error);
+        ok = put_suspect(append_object(suspects), i < SUSPECTS_WITH_CREATOR, &report.taken,
+                         &report.suspects.items[i], &asked->error);
     put_number(answer, "row_count", report.found);
     leaks_free(&report);
     return ok;
+}
+
+/* What can be said without looking at any object. */
+static void put_range(json_t *answer, const source *recording, uint32_t first, uint32_t last) {
+    static const dump_summary none;
+    const dump_summary *from = first ? source_dump(recording, first) : &none;
+    const dump_summary *to = last ? source_dump(recording, last) : &none;
+    double grown = (double)to->end.counts.bytes - (double)from->end.counts.bytes;
+    put_number(answer, "from", first);
+    put_number(answer, "to", last);
+    put_whole(answer, "duration_ms", fmax(0, (double)to->begin.time_ms - (double)from->begin.time_ms));
+    put_whole(answer, "grown_bytes", grown);
+    put_whole(answer, "unexplained_bytes", grown);
+    put_flag(answer, "is_accepted", false);
+    put_array(answer, "holders");
+    put_array(answer, "resources");
+    put_array(answer, "with_cleaners");
+    put_array(answer, "suspects");
 }
 
 /* A check that looks at nothing must not pass. */
@@ -113,19 +206,15 @@ static bool answer_leaks(query *asked, json_t *answer) {
     if (source_dump_count(asked->recording) > 0 && !query_range(asked, &first, &last)) return false;
     const char *sampling = summary_property(&asked->recording->summary, "alloc");
     bool has_enough = last - first + 1 >= LEAST_POINTS;
+    put_text(answer, "verdict", "unknown");
     put_flag(answer, "enough_dumps", has_enough);
     put_number(answer, "dumps_needed", LEAST_POINTS);
     put_flag(answer, "is_sampled", *sampling && strcmp(sampling, "off") != 0);
-    put_number(answer, "from", first);
-    put_number(answer, "to", last);
-    put_array(answer, "suspects");
+    put_range(answer, asked->recording, first, last);
     const char *pattern = query_text(asked, "class");
     if (has_enough && ((pattern && query_text(asked, "check") && !names_a_class(asked, pattern)) ||
-                       !query_remember(asked, answer, 0, FIRST_SUSPECTS, find_suspects)))
+                       !query_remember(asked, answer, 0, MOST_SUSPECTS, find_leaks)))
         return false;
-    bool wants_more = number_at(answer, "row_count") > FIRST_SUSPECTS &&
-                      query_number(asked, "top", UINT64_MAX) > FIRST_SUSPECTS;
-    if (wants_more && !query_remember(asked, answer, 0, MOST_SUSPECTS, find_suspects)) return false;
     query_keep_top(asked, answer, "suspects");
     return true;
 }
@@ -140,6 +229,8 @@ const question leaks_question = {
         PARAMETER("min-bytes", TAKES_SIZE, "SIZE", "Leave out what grew by less over the whole range"),
         PARAMETER("min-objects", TAKES_COUNT, "N", "Leave out what grew by fewer objects"),
         CLASS_PARAMETER("Only suspects with such a class on their path"),
+        PARAMETER("ignore", TAKES_TEXT, "PATTERN",
+                  "Accept the growth of such a field or class; may be repeated"),
         TOP_PARAMETER("List only this many")),
     .answer_shape = &leaks_shape,
     .needs_identity = true,

@@ -14,22 +14,17 @@ class_fact *class_facts_learn(const source *recording, uint32_t settled_by_dump,
     size_t early_count = settled_by_dump ? source_classes_by(recording, settled_by_dump) : 0;
     class_fact *facts = calloc(count + 1, sizeof *facts);
     const hl_class **sorted = calloc(count + 1, sizeof *sorted);
-    id_map early_loaders = {0};
     bool ok = facts && sorted;
     for (size_t i = 0; ok && i < count; i++) {
         const hl_class *type = sorted[i] = recording->known->classes.items[i];
-        if (i < early_count) ok = id_map_put(&early_loaders, type->loader + 1, true);
         uint8_t traits = class_traits(type);
-        facts[i + 1] =
-            (class_fact){type->number, traits,
-                         traits & TRAIT_NEVER_UNLOADED || id_map_get(&early_loaders, type->loader + 1)};
+        facts[i + 1] = (class_fact){type->number, traits, traits & TRAIT_NEVER_UNLOADED || i < early_count};
     }
     if (ok) qsort(sorted, count, sizeof *sorted, by_name);
     for (size_t i = 1; ok && i < count; i++) {
         if (strcmp(sorted[i]->name, sorted[i - 1]->name) == 0)
             facts[sorted[i]->number].namesake = facts[sorted[i - 1]->number].namesake;
     }
-    id_map_free(&early_loaders);
     free(sorted);
     if (ok) return facts;
     free(facts);

@@ -11,7 +11,7 @@ typedef struct class_fact {
     bool is_settled; /* its statics count as roots */
 } class_fact;
 
-/* Classes that are never unloaded are settled. So are those of any loader that had one by `settled_by_dump`,
+/* Classes that are never unloaded are settled. So are those that were defined by `settled_by_dump`,
  * unless that is 0. Null on failure; free it with free. */
 class_fact *class_facts_learn(const source *recording, uint32_t settled_by_dump, hl_error *error);
 

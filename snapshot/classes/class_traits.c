@@ -41,13 +41,16 @@ static bool is_library_container(const char *name) {
                   "Hashtable", "Properties", "Collections", "Multi");
 }
 
-static bool is_container(const hl_class *type) {
-    /* A program's own subclass of a collection, as for an LRU cache, is a collection still. */
+/* A program's own subclass of a collection, as for an LRU cache, is a collection still. Only a library's
+ * names are read, so a program may call its classes what it likes. */
+static unsigned container_traits(const hl_class *type) {
+    unsigned traits = 0;
     for (int depth = 0; type && depth < MAX_ANCESTORS; depth++, type = type->superclass) {
-        if (is_library_container(type->name) && !text_starts_with(type->name, "java.util.Abstract"))
-            return true;
+        if (!is_library_container(type->name) || text_starts_with(type->name, "java.util.Abstract")) continue;
+        traits |= TRAIT_CONTAINER;
+        if (ANY_OF(text_ends_with, type->name, "Entry", "Node")) traits |= TRAIT_ENTRY;
     }
-    return false;
+    return traits;
 }
 
 bool is_jdk_name(const char *name) {
@@ -60,8 +63,8 @@ uint8_t class_traits(const hl_class *type) {
     unsigned traits = 0;
     if (kind > HL_REFERENCE_ARRAY) traits |= TRAIT_PRIMITIVE_ARRAY | TRAIT_JDK;
     if (is_jdk_name(name)) traits |= TRAIT_JDK;
-    if (kind == HL_REFERENCE_ARRAY || (kind == HL_SCALAR && is_container(type))) traits |= TRAIT_CONTAINER;
-    if (ANY_OF(text_ends_with, name, "Entry", "Node")) traits |= TRAIT_ENTRY;
+    if (kind == HL_REFERENCE_ARRAY) traits |= TRAIT_CONTAINER;
+    if (kind == HL_SCALAR) traits |= container_traits(type);
     if (class_descends_from(type, "java.lang.ref.Reference")) traits |= TRAIT_REFERENCE;
     if (class_descends_from(type, "java.lang.ClassLoader")) traits |= TRAIT_LOADER;
     if (strcmp(name, "java.lang.Class") == 0) traits |= TRAIT_MIRROR;

@@ -18,16 +18,16 @@ static inline void reach(growing_tree *tree, uint32_t node, uint32_t parent, uin
     tree->order[tree->count++] = node;
 }
 
-/* References that have been cleared, and whose own pointers wait until nothing else leads anywhere. */
+typedef ARRAY(uint32_t) node_list;
+
+/* Nodes whose pointers wait until nothing else leads anywhere. */
 typedef struct postponed {
     const class_fact *facts;
-    id_set with_referent;
-    ARRAY(uint32_t) nodes;
+    node_list nodes;
 } postponed;
 
 static inline bool postpone(postponed *later, const graph *heap, uint32_t node) {
-    return later->facts[heap->types[node]].traits & TRAIT_REFERENCE &&
-           !id_set_has(&later->with_referent, node) && array_push(&later->nodes, node);
+    return later->facts[heap->types[node]].traits & TRAIT_REFERENCE && array_push(&later->nodes, node);
 }
 
 static inline void leave(growing_tree *tree, const graph *heap, uint32_t node) {
@@ -37,8 +37,7 @@ static inline void leave(growing_tree *tree, const graph *heap, uint32_t node) {
     reach(tree, graph_class_link(heap, node), node, 0);
 }
 
-static void spread(growing_tree *tree, const graph *heap, const bool *blocked, postponed *later,
-                   uint32_t from) {
+static void spread(growing_tree *tree, const graph *heap, postponed *later, uint32_t from) {
     enum { LOOK_AHEAD = 16 };
     for (uint32_t at = from; at < tree->count; at++) {
         if (at + 2 * LOOK_AHEAD < tree->count) {
@@ -51,7 +50,7 @@ static void spread(growing_tree *tree, const graph *heap, const bool *blocked, p
             }
         }
         uint32_t node = tree->order[at];
-        if (!(blocked && blocked[node]) && !(later && postpone(later, heap, node))) leave(tree, heap, node);
+        if (!(later && postpone(later, heap, node))) leave(tree, heap, node);
     }
 }
 
@@ -67,24 +66,26 @@ static void reach_roots(growing_tree *tree, const graph *heap, int turn) {
     }
 }
 
-static void spread_steadily(growing_tree *tree, const graph *heap, path_search search) {
-    postponed later = {.facts = search.facts};
-    for (size_t i = 0; i < heap->weak_pointers.count; i++) {
-        if (heap->weak_pointers.items[i].strength != HL_STRONG)
-            id_set_add(&later.with_referent, heap->weak_pointers.items[i].from);
+/* The settled classes come first in the tree's order. */
+static void spread_steadily(growing_tree *tree, const graph *heap, const class_fact *facts,
+                            uint32_t classes) {
+    postponed later = {.facts = facts};
+    for (uint32_t at = 0; at < classes; at++) {
+        EACH_EDGE(edge, heap, tree->order[at]) {
+            if (heap->kinds[edge] == HL_POINTER_STATIC)
+                reach(tree, graph_target(heap, edge), tree->order[at], edge);
+        }
     }
-    spread(tree, heap, search.blocked, &later, 0);
+    spread(tree, heap, &later, classes);
     uint32_t done = tree->count;
+    for (uint32_t at = 0; at < classes; at++) leave(tree, heap, tree->order[at]);
     for (size_t i = 0; i < later.nodes.count; i++) leave(tree, heap, later.nodes.items[i]);
-    spread(tree, heap, search.blocked, NULL, done);
+    spread(tree, heap, NULL, done);
     done = tree->count;
     reach_roots(tree, heap, 2);
-    spread(tree, heap, search.blocked, NULL, done);
-    id_set_free(&later.with_referent);
+    spread(tree, heap, NULL, done);
     array_free(&later.nodes);
 }
-
-typedef ARRAY(uint32_t) node_list;
 
 static bool grow(growing_tree *tree, const graph *heap, path_search search, const node_list *settled,
                  hl_error *error) {
@@ -92,13 +93,14 @@ static bool grow(growing_tree *tree, const graph *heap, path_search search, cons
     BULK(tree->edges, (size_t)heap->node_count + 1, error);
     if (!BULK(tree->order, (size_t)heap->node_count + 1, error)) return false;
     for (size_t i = 0; i < settled->count; i++) reach(tree, settled->items[i], AT_START, AT_CLASS);
+    uint32_t classes = tree->count;
     reach_roots(tree, heap, 0);
     reach_roots(tree, heap, 1);
     if (search.is_steady) {
-        spread_steadily(tree, heap, search);
+        spread_steadily(tree, heap, search.facts, classes);
     } else {
         reach_roots(tree, heap, 2);
-        spread(tree, heap, search.blocked, NULL, 0);
+        spread(tree, heap, NULL, 0);
     }
     return true;
 }
@@ -118,7 +120,7 @@ bool path_tree_open(path_tree *tree, const graph *heap, path_search search, hl_e
         hash_bytes((hash128){search.is_steady, 0}, settled.items, settled.count * sizeof *settled.items);
     column *columns = tree->set.columns;
     if (source_goes_on(heap->recording, heap->dump, error) &&
-        (search.blocked || !graph_load_derived(heap, &tree->set, "paths", variant))) {
+        !graph_load_derived(heap, &tree->set, "paths", variant)) {
         growing_tree grown = {0};
         bool ok = grow(&grown, heap, search, &settled, error);
         columns[TREE_PARENTS] = COLUMN(grown.parents, heap->node_count + 1);

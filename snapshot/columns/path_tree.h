@@ -20,11 +20,11 @@ typedef struct path_tree {
 
 typedef struct path_search {
     const class_fact *facts;
-    bool is_steady;      /* cleared references, and then locals, lead only to what nothing else holds */
-    const bool *blocked; /* by node, or null: these are reached, and lead nowhere */
+    bool is_steady; /* references and a class's pointers other than its statics, and then locals, lead only to
+                       what nothing else holds */
 } path_search;
 
-/* One with blocked nodes is not kept in the cache. Close it either way. */
+/* Close it either way. */
 bool path_tree_open(path_tree *tree, const graph *heap, path_search search, hl_error *error);
 void path_tree_close(path_tree *tree);
 

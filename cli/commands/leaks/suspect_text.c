@@ -1,7 +1,7 @@
-#include "cli/output/answer_text.h"
+#include "cli/commands/leaks/leaks_text.h"
 #include "snapshot/classes/class_traits.h"
 
-enum { EXIT_LEAK = 3, FRAMES_IN_TEXT = 8 };
+enum { FRAMES_IN_TEXT = 8 };
 
 /* At least as far as the program's own code. */
 static size_t frames_to_show(const json_t *leak) {
@@ -29,14 +29,19 @@ static void print_growth(const json_t *leak) {
     }
 }
 
-static void print_suspect(size_t rank, const json_t *leak, bool is_sampled) {
+void print_suspect(size_t rank, const json_t *leak, bool is_sampled) {
     print_line("%zu. %s", rank, text_at(leak, "folded_path"));
+    print_paragraph("   ", text_at(leak, "text"));
+    print_line("   Severity      %s", text_at(leak, "severity"));
     print_growth(leak);
     print_line("   Held by       %s", text_at(leak, "holder"));
     EACH_ROW(other, leak, "other_holders") print_line("   Also through  %s", json_string_value(other));
     print_line("   Growth        %s a dump, %s an hour", size_at(leak, "bytes_per_dump").text,
                size_at(leak, "bytes_per_hour").text);
     print_line("   Retains       %s", size_at(leak, "retained_bytes").text);
+    if (number_at(leak, "native_bytes") > 0)
+        print_line("   Native        %s outside the heap, %s over the range",
+                   size_at(leak, "native_bytes").text, change_text(real_at(leak, "native_grown_bytes")).text);
     print_line("   Example       object %" PRIu64, number_at(leak, "example_id"));
     EACH_ROW(example, leak, "examples") {
         bool has_key = has_member(example, "key") && number_at(example, "key_id") != number_at(example, "id");
@@ -51,45 +56,3 @@ static void print_suspect(size_t rank, const json_t *leak, bool is_sampled) {
                    number_at(leak, "samples_at_stack"), samples, plural(samples));
     print_stack("     ", leak, frames_to_show(leak));
 }
-
-static void print(const invocation *call, const json_t *answer) {
-    (void)call;
-    uint64_t found = number_at(answer, "row_count");
-    if (!flag_at(answer, "enough_dumps")) return;
-    if (found == 0) {
-        print_line("No leak: nothing grew steadily over dumps %" PRIu64 " to %" PRIu64
-                   ". heaplapse diff shows what grew at all.",
-                   number_at(answer, "from"), number_at(answer, "to"));
-        return;
-    }
-    print_line("%" PRIu64 " suspect%s in dumps %" PRIu64 " to %" PRIu64, found, plural(found),
-               number_at(answer, "from"), number_at(answer, "to"));
-    EACH_ROW(leak, answer, "suspects") {
-        putchar('\n');
-        print_suspect(leak_position + 1, leak, flag_at(answer, "is_sampled"));
-    }
-    print_rows_left(found, rows_at(answer, "suspects"));
-    if (flag_at(answer, "is_sampled")) return;
-    putchar('\n');
-    print_line("Record with --alloc 512k to see where they are made, on JDK 11 or later.");
-}
-
-/* A check that could not look must not pass. */
-static int conclude(const invocation *call, const json_t *answer) {
-    bool checks = flag_value(call, "check");
-    if (flag_at(answer, "enough_dumps"))
-        return checks && number_at(answer, "row_count") > 0 ? EXIT_LEAK : EXIT_DONE;
-    uint64_t count = number_at(answer, "to") ? number_at(answer, "to") - number_at(answer, "from") + 1 : 0;
-    (flag_value(call, "json") ? say : print_line)("Too few dumps to tell a leak from a warm-up: %" PRIu64
-                                                  " of the %" PRIu64
-                                                  " needed. Record for longer, or with a shorter interval.",
-                                                  count, number_at(answer, "dumps_needed"));
-    return checks ? EXIT_FAILED : EXIT_DONE;
-}
-
-command leaks_command = {.question = &leaks_question,
-                         .examples = "  heaplapse leaks app.lapse\n"
-                                     "  heaplapse leaks app.lapse --from warmed-up --check --min-bytes 1m\n",
-                         .print = print,
-                         .rows_in_text = "10",
-                         .conclude = conclude};

@@ -1,0 +1,163 @@
+#include "analysis/leaks/explain/circumstances.h"
+
+#include "analysis/leaks/explain/loaders.h"
+#include "analysis/leaks/explain/threads.h"
+#include "analysis/leaks/measure/waiting.h"
+#include "base/text/text.h"
+
+/* What lies on the example's own path. */
+typedef struct trail {
+    const graph_root *root; /* null for a class */
+    uint32_t reference;     /* the nearest to the example that was born in the range */
+    uint32_t local_entry;   /* of a thread's map */
+    uint32_t local_thread;
+} trail;
+
+static trail trail_of(const survey *taken, uint32_t node) {
+    const routed_dump *last = &taken->last;
+    trail found = {0};
+    for (; node != 0 && node != AT_START; node = last->tree->parents[node]) {
+        bool is_reference = taken->facts[last->heap->types[node]].traits & TRAIT_REFERENCE;
+        if (is_reference && found.reference == 0 && taken->births[node] != 0) found.reference = node;
+        if (is_reference &&
+            strcmp(graph_type(last->heap, node)->name, "java.lang.ThreadLocal$ThreadLocalMap$Entry") == 0)
+            found.local_entry = node;
+        if (found.local_entry != 0 && found.local_thread == 0 &&
+            class_descends_from(graph_type(last->heap, node), "java.lang.Thread"))
+            found.local_thread = node;
+        if (last->tree->parents[node] == AT_START && last->tree->edges[node] != AT_CLASS)
+            found.root = &last->heap->roots.items[last->tree->edges[node]];
+    }
+    return found;
+}
+
+static bool holds_its_referent(const survey *taken, uint32_t reference) {
+    enum { MOST_STEPS = 64 };
+    uint32_t node = referent_of(taken->last.heap, reference);
+    for (int steps = 0; steps < MOST_STEPS && node != 0 && node != AT_START && node != reference; steps++)
+        node = taken->last.tree->parents[node];
+    return node == reference;
+}
+
+static bool is_cleaner(const hl_class *type) {
+    return class_descends_from(type, "jdk.internal.ref.PhantomCleanable") ||
+           class_descends_from(type, "jdk.internal.ref.Cleaner") ||
+           class_descends_from(type, "sun.misc.Cleaner");
+}
+
+static bool is_finalizer(const hl_class *type) {
+    return strcmp(type->name, "java.lang.ref.Finalizer") == 0;
+}
+
+static leak_kind kind_of(const suspect *leak, const survey *taken, const trail *way) {
+    const graph *heap = taken->last.heap;
+    const hop *end = &leak->path.items[leak->path.count - 1];
+    const hop *top = &survey_route(taken, leak->top)->step;
+    if (end->mirrored && leak->form != BY_REPEATS) return KIND_CLASSES;
+    if (taken->facts[end->target->number].traits & TRAIT_LOADER) return KIND_LOADERS;
+    if ((top->start == FROM_ROOT && top->root_kind == HL_ROOT_THREAD) ||
+        class_descends_from(end->target, "java.lang.BaseVirtualThread"))
+        return KIND_THREADS;
+    if (way->local_entry != 0) return KIND_THREAD_LOCAL;
+    if (way->reference != 0) {
+        const hl_class *type = graph_type(heap, way->reference);
+        if (holds_its_referent(taken, way->reference)) return KIND_SELF_HELD_REFERENTS;
+        uint32_t referent = referent_of(heap, way->reference);
+        if (referent == 0 || !survey_holds(taken, referent))
+            return is_finalizer(type) ? KIND_FINALIZERS
+                   : is_cleaner(type) ? KIND_CLEANERS
+                                      : KIND_CLEARED_REFERENCES;
+    }
+    if (leak->holder.start == FROM_ROOT)
+        return leak->holder.root_kind == HL_ROOT_JNI_GLOBAL ? KIND_JNI_REFERENCES : KIND_LOCAL;
+    if (leak->native_grown_bytes > leak->grown_bytes) return KIND_NATIVE_BUFFERS;
+    if (leak->form == BY_SIZE) return KIND_ARRAY;
+    if (leak->form == BY_REPEATS) return KIND_REPEATS;
+    if (leak->form == BY_BACKLOG) return KIND_BACKLOG;
+    return end->is_repeated && leak->route == leak->top ? KIND_CHAIN : KIND_COLLECTION;
+}
+
+static void put_thread_local(circumstances *around, const survey *taken, const trail *way) {
+    const routed_dump *last = &taken->last;
+    uint32_t key = referent_of(last->heap, way->local_entry);
+    hl_id thread = way->local_thread ? graph_id(last->heap, way->local_thread) : 0;
+    put_thread_names(&around->thread, taken, thread);
+    put_thread_method(&around->method, taken, thread);
+    around->holds_its_referent = holds_its_referent(taken, way->local_entry);
+    if (!survey_holds(taken, key)) return;
+    hop step = hop_into(last->heap, last->tree, key);
+    hop_put(&around->key,
+            hop_is_internal(&step, taken->facts)
+                ? &survey_route(taken, route_holder(&taken->map, last->routes[key]))->step
+                : &step,
+            HOP_FULL);
+}
+
+bool circumstances_find(circumstances *around, const suspect *leak, const survey *taken,
+                        const value_table *values) {
+    const graph *heap = taken->last.heap;
+    trail way = trail_of(taken, leak->example);
+    around->kind = kind_of(leak, taken, &way);
+    around->is_emptied =
+        survey_traits(taken, leak->route) & TRAIT_ENTRY &&
+        taken->facts[leak->path.items[leak->path.count - 1].target->number].traits & TRAIT_CONTAINER;
+    hl_id thread = 0;
+    switch (around->kind) {
+    case KIND_THREADS:
+        put_thread_names(&around->thread, taken, leak->example_id);
+        put_thread_method(&around->method, taken, leak->example_id);
+        break;
+    case KIND_THREAD_LOCAL: put_thread_local(around, taken, &way); break;
+    case KIND_LOCAL:
+        buffer_put_string(&around->thread, graph_thread_name(heap, way.root ? way.root->thread : 0));
+        break;
+    case KIND_FINALIZERS:
+    case KIND_CLEANERS:
+        thread = thread_that_runs(taken, way.reference);
+        buffer_put_string(&around->thread, graph_thread_name(heap, thread));
+        put_thread_method(&around->method, taken, thread);
+        break;
+    case KIND_CLASSES:
+    case KIND_LOADERS:
+        put_loader(&around->loader, leak, taken, values);
+        put_pin(&around->pin, leak, taken);
+        break;
+    case KIND_SELF_HELD_REFERENTS: around->is_of_cleaner = is_cleaner(graph_type(heap, way.reference)); break;
+    default: break;
+    }
+    return !(around->thread.failed || around->method.failed || around->key.failed || around->loader.failed ||
+             around->pin.failed);
+}
+
+void circumstances_free(circumstances *around) {
+    buffer_free(&around->thread);
+    buffer_free(&around->method);
+    buffer_free(&around->key);
+    buffer_free(&around->loader);
+    buffer_free(&around->pin);
+}
+
+bool find_cleaned_classes(cleaned_class *commonest, const survey *taken) {
+    enum { LEAST_OBJECTS = 20 };
+    const graph *heap = taken->last.heap;
+    uint32_t classes = source_class_count(taken->recording);
+    uint64_t *counts = calloc((size_t)classes + 1, sizeof *counts);
+    for (size_t i = 0; counts && i < heap->weak_pointers.count; i++) {
+        const graph_pointer *each = &heap->weak_pointers.items[i];
+        counts[heap->types[each->to]] +=
+            (each->strength == HL_PHANTOM || each->strength == HL_FINAL) && taken->births[each->from] != 0;
+    }
+    for (size_t rank = 0; counts && rank < MOST_CLEANED_CLASSES; rank++) {
+        uint32_t best = 0;
+        for (uint32_t number = 1; number <= classes; number++) {
+            if (counts[number] >= LEAST_OBJECTS && counts[number] > counts[best] &&
+                !class_descends_from(source_class(taken->recording, number), "java.nio.Buffer"))
+                best = number;
+        }
+        if (best != 0) commonest[rank] = (cleaned_class){source_class(taken->recording, best), counts[best]};
+        counts[best] = 0;
+    }
+    bool ok = counts;
+    free(counts);
+    return ok;
+}

@@ -1,0 +1,85 @@
+#include "analysis/leaks/explain/threads.h"
+
+#include "base/text/text.h"
+
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+/* A bit for each run of digits in which they differ; 0 if they differ in anything else. */
+static uint64_t differing_numbers(const char *one, const char *other) {
+    uint64_t differing = 0;
+    for (uint64_t bit = 1; *one || *other; bit <<= 1) {
+        size_t letters = strcspn(one, DIGITS);
+        if (strcspn(other, DIGITS) != letters || strncmp(one, other, letters) != 0) return 0;
+        one += letters;
+        other += letters;
+        size_t digits = strspn(one, DIGITS);
+        if (strspn(other, DIGITS) != digits || strncmp(one, other, digits) != 0) differing |= bit;
+        one += digits;
+        other += strspn(other, DIGITS);
+    }
+    return differing;
+}
+
+void put_thread_names(buffer *out, const survey *taken, hl_id thread) {
+    const graph *heap = taken->last.heap;
+    const char *name = graph_thread_name(heap, thread);
+    uint64_t differing = 0;
+    for (size_t i = 0; i < heap->threads.count; i++)
+        differing |= differing_numbers(name, heap->threads.items[i].name);
+    for (uint64_t bit = 1; *name; bit <<= 1) {
+        size_t letters = strcspn(name, DIGITS);
+        size_t digits = strspn(name + letters, DIGITS);
+        buffer_put(out, name, differing & bit ? letters : letters + digits);
+        if (differing & bit) buffer_put_byte(out, '*');
+        name += letters + digits;
+    }
+}
+
+static int interest_of(const hl_method *method) {
+    const char *name = method->owner->name;
+    if (!is_jdk_name(name)) return 3;
+    bool only_waits = text_starts_with(name, "java.util.concurrent.locks.") || strstr(name, "Queue") ||
+                      strstr(name, "Unsafe") || strcmp(name, "java.lang.Object") == 0 ||
+                      strcmp(name, "java.lang.Thread") == 0;
+    return only_waits ? 1 : 2;
+}
+
+void put_thread_method(buffer *out, const survey *taken, hl_id thread) {
+    const graph *heap = taken->last.heap;
+    const graph_root *best = NULL;
+    for (const graph_root *each = heap->roots.items; each < heap->roots.items + heap->roots.count; each++) {
+        if (each->thread != thread || !each->method) continue;
+        int lead = best ? interest_of(each->method) - interest_of(best->method) : 1;
+        if (lead > 0 || (lead == 0 && each->depth < best->depth)) best = each;
+    }
+    if (!best) return;
+    buffer_put_string(out, best->method->owner->name);
+    buffer_put_byte(out, '.');
+    buffer_put_string(out, best->method->name);
+}
+
+/* It is at work on a reference of the same class. */
+hl_id thread_that_runs(const survey *taken, uint32_t reference) {
+    const graph *heap = taken->last.heap;
+    for (const graph_root *each = heap->roots.items; each < heap->roots.items + heap->roots.count; each++) {
+        bool runs_them = each->method && (text_starts_with(each->method->owner->name, "java.lang.ref.") ||
+                                          text_starts_with(each->method->owner->name, "jdk.internal.ref.") ||
+                                          strcmp(each->method->owner->name, "sun.misc.Cleaner") == 0);
+        if (runs_them && heap->types[each->node] == heap->types[reference]) return each->thread;
+    }
+    const char *usual =
+        strcmp(graph_type(heap, reference)->name, "java.lang.ref.Finalizer") == 0 ? "Finalizer" : NULL;
+    for (size_t i = 0; i < heap->threads.count; i++) {
+        hl_id id = heap->threads.items[i].object;
+        uint32_t task = graph_field_target(heap, id_index_find(&heap->index, id), "target");
+        uint32_t holder = graph_field_target(heap, id_index_find(&heap->index, id), "holder");
+        if (task == 0) task = graph_field_target(heap, holder, "task");
+        uint32_t list = graph_field_target(heap, reference, "list");
+        bool has_its_list = list != 0 && (graph_field_target(heap, task, "phantomCleanableList") == list ||
+                                          graph_field_target(heap, task, "activeList") == list);
+        if (usual ? strcmp(heap->threads.items[i].name, usual) == 0 : has_its_list) return id;
+    }
+    return 0;
+}

@@ -1,0 +1,39 @@
+#include "analysis/leaks/judge/accepting.h"
+
+#include "base/text/pattern.h"
+
+#include <string.h>
+
+static const char *target_name(const hop *step) {
+    return step->mirrored ? step->mirrored->name : step->target->name;
+}
+
+/* By its field or method, with its package or without, or by a class at either end. */
+static bool is_named(const char *patterns, const hop *step) {
+    bool matches = patterns_choose(patterns, target_name(step)) ||
+                   patterns_choose(patterns, short_class_name(target_name(step)));
+    for (hop_style style = HOP_FULL; !matches && style <= HOP_SHORT; style += HOP_SHORT) {
+        buffer text = {0};
+        hop once = *step;
+        once.is_repeated = false;
+        hop_put(&text, &once, style);
+        const char *name = buffer_string(&text);
+        matches = patterns_choose(patterns, step->method ? name + strlen("local in ") : name);
+        buffer_free(&text);
+    }
+    return matches;
+}
+
+bool is_accepted(const suspect *leak, const leak_query *query, const points *at) {
+    bool has_class = !query->class_pattern;
+    bool is_ignored = false;
+    for (const hop *step = leak->path.items; step < leak->path.items + leak->path.count; step++) {
+        has_class = has_class || pattern_matches(query->class_pattern, target_name(step));
+        is_ignored |= query->ignored && is_named(query->ignored, step);
+    }
+    for (size_t i = 0; query->ignored && i < leak->other_holders.count; i++)
+        is_ignored |= is_named(query->ignored, &leak->other_holders.items[i]);
+    double bytes = series_change(&leak->bytes, at) + leak->native_grown_bytes;
+    return is_ignored || !has_class || (query->least_bytes > 0 && bytes < (double)query->least_bytes) ||
+           (query->least_objects > 0 && series_change(&leak->objects, at) < (double)query->least_objects);
+}

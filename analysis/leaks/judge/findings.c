@@ -1,0 +1,239 @@
+#include "analysis/leaks/judge/findings.h"
+
+#include "analysis/leaks/judge/class_loading.h"
+#include "analysis/leaks/judge/trend.h"
+#include "base/os/bulk.h"
+
+#include <math.h>
+
+/* A leak that reaches none of these is a trifle. */
+enum {
+    NOTICEABLE_BYTES = 16 << 10,
+    NOTICEABLE_ENTRIES = 100,
+    NOTICEABLE_LOADERS = 3,
+    NOTICEABLE_THREADS = 5
+};
+
+/* In a small heap, this many entries will do if they are this share of it. */
+enum { FEW_ENTRIES = 20, SHARE_OF_HEAP = 2000 };
+
+/* What growth must reach where no old object vouches for it. */
+enum { NOTICEABLE_TURNOVER_BYTES = 64 << 10 };
+
+enum { SMALL_ARRAY_BYTES = (4 << 10) + 32 };
+
+typedef struct trial {
+    const holding_list *found;
+    const points *at;
+    uint32_t position;
+    const holding *held;
+    double repeats;
+    double living_keys;
+} trial;
+
+static double deaths_before(const holding *held, size_t point) {
+    return held->of[OBJECTS].at[point - 1] - held->of[STAYED].at[point];
+}
+
+static double births_before(const holding *held, size_t point) {
+    return held->of[OBJECTS].at[point] - held->of[STAYED].at[point];
+}
+
+/* The most that outlived one dump and yet did not last. */
+static double old_deaths(const trial *self) {
+    double most = 0;
+    for (size_t point = 1; point + 1 < self->at->count; point++)
+        most = fmax(most, self->held->of[STAYED].at[point] - self->held->of[KEPT].at[point - 1]);
+    return most;
+}
+
+/* Several generations have outlived a dump and are still there, and few that did so have died. */
+static bool keeps_generations(const trial *self) {
+    const series *kept = &self->held->of[KEPT];
+    size_t generations = 0;
+    for (size_t point = 1; point + 1 < self->at->count; point++)
+        generations += kept->at[point] > kept->at[point - 1];
+    return generations >= 2 && kept->at[self->at->count - 2] - kept->at[0] >= 2 * old_deaths(self);
+}
+
+/* Entries still come, but others have begun to leave for them. */
+static bool has_hit_its_bound(const trial *self) {
+    size_t last = self->at->count - 1;
+    double turnover = deaths_before(self->held, last) / fmax(1, births_before(self->held, last));
+    for (size_t point = 1; point < last; point++) {
+        if (deaths_before(self->held, point) > turnover / 3 * fmax(1, births_before(self->held, point)))
+            return false;
+    }
+    double old = self->held->of[STAYED].at[last - 1] - self->held->of[KEPT].at[last - 2];
+    return turnover >= 0.125 && old >= deaths_before(self->held, last) / 4 &&
+           last_step_share(holding_fill(self->held, self->at), self->at) < 0.9;
+}
+
+/* A small array of the program's own that keeps its size, such as a ring of recent values, holds what fits.
+ */
+static bool has_fixed_room(const trial *self) {
+    const survey *taken = self->found->taken;
+    const tally *first = &taken->tallies[0][self->held->head];
+    const tally *last = &taken->tallies[self->at->count - 1][self->held->head];
+    return hl_class_kind(survey_route(taken, self->held->head)->step.target) == HL_REFERENCE_ARRAY &&
+           series_change(&self->held->links, self->at) <= 0 && first->of[OBJECTS] > 0 &&
+           first->of[BYTES] == last->of[BYTES] && last->of[BYTES] <= SMALL_ARRAY_BYTES * last->of[OBJECTS];
+}
+
+/* Most of it goes when references are cleared, and no references that outstay that pile up. */
+static bool awaits_collection(const trial *self) {
+    return series_change(&self->held->of[WAITING_BYTES], self->at) >=
+               series_change(&self->held->of[BYTES], self->at) / 2 &&
+           series_change(&self->held->of[WAITING_BYTES], self->at) > 0 &&
+           !(trend_of(&self->held->of[REFERENCES], self->at) == RISING &&
+             sustained_growth(&self->held->of[REFERENCES], self->at) >= FEW_ENTRIES);
+}
+
+/* Short-lived entries can drown a leak, which then shows in those that outlive a dump. */
+static bool stayers_pile_up(const trial *self) {
+    points later = {.count = self->at->count - 1,
+                    .follows_rounds = self->at->follows_rounds,
+                    .ms = self->at->ms,
+                    .rounds = self->at->rounds};
+    series stayers = {0};
+    size_t steps_with_deaths = 0;
+    double deaths = 0;
+    for (size_t point = 1; point < self->at->count; point++) {
+        stayers.at[point - 1] = self->held->of[STAYED].at[point];
+        steps_with_deaths += deaths_before(self->held, point) > 0;
+        deaths += deaths_before(self->held, point);
+    }
+    double growth = series_change(&stayers, &later);
+    return series_last(holding_fill(self->held, self->at), self->at) >= FEW_ENTRIES &&
+           steps_with_deaths * 2 >= later.count && deaths >= growth / 4 && old_deaths(self) <= growth / 8 &&
+           trend_of(&stayers, &later) == RISING;
+}
+
+/* Its arrays grow, and neither their number nor what they point to accounts for that. */
+static bool swells(const trial *self) {
+    series size = holding_size(self->held);
+    double growth = series_change(&size, self->at);
+    const survey *taken = self->found->taken;
+    double entries = series_change(&self->held->entry_bytes, self->at) +
+                     32 * series_change(&self->held->of[ELEMENTS], self->at);
+    series heads = survey_series(taken, self->held->head, OBJECTS);
+    bool are_arrays_few = series_last(&heads, self->at) <= heads.at[1];
+    bool is_array = survey_route(taken, self->held->head)->step.target->flags & HL_CLASS_ARRAY;
+    return growth >= NOTICEABLE_BYTES && are_arrays_few &&
+           (entries < growth / 2 || (is_array && series_change(&self->held->of[ELEMENTS], self->at) <= 0)) &&
+           series_change(&self->held->of[OBJECTS], self->at) <=
+               fmax(FEW_ENTRIES, series_last(&heads, self->at)) &&
+           (keeps_doubling(&size, self->at) ||
+            (trend_of(&size, self->at) == RISING && rises_beyond_chance(&size, self->at)));
+}
+
+static bool has_evidence(const trial *self, growth_form *form) {
+    const series *fill = holding_fill(self->held, self->at);
+    series size = holding_size(self->held);
+    if (trend_of(fill, self->at) == RISING && !gains_only_pointers(self->held, self->at)) {
+        if (keeps_generations(self)) return *form = BY_ENTRIES, true;
+        if (rises_beyond_chance(fill, self->at) && series_change(fill, self->at) >= FEW_ENTRIES &&
+            series_change(&size, self->at) >= NOTICEABLE_TURNOVER_BYTES)
+            return *form = stayers_pile_up(self) ? BY_ENTRIES : BY_BACKLOG, true;
+    }
+    if (stayers_pile_up(self)) return *form = BY_STAYERS, true;
+    const series *pointers = &self->held->of[POINTERS];
+    if (self->repeats >= series_change(pointers, self->at) / 2 && gains_only_pointers(self->held, self->at) &&
+        trend_of(pointers, self->at) == RISING)
+        return *form = BY_REPEATS, true;
+    return *form = BY_SIZE, swells(self);
+}
+
+static judgement judge_without_evidence(const trial *self) {
+    series size = holding_size(self->held);
+    const series *fill = holding_fill(self->held, self->at);
+    bool has_room = series_last(fill, self->at) > 0;
+    switch (trend_of(&size, self->at)) {
+    case NOT_RISING: return series_change(&size, self->at) < 0 ? SHRANK : FLUCTUATES;
+    case LEVELLED: return LEVELLED_OFF;
+    case SLOWING: return SLOWS;
+    default: break;
+    }
+    if (!has_room && self->held->gained > 0) return BOUNDED;
+    return has_room && series_change(fill, self->at) <= 0 &&
+                   series_change(&self->held->of[OBJECTS], self->at) > 0
+               ? FLUCTUATES
+               : TOO_EARLY;
+}
+
+static judgement judge(const trial *self, growth_form *form) {
+    bool has_grown = series_change(&self->held->of[BYTES], self->at) > 0;
+    bool is_leak = has_evidence(self, form);
+    if (has_grown && is_class_loading(self->found, self->position, is_leak)) return CLASS_LOADING;
+    if (awaits_collection(self)) return AWAITS_COLLECTION;
+    double gained = series_change(holding_fill(self->held, self->at), self->at);
+    if (gained > 0 && self->living_keys >= gained / 2) return FOLLOWS_KEYS;
+    if (!is_leak) return judge_without_evidence(self);
+    if (*form == BY_SIZE) return LEAKS;
+    return has_hit_its_bound(self) ? LEVELLED_OFF : has_fixed_room(self) ? BOUNDED : LEAKS;
+}
+
+/* At the first point nothing has stayed yet, so the second stands for it. */
+static series stayers_of(series values) {
+    values.at[0] = values.at[1];
+    return values;
+}
+
+static finding finding_of(const trial *self) {
+    const holding *held = self->held;
+    finding result = {.leader = self->position,
+                      .is_rising = trend_of(holding_fill(held, self->at), self->at) == RISING,
+                      .bytes = held->of[BYTES],
+                      .native_bytes = held->of[NATIVE_BYTES],
+                      .entry_objects = held->entry_objects,
+                      .entry_bytes = held->entry_bytes,
+                      .loaders_gained = held->loaders_gained};
+    result.judged = judge(self, &result.form);
+    if (result.judged != LEAKS) result.form = BY_ENTRIES;
+    if (result.form == BY_STAYERS) {
+        result.entry_objects = stayers_of(held->of[STAYED]);
+        result.entry_bytes = stayers_of(held->of[STAYED_BYTES]);
+    } else if (result.form == BY_SIZE) {
+        result.entry_objects = held->of[OBJECTS];
+        result.entry_bytes = held->of[BYTES];
+    } else if (result.form == BY_REPEATS) {
+        result.entry_objects = held->of[POINTERS];
+        result.entry_bytes = (series){0};
+        series_add(&result.entry_bytes, &held->of[POINTERS],
+                   source_layout(self->found->taken->recording).reference_bytes);
+    }
+    return result;
+}
+
+finding *findings_judge(const holding_list *found, const link_list *links, hl_error *error) {
+    finding *all = NULL;
+    if (!BULK(all, found->all.count, error)) return NULL;
+    const holding_link *link = links->all.items;
+    for (uint32_t position = 1; position < found->all.count; position++) {
+        trial self = {found, &found->taken->points, position, &found->all.items[position],
+                      .repeats = links->repeats[position]};
+        for (; link && link < links->all.items + links->all.count && link->from <= position; link++)
+            self.living_keys += link->is_weak && link->from == position ? link->count : 0;
+        all[position] =
+            self.held->leader == position ? finding_of(&self) : (finding){.leader = self.held->leader};
+    }
+    return all;
+}
+
+bool finding_is_trifle(const finding *each, const holding_list *found, uint32_t position) {
+    const survey *taken = found->taken;
+    const points *at = &taken->points;
+    const holding *held = &found->all.items[position];
+    const hop *head = &survey_route(taken, held->head)->step;
+    series size = each->entry_bytes;
+    series_add(&size, &each->native_bytes, 1);
+    double bytes = sustained_growth(&size, at);
+    double entries = sustained_growth(
+        each->form == BY_STAYERS || each->form == BY_REPEATS ? &each->entry_objects : holding_fill(held, at),
+        at);
+    double live = (double)source_dump(taken->recording, at->dumps[at->count - 1])->end.counts.bytes;
+    bool are_threads = head->start == FROM_ROOT && head->root_kind == HL_ROOT_THREAD;
+    return bytes < NOTICEABLE_BYTES && entries < NOTICEABLE_ENTRIES &&
+           (entries < FEW_ENTRIES || bytes < live / SHARE_OF_HEAP) &&
+           each->loaders_gained < NOTICEABLE_LOADERS && !(are_threads && entries >= NOTICEABLE_THREADS);
+}

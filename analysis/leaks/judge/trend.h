@@ -1,0 +1,33 @@
+/* How a figure moves with time. docs/leaks.md gives the reasons. */
+#ifndef ANALYSIS_LEAKS_JUDGE_TREND_H
+#define ANALYSIS_LEAKS_JUDGE_TREND_H
+
+#include "analysis/leaks/measure/points.h"
+
+/* In order of concern. */
+typedef enum trend {
+    NOT_RISING,
+    LEVELLED, /* it rose, and has stood still for longer than ever before */
+    SLOWING,
+    UNCLEAR, /* it ends higher than before, but rose too seldom or gave too much back to tell */
+    RISING
+} trend;
+
+trend trend_of(const series *values, const points *at);
+
+/* For each millisecond, over the last third of the range. */
+double recent_pace(const series *values, const points *at);
+
+/* Its growth, less what a burst at the start added to it. */
+double sustained_growth(const series *values, const points *at);
+
+/* Its last step against its typical one, by the clock on which that is larger. */
+double last_step_share(const series *values, const points *at);
+
+/* It rose at every step, and either doubled or rose evenly many times. */
+bool rises_beyond_chance(const series *values, const points *at);
+
+/* Like the capacity of a buffer that is only ever appended to: it doubles, ever more rarely. */
+bool keeps_doubling(const series *values, const points *at);
+
+#endif

@@ -1,0 +1,116 @@
+#include "analysis/leaks/measure/reading.h"
+
+#include "base/os/bulk.h"
+
+/* 0 if the object has departed. */
+static inline uint32_t surviving_node(const reading *self, hl_id id) {
+    uint32_t node = id_index_find(&self->taken->last.heap->index, id);
+    return survey_holds(self->taken, node) ? node : 0;
+}
+
+static hl_flow on_object(void *context, const hl_object *event) {
+    reading *self = context;
+    uint32_t node = surviving_node(self, event->id);
+    if (event->id > self->highest_id) self->highest_id = event->id;
+    self->survivors[node / 64] |= (uint64_t)(node != 0) << node % 64;
+    return flow_of(node != 0 || departed_add_object(&self->gone, event, self->error));
+}
+
+static inline bool count_element(reading *self, hl_id array, hl_id element) {
+    bool is_next = self->arrays.count == 0 || self->arrays.items[self->arrays.count - 1].id != array;
+    if (is_next && !array_push(&self->arrays, (array_fill){.id = array})) return false;
+    array_fill *fill = &self->arrays.items[self->arrays.count - 1];
+    fill->pointers++;
+    fill->elements += is_next || element != self->last_element;
+    self->last_element = element;
+    return true;
+}
+
+static hl_flow on_ptr(void *context, const hl_pointer *event) {
+    reading *self = context;
+    if (event->kind == HL_POINTER_ELEMENT && !count_element(self, event->from, event->to)) return HL_STOP;
+    if (event->kind == HL_POINTER_STATIC &&
+        !array_push(&self->statics, static_key(event->from, event->index)))
+        return HL_STOP;
+    if (event->strength != HL_STRONG) id_set_add(&self->with_referent, event->from);
+    if (event->field && event->field == self->taken->next_reference)
+        id_set_add(&self->gone.queued, event->from);
+    return flow_of(surviving_node(self, event->to) != 0 ||
+                   departed_add_pointer(&self->gone, event, self->error));
+}
+
+static hl_flow on_root(void *context, const hl_root *event) {
+    reading *self = context;
+    return flow_of(surviving_node(self, event->object) != 0 || array_push(&self->gone.roots, *event));
+}
+
+static hl_flow on_native_buffer(void *context, const hl_native_buffer *event) {
+    return flow_of(array_push(&((reading *)context)->buffers, *event));
+}
+
+static bool take_pointer(reading *self, graph_pointer pointer) {
+    const graph *heap = self->taken->last.heap;
+    hl_pointer event = {graph_id(heap, pointer.from), graph_id(heap, pointer.to),
+                        (hl_pointer_kind)pointer.kind, (hl_strength)pointer.strength, .index = pointer.index};
+    return survey_holds(self->taken, pointer.to) || departed_add_pointer(&self->gone, &event, self->error);
+}
+
+static bool read_node(reading *self, uint32_t node, hl_id id) {
+    const graph *heap = self->taken->last.heap;
+    bool is_held = survey_holds(self->taken, node);
+    uint8_t traits = self->taken->facts[heap->types[node]].traits;
+    if (is_held && !(traits & (TRAIT_CONTAINER | TRAIT_REFERENCE))) return true;
+    bool ok = is_held ||
+              departed_add_object(&self->gone,
+                                  &(hl_object){id, graph_size(heap, node), .type = graph_type(heap, node)},
+                                  self->error);
+    EACH_EDGE(edge, heap, node) {
+        if (heap->kinds[edge] == HL_POINTER_ELEMENT)
+            ok = ok && count_element(self, id, graph_target(heap, edge));
+        if (!is_held) ok = ok && take_pointer(self, graph_edge(heap, node, edge));
+        if (traits & TRAIT_REFERENCE && self->taken->next_reference &&
+            hl_class_field(graph_type(heap, node), heap->indexes[edge]) == self->taken->next_reference)
+            id_set_add(&self->gone.queued, id);
+    }
+    return ok;
+}
+
+static bool read_graph(reading *self) {
+    const graph *heap = self->taken->last.heap;
+    bool ok = true;
+    for (id_roll roll = {.index = &heap->index}; ok && next_id(&roll);)
+        ok = read_node(self, roll.number, roll.id);
+    for (size_t i = 0; ok && i < heap->weak_pointers.count; i++) {
+        if (heap->weak_pointers.items[i].strength != HL_STRONG)
+            ok = take_pointer(self, heap->weak_pointers.items[i]);
+    }
+    return ok || fail_memory(self->error);
+}
+
+bool reading_take(reading *self, const survey *taken, size_t point, hl_error *error) {
+    *self = (reading){.taken = taken, .error = error};
+    uint32_t dump = taken->points.dumps[point];
+    bool is_last = point + 1 == taken->points.count;
+    hl_listener all = {sizeof all,
+                       self,
+                       .new_obj = on_object,
+                       .surv_obj = on_object,
+                       .ptr = on_ptr,
+                       .root = on_root,
+                       .native_buffer = on_native_buffer};
+    hl_listener buffers = {sizeof buffers, self, .native_buffer = on_native_buffer};
+    return BULK(self->survivors, taken->last.heap->node_count / 64 + 1, error) &&
+           source_play(taken->recording, dump, dump, is_last ? &buffers : &all, error) &&
+           (!is_last || read_graph(self)) &&
+           (!(self->with_referent.failed || self->gone.queued.failed) || fail_memory(error));
+}
+
+void reading_free(reading *self) {
+    bulk_free(self->survivors);
+    departed_free(&self->gone);
+    array_free(&self->arrays);
+    array_free(&self->buffers);
+    array_free(&self->statics);
+    id_set_free(&self->with_referent);
+    *self = (reading){0};
+}

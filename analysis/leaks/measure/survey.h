@@ -1,0 +1,69 @@
+/* What lay on each route at each point. An object that lives to the last dump counts at every point on the
+ * route that it has there, so a path that shifts moves nothing. */
+#ifndef ANALYSIS_LEAKS_MEASURE_SURVEY_H
+#define ANALYSIS_LEAKS_MEASURE_SURVEY_H
+
+#include "analysis/leaks/measure/points.h"
+#include "analysis/routes/routed_dump.h"
+
+typedef enum measure {
+    OBJECTS,
+    BYTES,
+    NATIVE_BYTES,
+    WAITING_BYTES, /* those that go once a collection has cleared a reference and the program has seen that */
+    REFERENCES,    /* the weak and other references that do not wait */
+    POINTERS,      /* from arrays */
+    ELEMENTS,      /* the same, where a run of pointers to one object counts once */
+    STAYED,        /* the objects that were there at the point before */
+    STAYED_BYTES,
+    KEPT, /* the objects that are still there at the last point */
+    MEASURES
+} measure;
+
+typedef struct tally {
+    uint64_t of[MEASURES];
+} tally;
+
+/* It must not move. */
+typedef struct survey {
+    const source *recording;
+    points points;
+    class_fact *facts;
+    route_map map;
+    routed_dump last;
+    tally *tallies[MOST_POINTS]; /* by route. Route 0 has what neither a strong nor a soft path reaches */
+
+    /* By node of the last dump. */
+    uint8_t *births;   /* the first point that had it */
+    uint64_t *is_held; /* a bit for each that has a strong path */
+
+    id_map static_points;           /* a static field -> how many of the earlier points had it set */
+    const hl_field *next_reference; /* Reference.next, which is set once a reference has been queued */
+} survey;
+
+/* For two dumps or more. Free it either way. */
+bool survey_take(survey *taken, const source *recording, uint32_t first, uint32_t last, hl_error *error);
+void survey_free(survey *taken);
+
+series survey_series(const survey *taken, uint32_t number, measure what);
+
+/* Whether the step is a static field that was null at some point. */
+bool survey_was_unset(const survey *taken, const hop *step);
+
+static inline bool survey_holds(const survey *taken, uint32_t node) {
+    return taken->is_held[node / 64] >> node % 64 & 1;
+}
+
+static inline const route *survey_route(const survey *taken, uint32_t number) {
+    return &taken->map.routes.items[number];
+}
+
+static inline uint8_t survey_traits(const survey *taken, uint32_t number) {
+    return number ? taken->facts[survey_route(taken, number)->step.target->number].traits : 0;
+}
+
+static inline uint64_t static_key(hl_id mirror, uint32_t index) {
+    return pair_key(mirror, index);
+}
+
+#endif
