@@ -3,6 +3,7 @@
 #define AGENT_ENGINES_ENGINE_H
 
 #include "agent/engines/pause.h"
+#include "agent/jvm/buffers.h"
 #include "agent/jvm/facts.h"
 #include "agent/jvm/roots.h"
 #include "agent/jvm/sampler.h"
@@ -21,6 +22,7 @@ typedef struct knowledge {
     identities ids;
     class_table classes;
     allocations allocations;
+    buffer_census buffers;
     bool wants_peek;       /* other threads will call the engine's peek */
     const id_guard *guard; /* null while only the recorder gives out ids */
 } knowledge;
@@ -63,12 +65,14 @@ typedef struct recognition {
 typedef struct engine {
     const struct engine_kind *kind;
     uint64_t tags_given;
+    uint64_t kept_bytes; /* of native memory between dumps, as of the latest trace */
     uint64_t heap_start; /* with the next, the range of addresses, if they are recorded */
     uint64_t heap_bytes;
 
     /* Before the listeners hear of the dump. */
     bool (*prepare)(struct engine *self, attempt *current);
-    /* Delivers the objects and all that names them. It may leave local references in the current frame. */
+    /* Delivers the objects and all that names them, and adds the buffers to their census. It may leave local
+     * references in the current frame. */
     bool (*trace)(struct engine *self, attempt *current);
     recognition (*recognise)(struct engine *self, const jlong *tag);
     /* Optional. On any thread, between pauses: the id of an object that has a hash and no tag, or 0. */

@@ -264,7 +264,10 @@ static bool learn_fields_if_prepared(class_table *table, jclass type, class_reco
     for (jint i = 0; i < count; i++) is_ready &= inherit_from(table, record, interfaces[i], error);
     jvm_deallocate(vm, interfaces);
     if (!is_ready) return error->status == HL_OK;
-    return learn_fields(vm, type, record, error) && queue_for_publishing(table, record, error);
+    if (!learn_fields(vm, type, record, error)) return false;
+    if (table->boot_classes.note && record->described.loader == 0)
+        table->boot_classes.note(table->boot_classes.context, type, &record->described);
+    return queue_for_publishing(table, record, error);
 }
 
 static class_record *learn_class(class_table *table, jclass type, hl_error *error) {
@@ -301,6 +304,15 @@ bool classes_lost_reached(const class_table *table) {
         if (record->listed_in != table->listing && identity_is_reached(table->ids, record->tag)) return true;
     }
     return false;
+}
+
+uint64_t classes_count_listed(const class_table *table) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < table->loaded.count; i++) {
+        const class_record *record = table->loaded.items[i];
+        count += record->listed_in == table->listing && !(record->described.flags & HL_CLASS_ARRAY);
+    }
+    return count;
 }
 
 void classes_forget_unloaded(class_table *table) {

@@ -37,11 +37,18 @@ typedef struct tag_observer {
     void *context;
 } tag_observer;
 
+/* Hears of each class of the boot loader once it is prepared, while it has its fields. It is optional. */
+typedef struct boot_observer {
+    void (*note)(void *context, jclass type, const hl_class *described);
+    void *context;
+} boot_observer;
+
 /* Set `vm` and `ids`, and zero the rest. */
 typedef struct class_table {
     const jvm *vm;
     identities *ids;
     tag_observer observer;
+    boot_observer boot_classes;
     jclass class_class;
     uint64_t class_class_tag;
     uint32_t class_count;
@@ -75,6 +82,9 @@ void classes_release_listing(const class_table *table, class_listing *listing);
 
 /* Whether a class that this attempt reached is missing from the latest listing. */
 bool classes_lost_reached(const class_table *table);
+
+/* How many the latest listing had, array classes aside. */
+uint64_t classes_count_listed(const class_table *table);
 
 /* Frees the records missing from the latest listing. Nothing may point to them any more. */
 void classes_forget_unloaded(class_table *table);

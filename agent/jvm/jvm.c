@@ -1,5 +1,7 @@
 #include "agent/jvm/jvm.h"
 
+#include <string.h>
+
 /* The most that HotSpot grants. It allocates nothing for it; only -Xcheck:jni counts. */
 enum { LOCAL_CAPACITY = 65536 };
 
@@ -54,6 +56,24 @@ jobject jvm_static_object(const jvm *vm, jclass type, const char *name, const ch
     if (!type) return NULL;
     jfieldID field = JNI(vm, GetStaticFieldID, type, name, signature);
     return jvm_threw(vm) ? NULL : JNI(vm, GetStaticObjectField, type, field);
+}
+
+jfieldID jvm_declared_field(const jvm *vm, jclass type, const char *name, const char *signature) {
+    jint count = 0;
+    jfieldID *fields = NULL;
+    jfieldID found = NULL;
+    if (JVMTI(vm, GetClassFields, type, &count, &fields) != JVMTI_ERROR_NONE) return NULL;
+    for (jint i = 0; !found && i < count; i++) {
+        char *own_name = NULL;
+        char *own_signature = NULL;
+        if (JVMTI(vm, GetFieldName, type, fields[i], &own_name, &own_signature, NULL) == JVMTI_ERROR_NONE &&
+            strcmp(own_name, name) == 0 && strcmp(own_signature, signature) == 0)
+            found = fields[i];
+        jvm_deallocate(vm, own_name);
+        jvm_deallocate(vm, own_signature);
+    }
+    jvm_deallocate(vm, fields);
+    return found;
 }
 
 jmethodID jvm_unsafe_method(const jvm *vm, const char *name, const char *signature, jobject *unsafe) {

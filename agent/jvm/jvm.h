@@ -40,6 +40,10 @@ void jvm_leave_frame(const jvm *vm);
 jclass jvm_find_class(const jvm *vm, const char *name);
 jobject jvm_static_object(const jvm *vm, jclass type, const char *name, const char *signature);
 
+/* Of a field that the class declares, or null. Unlike JNI's lookups it neither initialises the class nor
+ * allocates an exception. */
+jfieldID jvm_declared_field(const jvm *vm, jclass type, const char *name, const char *signature);
+
 /* A method of jdk.internal.misc.Unsafe, and the object to call it on. Null if either is absent. */
 jmethodID jvm_unsafe_method(const jvm *vm, const char *name, const char *signature, jobject *unsafe);
 

@@ -8,8 +8,14 @@
 /* Half of what a reader accepts, so that every file opens. */
 enum { MAX_DESCRIBED_BYTES = 512 << 20 };
 
+static void note_boot_class(void *context, jclass type, const hl_class *described) {
+    dumper *self = context;
+    buffer_layout_learn(&self->known.buffers.layout, self->known.vm, type, described->name);
+    buffer_pools_learn(&self->resources.pools, self->known.vm, type, described->name);
+}
+
 dumper *dumper_create(const jvm *vm, const recording_options *options, const engine_selection *selected,
-                      const hub *listeners, hl_error *error) {
+                      hub *listeners, hl_error *error) {
     dumper *self = calloc(1, sizeof *self);
     if (!self) {
         (void)fail_memory(error);
@@ -20,10 +26,13 @@ dumper *dumper_create(const jvm *vm, const recording_options *options, const eng
     known->options = options;
     known->listeners = listeners;
     known->wants_peek = *options->calls;
-    known->classes = (class_table){.vm = vm, .ids = &known->ids};
+    known->classes = (class_table){.vm = vm, .ids = &known->ids, .boot_classes = {note_boot_class, self}};
+    resource_gauge_open(&self->resources, vm);
+    hl_listener census = buffers_listener(&known->buffers);
     self->engine = selected->kind->create(known, selected->permit, error);
     if (self->engine && unfinished_threads_learn(&known->classes, error) &&
-        heap_gauge_open(&self->gauge, vm, error))
+        heap_gauge_open(&self->gauge, vm, error) &&
+        (hub_add(listeners, &census) == HL_OK || fail_memory(error)))
         return self;
     dumper_free(self);
     return NULL;
@@ -33,6 +42,7 @@ void dumper_free(dumper *self) {
     if (!self) return;
     if (self->engine) self->engine->release(self->engine);
     unfinished_threads_forget();
+    resource_gauge_close(&self->resources, self->known.vm);
     allocations_free(&self->known.allocations, self->known.vm);
     classes_free(&self->known.classes);
     array_free(&self->known.ids.mirrors);
@@ -45,6 +55,19 @@ static bool check_limits(knowledge *known, hl_error *error) {
     return known->classes.described_bytes <= MAX_DESCRIBED_BYTES ||
            fail(error, HL_OVER_LIMIT, "a recording has room for %s of class descriptions; start another",
                 size_text(MAX_DESCRIBED_BYTES).text);
+}
+
+/* The census is freed first, so that its memory is not in the figures. */
+static bool deliver_resources(dumper *self) {
+    knowledge *known = &self->known;
+    uint64_t uncounted_bytes = 0;
+    if (!buffers_deliver(&known->buffers, known->listeners, &uncounted_bytes)) return false;
+    buffers_forget(&known->buffers);
+    hl_resources figures =
+        resource_gauge_read(&self->resources, &known->classes, heap_gauge_read(&self->gauge, known->vm),
+                            self->engine->kept_bytes);
+    figures.direct_bytes += uncounted_bytes;
+    return hub_resources(known->listeners, &figures);
 }
 
 static bool take(dumper *self, attempt *current, const dump_order *order) {
@@ -63,7 +86,8 @@ static bool take(dumper *self, attempt *current, const dump_order *order) {
     bool ok = way->trace(way, current);
     jvm_leave_frame(known->vm);
     bool scans = known->options->scan == SCAN_FULL;
-    if (!ok || (scans && !full_scan(known, way, current)) || !tracer_deliver()) return false;
+    if (!ok || (scans && !full_scan(known, way, current)) || !tracer_deliver() || !deliver_resources(self))
+        return false;
 
     hl_dump_end end = {.number = begin.number,
                        .pause_ns = current->meter.total_ns,
@@ -128,6 +152,7 @@ dump_result dumper_dump(dumper *self, const dump_order *order) {
     result.pause_ns = current.meter.total_ns;
     result.is_hopeless = current.is_hopeless;
     result.figures = current.figures;
+    buffers_forget(&self->known.buffers);
     roots_free(&current.roots);
     return result;
 }

@@ -3,11 +3,13 @@
 #define AGENT_RECORDING_DUMP_H
 
 #include "agent/engines/selection.h"
+#include "agent/jvm/resources.h"
 
 typedef struct dumper {
     knowledge known;
     engine *engine;
     heap_gauge gauge;
+    resource_gauge resources;
     uint32_t finished_dumps;
 } dumper;
 
@@ -31,9 +33,10 @@ typedef struct dump_result {
     hl_error why;     /* unless it finished; unset if it was a listener that failed */
 } dump_result;
 
-/* Null on failure. It keeps local references in the current frame. */
+/* Null on failure. It keeps local references in the current frame, and adds a listener to classes and
+ * pointers, which only it may then send. */
 dumper *dumper_create(const jvm *vm, const recording_options *options, const engine_selection *selected,
-                      const hub *listeners, hl_error *error);
+                      hub *listeners, hl_error *error);
 void dumper_free(dumper *self);
 
 dump_result dumper_dump(dumper *self, const dump_order *order);

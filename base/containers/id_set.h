@@ -31,6 +31,10 @@ id_set_page *id_set_find_page(id_set *set, uint64_t key, bool create);
 void id_set_add_all(id_set *set, const id_set *more);
 void id_set_free(id_set *set);
 
+static inline uint64_t id_set_bytes(const id_set *set) {
+    return set->pages.count * sizeof(id_set_page) + set->positions.capacity * sizeof(id_map_slot);
+}
+
 static inline uint64_t *id_set_word(id_set *set, uint64_t id, bool create) {
     uint64_t key = id / ID_SET_PAGE_IDS + 1;
     id_set_page *page =

@@ -29,8 +29,15 @@ static uint64_t number_in(const char *folder, const char *name, const char *key,
     return number;
 }
 
+/* Of one group. UINT64_MAX if it has no limit. */
+typedef uint64_t group_figure(const char *folder, const cgroup_version *version);
+
+static uint64_t limit_in(const char *folder, const cgroup_version *version) {
+    return number_in(folder, version->limit, "", UINT64_MAX);
+}
+
 static uint64_t room_in(const char *folder, const cgroup_version *version) {
-    uint64_t limit = number_in(folder, version->limit, "", UINT64_MAX);
+    uint64_t limit = limit_in(folder, version);
     if (limit == UINT64_MAX) return limit;
     uint64_t used = number_in(folder, version->usage, "", 0);
     used -= least(used, number_in(folder, "memory.stat", version->reclaimable, 0));
@@ -38,36 +45,48 @@ static uint64_t room_in(const char *folder, const cgroup_version *version) {
 }
 
 /* A container sees its own group at the mount point, under a path that may not exist: climbing finds it. */
-static uint64_t room_above(const char *root, const cgroup_version *version, const char *path) {
+static uint64_t least_above(const char *root, const cgroup_version *version, const char *path,
+                            group_figure *figure) {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s%s%s", root, version->mount, path);
     size_t top = strlen(root) + strlen(version->mount);
-    uint64_t room = room_in(folder, version);
+    uint64_t result = figure(folder, version);
     for (char *slash = NULL; (slash = strrchr(folder, '/')) && (size_t)(slash - folder) >= top;) {
         *slash = 0;
-        room = least(room, room_in(folder, version));
+        result = least(result, figure(folder, version));
     }
-    return room;
+    return result;
 }
 
 /* A line is id:controllers:path. */
-static uint64_t room_for_line(const char *root, char *line) {
+static uint64_t least_for_line(const char *root, char *line, group_figure *figure) {
     char *controllers = strchr(line, ':');
     char *path = controllers ? strchr(++controllers, ':') : NULL;
     if (!path) return UINT64_MAX;
     *path++ = 0;
-    if (*controllers == 0) return room_above(root, &version_2, path);
-    return strstr(controllers, "memory") ? room_above(root, &version_1, path) : UINT64_MAX;
+    if (*controllers == 0) return least_above(root, &version_2, path, figure);
+    return strstr(controllers, "memory") ? least_above(root, &version_1, path, figure) : UINT64_MAX;
+}
+
+static uint64_t least_of_groups(const char *root, group_figure *figure) {
+    uint64_t result = UINT64_MAX;
+    buffer groups = {0};
+    char *rest = small_file_read(&groups, root, "proc/self/cgroup");
+    while (rest) result = least(result, least_for_line(root, strsep(&rest, "\n"), figure));
+    buffer_free(&groups);
+    return result;
 }
 
 uint64_t spare_memory(const char *root) {
     uint64_t kibibytes = number_in(root, "proc/meminfo", "MemAvailable:", UINT64_MAX);
-    uint64_t room = kibibytes > UINT64_MAX / 1024 ? UINT64_MAX : kibibytes * 1024;
-    buffer groups = {0};
-    char *rest = small_file_read(&groups, root, "proc/self/cgroup");
-    while (rest) room = least(room, room_for_line(root, strsep(&rest, "\n")));
-    buffer_free(&groups);
-    return room;
+    return least(kibibytes > UINT64_MAX / 1024 ? UINT64_MAX : kibibytes * 1024,
+                 least_of_groups(root, room_in));
+}
+
+uint64_t memory_limit(const char *root) {
+    uint64_t limit = least_of_groups(root, limit_in);
+    /* Version 1 writes nearly 2^63 for none. */
+    return limit >> 62 ? 0 : limit;
 }
 
 uint64_t resident_memory(void) {

@@ -7,6 +7,9 @@
  * memory and the room under each cgroup limit above it. `root` is "" outside tests. UINT64_MAX if unknown. */
 uint64_t spare_memory(const char *root);
 
+/* The least of those limits, or 0 if there is none. */
+uint64_t memory_limit(const char *root);
+
 uint64_t resident_memory(void);
 
 #endif

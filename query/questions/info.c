@@ -1,11 +1,12 @@
 #include "query/query.h"
+#include "query/resource_figures.h"
 
-static const shape dump_shape =
-    SHAPE(Dump, NUMBER(dump), NUMBER(time_ms), TEXT(label), TEXT(trigger), TEXT(engine), NUMBER(objects),
-          NUMBER(bytes), NUMBER(new), NUMBER(survived), NUMBER(returned), NUMBER(died), NUMBER(pointers),
-          NUMBER(roots), NUMBER(pause_ms), NUMBER(pauses), NUMBER(heap_used_bytes),
-          NUMBER(heap_committed_bytes), NUMBER(file_bytes), NUMBER(unreached_objects, OPTIONAL),
-          NUMBER(unreached_bytes, OPTIONAL), NUMBER(unexplained_bytes, OPTIONAL));
+static const shape dump_shape = SHAPE(
+    Dump, NUMBER(dump), NUMBER(time_ms), TEXT(label), TEXT(trigger), TEXT(engine), NUMBER(objects),
+    NUMBER(bytes), NUMBER(new), NUMBER(survived), NUMBER(returned), NUMBER(died), NUMBER(pointers),
+    NUMBER(roots), NUMBER(pause_ms), NUMBER(pauses), NUMBER(heap_used_bytes), NUMBER(heap_committed_bytes),
+    NUMBER(file_bytes), NUMBER(unreached_objects, OPTIONAL), NUMBER(unreached_bytes, OPTIONAL),
+    NUMBER(unexplained_bytes, OPTIONAL), RECORD(resources, resources_shape, OPTIONAL));
 static const shape abandoned_shape =
     SHAPE(AbandonedDump, NUMBER(after_dump), NUMBER(time_ms), NUMBER(pause_ms), TEXT(reason));
 static const shape info_shape =
@@ -33,6 +34,7 @@ static void put_dump(json_t *row, const dump_summary *dump) {
     put_number(row, "heap_used_bytes", dump->begin.heap_used);
     put_number(row, "heap_committed_bytes", dump->begin.heap_committed);
     put_number(row, "file_bytes", dump->end.file_bytes);
+    put_resources(row, dump);
     if (!dump->end.scanned) return;
     uint64_t explained = counts->bytes + dump->end.unreached_bytes;
     put_number(row, "unreached_objects", dump->end.unreached_objects);

@@ -1,5 +1,6 @@
 #include "analysis/timeline/timeline.h"
 #include "query/query.h"
+#include "query/resource_figures.h"
 
 enum { BY_CLASS, BY_BIRTH };
 enum { DEFAULT_LAYERS = 9 };
@@ -7,7 +8,8 @@ enum { DEFAULT_LAYERS = 9 };
 static const shape layer_shape = SHAPE(Layer, TEXT(class, OPTIONAL, NULLABLE), NUMBER(born_from, OPTIONAL),
                                        NUMBER(born_to, OPTIONAL), NUMBER(objects, LIST), NUMBER(bytes, LIST));
 static const shape timeline_shape =
-    SHAPE(Timeline, FLAG(truncated), NUMBER(dumps), RECORD(layers, layer_shape, LIST));
+    SHAPE(Timeline, FLAG(truncated), NUMBER(dumps), RECORD(layers, layer_shape, LIST),
+          RECORD(resources, resource_series_shape, OPTIONAL));
 
 static bool is_by_class(const query *asked) {
     return query_number(asked, "by", BY_CLASS) == BY_CLASS;
@@ -40,8 +42,11 @@ static bool stack_up(query *asked, json_t *answer, uint64_t top) {
 static bool answer_timeline(query *asked, json_t *answer) {
     uint64_t top = query_number(asked, "top", DEFAULT_LAYERS);
     if (query_chosen_dump(asked) == 0) return false;
-    return is_by_class(asked) ? stack_up(asked, answer, top)
-                              : query_has_identity(asked) && query_remember(asked, answer, 0, top, stack_up);
+    bool ok = is_by_class(asked)
+                  ? stack_up(asked, answer, top)
+                  : query_has_identity(asked) && query_remember(asked, answer, 0, top, stack_up);
+    if (ok) put_resource_series(answer, &asked->recording->summary);
+    return ok;
 }
 
 const question timeline_question = {

@@ -65,7 +65,7 @@ Test(agent_layout, a_part_includes_only_what_its_rule_allows) {
 Test(agent_layout, shared_code_does_not_name_an_engine) {
     expect_nothing(shell(
         IN_AGENT "grep -rniE '(\\b|_)direct(\\b|_)|tag_engine|ENGINE_TAGS' * ../control/protocol.[ch] | "
-                 "grep -Ev '^(engines/(direct|tags)/|" SELECTION ")'"));
+                 "grep -Ev '^(engines/(direct|tags)/|" SELECTION ")|direct_(bytes|max)'"));
 }
 
 Test(agent_layout, no_engine_names_the_call_tracer) {

@@ -133,14 +133,26 @@ static bool free_dead_claims(direct_engine *self, attempt *current) {
     return true;
 }
 
+static uint64_t kept_bytes(const direct_engine *self) {
+    enum { BYTES_PER_PIN = 100 };
+    const ledger *book = self->permit->book;
+    const attendance *roll = &self->roll;
+    return book->claims.capacity * sizeof *book->claims.slots + book->tickets.count * sizeof(ticket_run) +
+           self->pinned.all.count * BYTES_PER_PIN + id_set_bytes(&roll->missed) +
+           id_set_bytes(&roll->announced_late) + id_set_bytes(&roll->previous) + id_set_bytes(&roll->current);
+}
+
 static bool trace_graph(engine *base, attempt *current) {
     direct_engine *self = (direct_engine *)base;
     if (!survey(self, current->error)) return false;
     bool has_reclaimed = false;
     for (int pauses = 0; pauses < MAX_PAUSES; pauses++) {
         capture_outcome outcome = pause_and_deliver(self, current);
-        if (outcome == CAPTURE_DONE || outcome == CAPTURE_FAILED)
-            return outcome == CAPTURE_DONE && free_dead_claims(self, current);
+        if (outcome == CAPTURE_DONE || outcome == CAPTURE_FAILED) {
+            bool ok = outcome == CAPTURE_DONE && free_dead_claims(self, current);
+            base->kept_bytes = kept_bytes(self);
+            return ok;
+        }
         if (outcome == CAPTURE_NEEDS_SPARES) continue;
         if (has_reclaimed)
             return fail(current->error, HL_OVER_LIMIT,

@@ -3,6 +3,7 @@
 #include "agent/engines/tags/hidden_edges.h"
 #include "agent/engines/tags/trace.h"
 #include "agent/jvm/walk.h"
+#include "base/os/usage.h"
 #include "base/text/quantity.h"
 
 #include <stdio.h>
@@ -75,6 +76,7 @@ static bool prepare(engine *base, attempt *current) {
                           .out = &self->pipeline,
                           .meter = &current->meter,
                           .roots = &current->roots,
+                          .buffers = &known->buffers,
                           .wanted = &self->hidden.wanted,
                           .tag_budget = budget,
                           .max_array = known->options->values ? (uint32_t)known->options->max_array : 0};
@@ -97,14 +99,27 @@ static bool survey(tag_engine *self, attempt *current, uint32_t walks_done) {
     return ok;
 }
 
+/* Nothing says how many tags of dead objects the JVM still holds, nor what malloc keeps of those that it has
+ * freed. So the tags are taken to cost what the process grew by while it was paused. Threads run at both ends
+ * of a pause, and after the first walk no more is charged than the new tags can explain. */
+static void charge_walk(engine *base, uint64_t resident_before, uint64_t new_tags) {
+    uint64_t resident = resident_set_read().anonymous;
+    uint64_t growth = resident_before != 0 && resident > resident_before ? resident - resident_before : 0;
+    uint64_t most = base->kept_bytes == 0 ? growth : new_tags * BYTES_PER_TAG;
+    base->kept_bytes += growth < most ? growth : most;
+}
+
 static bool walk_once(tag_engine *self, attempt *current) {
     walk_visitor visitor = trace_visitor(&self->trace);
+    uint64_t resident = resident_set_read().anonymous;
+    uint64_t budget = self->trace.tag_budget;
     if (!ids_hold(self->known, &current->meter)) return false;
     pause_begin(&current->meter);
     self->pipeline.deadline = current->meter.deadline;
     bool ok = walk_heap(self->known->vm, &self->use_follow, &visitor, current->error);
     pause_end(&current->meter);
     ids_release(self->known);
+    charge_walk(&self->base, resident, budget - self->trace.tag_budget);
     self->trace.only_wanted = true;
     return ok && current->meter.reason == GOING_ON;
 }

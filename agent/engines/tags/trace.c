@@ -18,6 +18,15 @@ static bool give_tag(trace *state, walk_object *object) {
     return object->tag != 0;
 }
 
+/* The size before the tag shows that the callback's arguments lie as reported_object expects. */
+static void note_buffer(const trace *state, const walk_object *object, hl_id id) {
+    if (state->buffers->layout.address_at == 0 || (uint64_t)object->tag_place[-1] != object->size) return;
+    found_buffer found =
+        buffer_read(&state->buffers->layout, reported_object(object->tag_place), object->size);
+    found.object = id;
+    buffers_add(state->buffers, found);
+}
+
 /* Fills in the object's part of a step. */
 static inline bool see(trace *state, walk_object *object, step *next) {
     if (object->tag == 0 && !give_tag(state, object)) return false;
@@ -27,6 +36,8 @@ static inline bool see(trace *state, walk_object *object, step *next) {
     next->sighting = (uint8_t)identity_see(ids, mark);
     next->to = mark_id(*mark);
     next->size = object->size;
+    if (next->sighting != SEEN_ALREADY && is_buffer_class(state->buffers, object->class_tag))
+        note_buffer(state, object, next->to);
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "agent/engines/pause.h"
 #include "agent/engines/tags/backlog.h"
+#include "agent/jvm/buffers.h"
 #include "agent/jvm/roots.h"
 #include "agent/jvm/walk.h"
 
@@ -13,6 +14,7 @@ typedef struct trace {
     pipeline *out;
     pause_meter *meter;
     root_list *roots;
+    buffer_census *buffers;
     id_set *wanted; /* which of the agent's own locals to enter */
     uint64_t tag_budget;
     uint32_t max_array; /* 0 unless values are recorded */

@@ -38,6 +38,35 @@ static void print_gap(const json_t *dump) {
     print_line("heaplapse histogram --sort unreached lists the unreached by class.");
 }
 
+/* A figure that is unknown or nothing is left out. */
+static void add_figure(buffer *line, const json_t *figures, const char *key, const char *limit_key,
+                       const char *what) {
+    if (number_at(figures, key) == 0) return;
+    short_text (*text_at_key)(const json_t *, const char *) = strstr(key, "_bytes") ? size_at : count_at;
+    if (line->size > 0) buffer_put_string(line, ", ");
+    buffer_put_string(line, text_at_key(figures, key).text);
+    buffer_put_string(line, what);
+    if (!limit_key || number_at(figures, limit_key) == 0) return;
+    buffer_put_string(line, " (limit ");
+    buffer_put_string(line, text_at_key(figures, limit_key).text);
+    buffer_put_byte(line, ')');
+}
+
+static void print_resources(const json_t *dump) {
+    const json_t *figures = json_object_get(dump, "resources");
+    if (!figures) return;
+    buffer line = {0};
+    add_figure(&line, figures, "resident_bytes", "memory_limit", " resident");
+    add_figure(&line, figures, "direct_bytes", "direct_max", " of direct buffers");
+    add_figure(&line, figures, "mapped_bytes", NULL, " mapped");
+    add_figure(&line, figures, "metaspace_bytes", NULL, " of Metaspace");
+    add_figure(&line, figures, "classes", NULL, " classes");
+    add_figure(&line, figures, "threads", NULL, " threads");
+    add_figure(&line, figures, "descriptors", "descriptor_limit", " descriptors");
+    if (line.size > 0) print_line("The process had %s.", buffer_string(&line));
+    buffer_free(&line);
+}
+
 static void print_import(const json_t *info, const json_t *properties, const json_t *dump) {
     const char *label = text_at(dump, "label");
     print_line("An HPROF dump of %s%s%s", time_text(number_at(info, "start_ms")).text, *label ? ", " : "",
@@ -74,6 +103,7 @@ static void print(const invocation *call, const json_t *info) {
         print_dumps(info);
         putchar('\n');
         print_gap(row_at(info, "dumps", rows_at(info, "dumps") - 1));
+        print_resources(row_at(info, "dumps", rows_at(info, "dumps") - 1));
     }
     EACH_ROW(attempt, info, "abandoned") {
         print_line("Abandoned at %s after a pause of %s: %s", time_text(number_at(attempt, "time_ms")).text,

@@ -18,16 +18,59 @@ static void add_name(table *out, const json_t *layer) {
     }
 }
 
+static const struct {
+    const char *key;
+    const char *name;
+} resource_rows[] = {{"resident_bytes", "Resident"},
+                     {"resident_heap_bytes", "  Java heap"},
+                     {"direct_bytes", "  Direct buffers"},
+                     {"metaspace_bytes", "  Metaspace"},
+                     {"agent_bytes", "  This recording"},
+                     {"native_bytes", "  Other native memory"},
+                     {"mapped_bytes", "Mapped buffers"},
+                     {"classes", "Classes"},
+                     {"threads", "Threads"},
+                     {"descriptors", "Descriptors"}};
+
+static void add_dump_columns(table *out, uint64_t columns, uint64_t count) {
+    for (uint64_t i = 0; i < columns; i++) {
+        char title[32];
+        snprintf(title, sizeof title, "Dump %" PRIu64, shown_dump(i, columns, count));
+        table_columns(out, title);
+    }
+}
+
+static bool is_all_zero(const json_t *series, const char *key) {
+    for (size_t i = 0; i < rows_at(series, key); i++) {
+        if (number_in_value(row_at(series, key, i)) != 0) return false;
+    }
+    return true;
+}
+
+static void print_resources(const json_t *series, uint64_t columns, uint64_t count) {
+    table out = {0};
+    add_dump_columns(&out, columns, count);
+    table_columns(&out, "<Process");
+    for (size_t row = 0; row < COUNT_OF(resource_rows); row++) {
+        const char *key = resource_rows[row].key;
+        if (is_all_zero(series, key)) continue;
+        for (uint64_t i = 0; i < columns; i++) {
+            uint64_t figure = number_in_value(row_at(series, key, shown_dump(i, columns, count) - 1));
+            table_cell(&out, "%s",
+                       figure == 0 ? "-" : (strstr(key, "_bytes") ? size_text : grouped_text)(figure).text);
+        }
+        table_cell(&out, "%s", resource_rows[row].name);
+    }
+    putchar('\n');
+    table_print(&out);
+}
+
 static void print(const invocation *call, const json_t *answer) {
     (void)call;
     uint64_t count = number_at(answer, "dumps");
     uint64_t columns = count < DUMPS_IN_TEXT ? count : DUMPS_IN_TEXT;
     table out = {0};
-    for (uint64_t i = 0; i < columns; i++) {
-        char title[32];
-        snprintf(title, sizeof title, "Dump %" PRIu64, shown_dump(i, columns, count));
-        table_columns(&out, title);
-    }
+    add_dump_columns(&out, columns, count);
     table_columns(&out, has_member(row_at(answer, "layers", 0), "born_from") ? "<Born" : "<Class");
     EACH_ROW(layer, answer, "layers") {
         for (uint64_t i = 0; i < columns; i++)
@@ -35,6 +78,8 @@ static void print(const invocation *call, const json_t *answer) {
         add_name(&out, layer);
     }
     table_print(&out);
+    if (has_member(answer, "resources"))
+        print_resources(json_object_get(answer, "resources"), columns, count);
 }
 
 command timeline_command = {.question = &timeline_question,

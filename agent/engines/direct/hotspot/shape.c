@@ -30,6 +30,7 @@ static void describe_instance(shape *form, const hotspot *spot, address klass, u
     if (klass_is(spot, klass, "java/lang/VirtualThread")) form->kind = SHAPE_VIRTUAL_THREAD;
     for (address each = klass; each != 0; each = klass_super(spot, each)) {
         if (klass_is(spot, each, "java/lang/ClassLoader")) form->kind = SHAPE_LOADER;
+        if (klass_is(spot, each, "java/nio/DirectByteBuffer")) form->kind = SHAPE_BUFFER;
         form->field_count += listed_field_count(spot, each);
     }
 }

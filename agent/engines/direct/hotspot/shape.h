@@ -11,6 +11,7 @@ typedef enum shape_kind {
     SHAPE_REFERENCE_ARRAY,
     SHAPE_MIRROR, /* java.lang.Class. Its pointers are for class_links.h to find. */
     SHAPE_LOADER,
+    SHAPE_BUFFER, /* one of bytes outside the heap */
     SHAPE_VIRTUAL_THREAD,
     SHAPE_STACK_CHUNK
 } shape_kind;

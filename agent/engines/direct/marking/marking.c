@@ -114,9 +114,16 @@ static void on_class_name(void *context, uint32_t index, address name) {
     require(self, array_push(&self->found->names, (class_name){self->mirror, name, index}));
 }
 
+/* Where memory is short the dump goes without. */
+static void note_buffer(marker *self, const shape *form, address object) {
+    found_buffer found = buffer_read(self->all->buffers, object, form->fixed_bytes);
+    if (found.bytes > 0) (void)array_push(&self->found->buffers, found);
+}
+
 static void visit_special(marker *self, const shape *form, address object) {
     if (form->kind == SHAPE_VIRTUAL_THREAD && !is_unfinished_thread(object))
         require(self, array_push(&self->found->virtual_threads, object));
+    if (form->kind == SHAPE_BUFFER) note_buffer(self, form, object);
     if (form->kind != SHAPE_MIRROR) return;
     self->mirror = object;
     link_visitor visitor = {self, on_class_link, on_class_name};
@@ -397,6 +404,7 @@ void marking_free(marking *marks) {
     for (findings *found = marks->found; found < marks->found + MAX_CREW; found++) {
         array_free(&found->links);
         array_free(&found->names);
+        array_free(&found->buffers);
         array_free(&found->virtual_threads);
         if (found->shapes) id_map_free(&found->shapes->by_klass);
     }

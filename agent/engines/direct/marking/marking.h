@@ -13,6 +13,7 @@
 #include "agent/engines/direct/marking/heap_map.h"
 #include "agent/engines/direct/marking/shape_table.h"
 #include "agent/engines/pause.h"
+#include "agent/jvm/buffers.h"
 
 /* A pointer that is neither an element nor a field of an ordinary object. */
 typedef struct link_found {
@@ -34,6 +35,7 @@ typedef struct findings {
     ARRAY(link_found) links;
     ARRAY(class_name) names;
     ARRAY(address) virtual_threads; /* whose stacks are yet to be read */
+    ARRAY(found_buffer) buffers;    /* by address */
     shape_cache *shapes;
 } findings;
 
@@ -45,6 +47,7 @@ typedef struct array_part {
 typedef struct marking {
     const proven_layout *layout;
     const pins *pinned;
+    const buffer_layout *buffers;
     crew *team;
     pause_meter *meter;
 

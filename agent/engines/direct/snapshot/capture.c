@@ -246,6 +246,7 @@ capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_f
     attempt *current = shot->current;
     shot->marks = (marking){.layout = &shot->permit->layout,
                             .pinned = shot->pinned,
+                            .buffers = &shot->known->buffers.layout,
                             .team = shot->team,
                             .meter = &current->meter};
     if (!marking_open(&shot->marks, current->heap.used) || !snapshot_prepare(&shot->copy, expected_bytes) ||

@@ -271,6 +271,18 @@ static bool deliver_allocations(const resolution *known) {
     return true;
 }
 
+static void list_buffers(const resolution *known) {
+    buffer_census *census = &known->shot->known->buffers;
+    if (!census->classes[WRITABLE_BUFFER]) return;
+    EACH_FINDINGS(found, known->shot) {
+        for (size_t i = 0; i < found->buffers.count; i++) {
+            found_buffer each = found->buffers.items[i];
+            each.object = resolved_id(known, each.object);
+            if (each.object != 0) buffers_add(census, each);
+        }
+    }
+}
+
 static bool deliver_addresses(const resolution *known) {
     const hub *listeners = known->shot->known->listeners;
     hl_address items[HL_MAX_ADDRESSES];
@@ -307,6 +319,7 @@ bool snapshot_deliver(capture *shot, attendance *roll, const engine *way) {
               deliver_class_pointers(&known, roll) &&
               roots_deliver(&shot->current->roots, shot->known->listeners) && deliver_threads(&known) &&
               deliver_allocations(&known) && (!options->values || values_deliver(&known));
+    if (ok) list_buffers(&known);
     /* A full scan gives the slices itself, with the garbage in them. */
     if (ok && options->addresses)
         ok = deliver_addresses(&known) && (options->scan == SCAN_FULL || deliver_slices(&known, roll, way));
