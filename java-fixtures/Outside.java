@@ -30,7 +30,11 @@ public final class Outside {
     /** Through reflection, since the compiler warns of every mention of the class. */
     private static Object callUnsafe(String name, Object... arguments) throws Exception {
         for (Method method : unsafe.getClass().getMethods()) {
-            if (method.getName().equals(name) && method.getParameterCount() == arguments.length) return method.invoke(unsafe, arguments);
+            Class<?>[] types = method.getParameterTypes();
+            boolean hasShortOffset = types.length > 1 && types[1] == int.class;
+            if (method.getName().equals(name) && types.length == arguments.length && !hasShortOffset) {
+                return method.invoke(unsafe, arguments);
+            }
         }
         throw new NoSuchMethodException(name);
     }
@@ -123,12 +127,13 @@ public final class Outside {
             case "figures": return figures();
             case "malloc": allocate((long) amount * MIB); break;
             case "direct": kept.add(ByteBuffer.allocateDirect(amount * MIB)); break;
+            case "reserve": kept.add(wrap((Long) callUnsafe("allocateMemory", (long) amount * MIB), amount * MIB)); break;
             case "map": kept.add(map(FileChannel.MapMode.READ_WRITE, amount * MIB).load()); break;
             case "heap": kept.add(new byte[amount * MIB]); break;
             case "buffers": for (int i = 0; i < amount; i++) kept.add(ByteBuffer.allocateDirect(16)); break;
-            case "objects": for (int i = 0; i < amount; i++) kept.add(new Object()); break;
             case "threads": for (int i = 0; i < amount; i++) Commands.daemon("idler-" + i, Outside::idle); break;
             case "open": for (int i = 0; i < amount; i++) kept.add(new FileInputStream("/dev/null")); break;
+            case "collect": System.gc(); break;
             case "churn":
                 for (int i = 0; i < cache.length; i++) cache[i] = new int[4];
                 for (int i = 0; i < amount * 1024; i++) garbage = new byte[1024];

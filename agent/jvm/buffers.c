@@ -2,6 +2,8 @@
 
 #include "base/os/usage.h"
 
+#include <unistd.h>
+
 /* Later JDKs free buffers in another way, and their heap callbacks are not known to give an address. */
 enum { LAST_JDK = 25 };
 
@@ -172,7 +174,17 @@ static size_t sift(buffer_census *census) {
     return wrappers;
 }
 
-bool buffers_deliver(buffer_census *census, const hub *listeners, uint64_t *uncounted_bytes) {
+/* A pool's chunk becomes resident only as it is used. A small buffer is not worth a system call. */
+static uint64_t untouched_bytes(const found_buffer *wrapper) {
+    enum { LEAST_BYTES = 256 << 10 };
+    if (wrapper->bytes < LEAST_BYTES) return 0;
+    const uint64_t page_bytes = (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t start = (wrapper->start + page_bytes - 1) / page_bytes * page_bytes;
+    uint64_t bytes = end_of(wrapper) / page_bytes * page_bytes - start;
+    return bytes - resident_bytes_in(start, bytes);
+}
+
+bool buffers_deliver(buffer_census *census, const hub *listeners, wrapped_memory *sums) {
     size_t first_owner = sift(census);
     found_buffer *items = census->found.items;
     size_t wrappers = separate_wrappers(items, first_owner);
@@ -184,7 +196,8 @@ bool buffers_deliver(buffer_census *census, const hub *listeners, uint64_t *unco
     }
     for (size_t i = 0; ok && i < wrappers; i++) {
         if (items[i].object == 0) continue;
-        *uncounted_bytes += items[i].bytes;
+        sums->bytes += items[i].bytes;
+        sums->untouched_bytes += untouched_bytes(&items[i]);
         ok = hub_native_buffer(listeners, &(hl_native_buffer){items[i].object, items[i].bytes, false});
     }
     return ok;

@@ -71,9 +71,14 @@ static inline bool is_buffer_class(const buffer_census *census, uint64_t class_t
            (classes[READ_ONLY_BUFFER] && classes[READ_ONLY_BUFFER]->tag == class_tag);
 }
 
-/* After the dump's pointers. It sums the bytes of owners without a cleaner, which the JVM does not count.
- * False if a listener refused. */
-bool buffers_deliver(buffer_census *census, const hub *listeners, uint64_t *uncounted_bytes);
+/* Of the owners without a cleaner, which the JVM neither counts nor fills with zeros. */
+typedef struct wrapped_memory {
+    uint64_t bytes;
+    uint64_t untouched_bytes;
+} wrapped_memory;
+
+/* After the dump's pointers. It adds to the sums. False if a listener refused. */
+bool buffers_deliver(buffer_census *census, const hub *listeners, wrapped_memory *sums);
 
 /* Ends an attempt, and frees all that the census holds. */
 void buffers_forget(buffer_census *census);

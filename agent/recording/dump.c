@@ -60,13 +60,14 @@ static bool check_limits(knowledge *known, hl_error *error) {
 /* The census is freed first, so that its memory is not in the figures. */
 static bool deliver_resources(dumper *self) {
     knowledge *known = &self->known;
-    uint64_t uncounted_bytes = 0;
-    if (!buffers_deliver(&known->buffers, known->listeners, &uncounted_bytes)) return false;
+    wrapped_memory wrapped = {0};
+    if (!buffers_deliver(&known->buffers, known->listeners, &wrapped)) return false;
     buffers_forget(&known->buffers);
     hl_resources figures =
         resource_gauge_read(&self->resources, &known->classes, heap_gauge_read(&self->gauge, known->vm),
                             self->engine->kept_bytes);
-    figures.direct_bytes += uncounted_bytes;
+    figures.direct_bytes += wrapped.bytes;
+    figures.untouched_bytes = wrapped.untouched_bytes;
     return hub_resources(known->listeners, &figures);
 }
 

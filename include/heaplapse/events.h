@@ -327,6 +327,7 @@ typedef struct hl_resources {
     uint64_t agent_bytes;         /* the part which the recording holds, as an estimate */
     uint64_t memory_limit;        /* of the container */
     uint64_t resident_file_bytes; /* of mapped files, libraries among them */
+    uint64_t untouched_bytes; /* the part of direct_bytes that was never written, and so is not resident */
 } hl_resources;
 
 typedef struct hl_counts {

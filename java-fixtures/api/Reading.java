@@ -8,6 +8,7 @@ import heaplapse.Listener;
 import heaplapse.Parser;
 import heaplapse.PointerKind;
 import heaplapse.Recording;
+import heaplapse.Resources;
 import heaplapse.Root;
 import heaplapse.Strength;
 import java.io.BufferedOutputStream;
@@ -47,6 +48,7 @@ public final class Reading implements Listener {
     @Override public void root(Root root) { line("root", root.id, root.kind); }
     @Override public void thread(long id, String name) { line("thread", id, name); }
     @Override public void address(long id, long address) { line("address", id, address); }
+    @Override public void nativeBuffer(long id, long bytes, boolean isMapped) { line("native_buffer", id, bytes, isMapped ? "mapped" : "direct"); }
     @Override public void destruction(long id, String type) { line("destruction", id, type); }
     @Override public void dumpEnd(DumpEnd end) { line("end", end.number); }
     @Override public void dumpAbandoned(int number, long time, long pause, String reason) { line("abandoned", number); }
@@ -75,6 +77,12 @@ public final class Reading implements Listener {
     public void array(long id, int length, Object firstElements) {
         line("array", id, length);
         if (firstElements instanceof int[] && length == 3) line("#", Arrays.toString((int[]) firstElements).replace(" ", ""));
+    }
+
+    @Override
+    public void resources(Resources figures) {
+        line("resources");
+        line("#", "resources", figures.heapMax, figures.threads, figures.untouchedBytes);
     }
 
     @Override

@@ -2,6 +2,7 @@
 
 #include "base/containers/crc32.h"
 #include "format/events/primitive.h"
+#include "format/events/resources.h"
 #include "tests/support/random.h"
 
 #include <inttypes.h>
@@ -85,6 +86,16 @@ static hl_flow on_unreached(void *out, const hl_unreached *event) {
     return note(out, "unreached %s " U " " U, name_or_none(event->type), event->objects, event->bytes);
 }
 
+static hl_flow on_native_buffer(void *out, const hl_native_buffer *event) {
+    return note(out, "buffer " U " " U " %d", event->object, event->bytes, event->is_mapped);
+}
+
+static hl_flow on_resources(void *out, const hl_resources *event) {
+#define NOTE_FIGURE(name) note(out, #name " " U, event->name);
+    RESOURCE_FIGURES(NOTE_FIGURE)
+    return HL_CONTINUE;
+}
+
 static hl_flow on_dump_end(void *out, const hl_dump_end *event) {
     return note(out, "end %u " U " %u %d", event->number, event->pause_ns, event->pauses, event->scanned);
 }
@@ -113,6 +124,8 @@ hl_listener transcript_listener(buffer *transcript) {
                          .value = on_value,
                          .array = on_array,
                          .unreached = on_unreached,
+                         .native_buffer = on_native_buffer,
+                         .resources = on_resources,
                          .dump_end = on_dump_end,
                          .dump_abandoned = on_dump_abandoned,
                          .recording_end = on_recording_end};

@@ -74,10 +74,14 @@ Test(agent_parts, spare_memory_is_the_tightest_limit_above_the_process) {
         "echo max >app/memory.max && echo 5000 >memory.max && echo 3000 >memory.current && "
         "printf 'active_file 9\\ninactive_file 500\\n' >memory.stat"));
     expect_number(spare_memory("."), 2500);
+    expect_number(memory_limit("."), 5000);
     succeeds(shell(
         "printf '5:cpu:/x\\n4:memory:/docker/unseen\\n' >proc/self/cgroup && mkdir sys/fs/cgroup/memory && "
         "cd sys/fs/cgroup/memory && echo 800 >memory.limit_in_bytes && echo 100 >memory.usage_in_bytes"));
     expect_number(spare_memory("."), 700);
+    expect_number(memory_limit("."), 800);
+    succeeds(shell("echo 9223372036854771712 >sys/fs/cgroup/memory/memory.limit_in_bytes"));
+    expect_number(memory_limit("."), 0);
 }
 
 static jvmtiError JNICALL refuse_iterate(jvmtiEnv *ti, jvmtiHeapRootCallback root,

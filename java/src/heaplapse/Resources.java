@@ -25,6 +25,8 @@ public final class Resources {
     public final long memoryLimit;
     /** Of mapped files, libraries among them. */
     public final long residentFileBytes;
+    /** The part of {@link #directBytes} that was never written, and so is not resident. */
+    public final long untouchedBytes;
 
     Resources(Batch in) {
         heapMax = in.word();
@@ -41,5 +43,6 @@ public final class Resources {
         agentBytes = in.word();
         memoryLimit = in.word();
         residentFileBytes = in.word();
+        untouchedBytes = in.word();
     }
 }

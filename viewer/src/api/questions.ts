@@ -203,6 +203,7 @@ export interface Timeline {
   truncated: boolean;
   dumps: number;
   layers: Layer[];
+  resources?: ResourceSeries;
 }
 
 export interface Layer {
@@ -211,6 +212,25 @@ export interface Layer {
   born_to?: number;
   objects: number[];
   bytes: number[];
+}
+
+export interface ResourceSeries {
+  heap_max: number[];
+  direct_bytes: number[];
+  direct_max: number[];
+  mapped_bytes: number[];
+  metaspace_bytes: number[];
+  classes: number[];
+  threads: number[];
+  descriptors: number[];
+  descriptor_limit: number[];
+  resident_bytes: number[];
+  resident_heap_bytes: number[];
+  agent_bytes: number[];
+  memory_limit: number[];
+  resident_file_bytes: number[];
+  untouched_bytes: number[];
+  native_bytes: number[];
 }
 
 export interface Difference {
@@ -635,6 +655,7 @@ export interface Dump {
   unreached_objects?: number;
   unreached_bytes?: number;
   unexplained_bytes?: number;
+  resources?: Resources;
 }
 
 export interface AbandonedDump {
@@ -642,6 +663,25 @@ export interface AbandonedDump {
   time_ms: number;
   pause_ms: number;
   reason: string;
+}
+
+export interface Resources {
+  heap_max: number;
+  direct_bytes: number;
+  direct_max: number;
+  mapped_bytes: number;
+  metaspace_bytes: number;
+  classes: number;
+  threads: number;
+  descriptors: number;
+  descriptor_limit: number;
+  resident_bytes: number;
+  resident_heap_bytes: number;
+  agent_bytes: number;
+  memory_limit: number;
+  resident_file_bytes: number;
+  untouched_bytes: number;
+  native_bytes: number;
 }
 
 export interface Histogram {
