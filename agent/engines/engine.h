@@ -5,6 +5,7 @@
 #include "agent/engines/pause.h"
 #include "agent/jvm/buffers.h"
 #include "agent/jvm/facts.h"
+#include "agent/jvm/resources.h"
 #include "agent/jvm/roots.h"
 #include "agent/jvm/sampler.h"
 
@@ -23,6 +24,7 @@ typedef struct knowledge {
     class_table classes;
     allocations allocations;
     buffer_census buffers;
+    resource_gauge resources;
     bool wants_peek;       /* other threads will call the engine's peek */
     const id_guard *guard; /* null while only the recorder gives out ids */
 } knowledge;

@@ -55,6 +55,12 @@ static void read_resident(const resource_gauge *gauge, heap_usage heap, hl_resou
     figures->resident_file_bytes = set.file + set.shared;
 }
 
+uint64_t resident_outside_heap(const resource_gauge *gauge) {
+    hl_resources figures = {0};
+    read_resident(gauge, (heap_usage){0}, &figures);
+    return figures.resident_bytes - figures.resident_heap_bytes;
+}
+
 hl_resources resource_gauge_read(const resource_gauge *gauge, const class_table *classes, heap_usage heap,
                                  uint64_t engine_bytes) {
     hl_resources figures = {.heap_max = heap.max < INT64_MAX ? heap.max : 0,

@@ -20,6 +20,9 @@ typedef struct resource_gauge {
 void resource_gauge_open(resource_gauge *gauge, const jvm *vm);
 void resource_gauge_close(resource_gauge *gauge, const jvm *vm);
 
+/* The resident bytes that are neither the Java heap nor a mapped file, or 0. */
+uint64_t resident_outside_heap(const resource_gauge *gauge);
+
 /* `engine_bytes` is what the engine keeps between dumps. */
 hl_resources resource_gauge_read(const resource_gauge *gauge, const class_table *classes, heap_usage heap,
                                  uint64_t engine_bytes);

@@ -11,7 +11,7 @@ enum { MAX_DESCRIBED_BYTES = 512 << 20 };
 static void note_boot_class(void *context, jclass type, const hl_class *described) {
     dumper *self = context;
     buffer_layout_learn(&self->known.buffers.layout, self->known.vm, type, described->name);
-    buffer_pools_learn(&self->resources.pools, self->known.vm, type, described->name);
+    buffer_pools_learn(&self->known.resources.pools, self->known.vm, type, described->name);
 }
 
 dumper *dumper_create(const jvm *vm, const recording_options *options, const engine_selection *selected,
@@ -27,7 +27,7 @@ dumper *dumper_create(const jvm *vm, const recording_options *options, const eng
     known->listeners = listeners;
     known->wants_peek = *options->calls;
     known->classes = (class_table){.vm = vm, .ids = &known->ids, .boot_classes = {note_boot_class, self}};
-    resource_gauge_open(&self->resources, vm);
+    resource_gauge_open(&known->resources, vm);
     hl_listener census = buffers_listener(&known->buffers);
     self->engine = selected->kind->create(known, selected->permit, error);
     if (self->engine && unfinished_threads_learn(&known->classes, error) &&
@@ -42,7 +42,7 @@ void dumper_free(dumper *self) {
     if (!self) return;
     if (self->engine) self->engine->release(self->engine);
     unfinished_threads_forget();
-    resource_gauge_close(&self->resources, self->known.vm);
+    resource_gauge_close(&self->known.resources, self->known.vm);
     allocations_free(&self->known.allocations, self->known.vm);
     classes_free(&self->known.classes);
     array_free(&self->known.ids.mirrors);
@@ -64,7 +64,7 @@ static bool deliver_resources(dumper *self) {
     if (!buffers_deliver(&known->buffers, known->listeners, &wrapped)) return false;
     buffers_forget(&known->buffers);
     hl_resources figures =
-        resource_gauge_read(&self->resources, &known->classes, heap_gauge_read(&self->gauge, known->vm),
+        resource_gauge_read(&known->resources, &known->classes, heap_gauge_read(&self->gauge, known->vm),
                             self->engine->kept_bytes);
     figures.direct_bytes += wrapped.bytes;
     figures.untouched_bytes = wrapped.untouched_bytes;

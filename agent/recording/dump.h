@@ -3,13 +3,11 @@
 #define AGENT_RECORDING_DUMP_H
 
 #include "agent/engines/selection.h"
-#include "agent/jvm/resources.h"
 
 typedef struct dumper {
     knowledge known;
     engine *engine;
     heap_gauge gauge;
-    resource_gauge resources;
     uint32_t finished_dumps;
 } dumper;
 

@@ -3,7 +3,6 @@
 #include "agent/engines/tags/hidden_edges.h"
 #include "agent/engines/tags/trace.h"
 #include "agent/jvm/walk.h"
-#include "base/os/usage.h"
 #include "base/text/quantity.h"
 
 #include <stdio.h>
@@ -18,6 +17,7 @@ typedef struct tag_engine {
     pipeline pipeline;
     bool use_follow;
     bool has_tagged;
+    uint64_t peak_resident; /* outside the heap, after a walk */
 
     /* Of the current attempt. */
     hidden_edges hidden;
@@ -100,18 +100,23 @@ static bool survey(tag_engine *self, attempt *current, uint32_t walks_done) {
 }
 
 /* Nothing says how many tags of dead objects the JVM still holds, nor what malloc keeps of those that it has
- * freed. So the tags are taken to cost what the process grew by while it was paused. Threads run at both ends
- * of a pause, and after the first walk no more is charged than the new tags can explain. */
-static void charge_walk(engine *base, uint64_t resident_before, uint64_t new_tags) {
-    uint64_t resident = resident_set_read().anonymous;
-    uint64_t growth = resident_before != 0 && resident > resident_before ? resident - resident_before : 0;
-    uint64_t most = base->kept_bytes == 0 ? growth : new_tags * BYTES_PER_TAG;
-    base->kept_bytes += growth < most ? growth : most;
+ * freed. So the tags are taken to cost what the process grew by while it was paused, with two bounds. Only
+ * growth past the earlier peak counts, or memory that is returned between walks would be charged again and
+ * again. And threads run at both ends of a pause, so after the first walk no more is charged than its new
+ * tags can explain. */
+static void charge_walk(tag_engine *self, uint64_t resident_before, uint64_t new_tags) {
+    uint64_t resident = resident_outside_heap(&self->known->resources);
+    uint64_t floor = resident_before > self->peak_resident ? resident_before : self->peak_resident;
+    if (resident_before == 0 || resident <= floor) return;
+    uint64_t growth = resident - floor;
+    uint64_t most = self->peak_resident == 0 ? growth : new_tags * BYTES_PER_TAG;
+    self->base.kept_bytes += growth < most ? growth : most;
+    self->peak_resident = resident;
 }
 
 static bool walk_once(tag_engine *self, attempt *current) {
     walk_visitor visitor = trace_visitor(&self->trace);
-    uint64_t resident = resident_set_read().anonymous;
+    uint64_t resident = resident_outside_heap(&self->known->resources);
     uint64_t budget = self->trace.tag_budget;
     if (!ids_hold(self->known, &current->meter)) return false;
     pause_begin(&current->meter);
@@ -119,7 +124,7 @@ static bool walk_once(tag_engine *self, attempt *current) {
     bool ok = walk_heap(self->known->vm, &self->use_follow, &visitor, current->error);
     pause_end(&current->meter);
     ids_release(self->known);
-    charge_walk(&self->base, resident, budget - self->trace.tag_budget);
+    charge_walk(self, resident, budget - self->trace.tag_budget);
     self->trace.only_wanted = true;
     return ok && current->meter.reason == GOING_ON;
 }
