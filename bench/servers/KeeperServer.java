@@ -12,7 +12,7 @@ import org.apache.zookeeper.server.ZooKeeperServer;
 
 /**
  * A standalone ZooKeeper. The mode {@code znodes} never deletes its jobs, and {@code watches} waits for znodes that never
- * come. In {@code filling} only the counted work writes, so the log of the last 500 transactions fills slowly.
+ * come. In {@code filling} only the counted work writes, so the transaction log and the response cache fill slowly.
  */
 final class KeeperServer implements Server {
     private static final int ZNODES_PER_UNIT = 10, WATCHES_PER_UNIT = 25;

@@ -19,8 +19,8 @@ final class Run {
         leak("tomcat", "sessions", 1000, "ManagerBase.sessions");
         healthy("tomcat", "healthy", 500);
 
-        // These bounds are reached just before the third dump, so every range ends with a step that is level.
-        healthy("zookeeper", "filling", 90);
+        // These bounds are reached by the third dump, so every range ends with a step that is level.
+        healthy("zookeeper", "filling", 210);
         healthy("tomcat", "filling", 650);
     }
 
