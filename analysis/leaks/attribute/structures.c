@@ -84,8 +84,11 @@ bool structures_find(structure_list *found, const survey *taken, uint8_t *roles,
         uint32_t position = key ? (uint32_t)id_map_get(&positions, key) : found->of_route[parent];
         if (position == 0) {
             position = (uint32_t)found->all.count;
-            ok = array_push(&found->all, (structure){.parent = parent}) &&
-                 id_map_put(&positions, key, position);
+            ok =
+                array_push(&found->all, (structure){.parent = parent,
+                                                    .is_content = hop_is_internal(
+                                                        &survey_route(taken, number)->step, taken->facts)}) &&
+                id_map_put(&positions, key, position);
         }
         found->of_route[number] = position;
         if (ok) add_route(&found->all.items[position], taken, number, key != 0, roles[number] & ROLE_LINK);
@@ -117,7 +120,8 @@ static double change_explained(const series *size, const series *units, const po
 
 bool structure_changes_by_itself(const structure *each, const survey *taken) {
     const points *at = &taken->points;
-    series owners = survey_series(taken, each->parent, OBJECTS);
+    series owners = each->is_content && !each->begins_with_link ? each->heads
+                                                                : survey_series(taken, each->parent, OBJECTS);
     if (each->parent == 0 || series_is_constant(&owners, at)) return true;
     const series *size = fill_of(&each->links, &each->elements, at);
     if (series_change(size, at) == 0) size = &each->bytes;

@@ -7,6 +7,7 @@
 typedef struct structure {
     uint32_t parent; /* the route of its owners */
     bool begins_with_link;
+    bool is_content; /* of a collection, so that its number is that collection's affair */
     series heads;
     series links;
     series elements;

@@ -55,7 +55,9 @@ static void examine(examiner *self, uint32_t node, const bool *is_on_path) {
     uint32_t number = taken->last.routes[node];
     const route_weight *marks = &self->names->routes[number];
     suspect *leak = &self->suspects->items[marks->suspect - 1];
-    if (marks->is_entry)
+    bool stands_for_referent =
+        number == survey_route(taken, leak->route)->parent && survey_traits(taken, number) & TRAIT_REFERENCE;
+    if (marks->is_entry || stands_for_referent)
         leak->generations +=
             id_set_add(&self->generations, (uint64_t)marks->suspect << 32 | birth_at(self, node));
     if (is_on_path[number] && is_better_example(self, leak, node)) leak->example = node;

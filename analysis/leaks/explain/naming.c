@@ -167,11 +167,13 @@ static bool find_path(suspect *leak, const survey *taken) {
 static bool is_like_named(const naming *names, const suspect *leak, uint32_t number) {
     const route *each = survey_route(names->taken, number);
     const route *named = survey_route(names->taken, leak->route);
-    if (names->found->of_route[number] != names->found->of_route[leak->route]) return false;
+    bool is_link = names->found->roles[number] & ROLE_LINK;
     if (named->step.mirrored) return each->step.mirrored && (each->slot == named->slot || each->depth == 1);
-    return each->slot == named->slot ||
-           (each->target_key == named->target_key &&
-            (each->label == named->label || names->found->roles[number] & ROLE_LINK));
+    if (each->target_key != named->target_key)
+        return each->slot == named->slot && is_link == !!(names->found->roles[leak->route] & ROLE_LINK);
+    return !(survey_traits(names->taken, number) & TRAIT_JDK) ||
+           (names->found->of_route[number] == names->found->of_route[leak->route] &&
+            (each->label == named->label || is_link));
 }
 
 static bool mark_route(suspect *leak, naming *names, uint32_t number) {

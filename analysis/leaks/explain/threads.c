@@ -41,8 +41,8 @@ static int interest_of(const hl_method *method) {
     const char *name = method->owner->name;
     if (!is_jdk_name(name)) return 3;
     bool only_waits = text_starts_with(name, "java.util.concurrent.locks.") || strstr(name, "Queue") ||
-                      strstr(name, "Unsafe") || strcmp(name, "java.lang.Object") == 0 ||
-                      strcmp(name, "java.lang.Thread") == 0;
+                      strstr(name, "Unsafe") || strstr(method->name, "managedBlock") ||
+                      strcmp(name, "java.lang.Object") == 0 || strcmp(name, "java.lang.Thread") == 0;
     return only_waits ? 1 : 2;
 }
 

@@ -137,6 +137,12 @@ static bool has_evidence(const trial *self, growth_form *form) {
             return *form = stayers_pile_up(self) ? BY_ENTRIES : BY_BACKLOG, true;
     }
     if (stayers_pile_up(self)) return *form = BY_STAYERS, true;
+    /* Small entries that come and go can hide large ones that stay. */
+    if (series_change(fill, self->at) >= FEW_ENTRIES &&
+        trend_of(&self->held->entry_bytes, self->at) == RISING && trend_of(fill, self->at) != SLOWING &&
+        trend_of(fill, self->at) != LEVELLED && keeps_generations(self) &&
+        series_change(&self->held->of[OBJECTS], self->at) > 0)
+        return *form = BY_ENTRIES, true;
     const series *pointers = &self->held->of[POINTERS];
     if (self->repeats >= series_change(pointers, self->at) / 2 && gains_only_pointers(self->held, self->at) &&
         trend_of(pointers, self->at) == RISING)

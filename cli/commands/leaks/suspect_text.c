@@ -13,7 +13,7 @@ static size_t frames_to_show(const json_t *leak) {
 }
 
 static void print_growth(const json_t *leak) {
-    const char *type = text_at(leak, "class");
+    const char *type = strcmp(text_at(leak, "kind"), "classes") == 0 ? "classes" : text_at(leak, "class");
     const json_t *first = row_at(leak, "history", 0);
     const json_t *last = row_at(leak, "history", rows_at(leak, "history") - 1);
     if (flag_at(leak, "repeats")) {
