@@ -27,11 +27,12 @@ static int faster_first(const void *left, const void *right) {
     return a_bytes != b_bytes ? COMPARE(b_bytes, a_bytes) : COMPARE(a->position, b->position);
 }
 
-static bool gather_suspects(leak_report *report, inquiry *work, hl_error *error) {
+static bool gather_suspects(leak_report *report, inquiry *work, const leak_query *query, hl_error *error) {
     for (uint32_t position = 1; position < work->found.all.count; position++) {
         finding *each = &work->findings[position];
         if (each->leader != position || each->judged != LEAKS) continue;
-        if (finding_is_trifle(each, &work->found, position)) {
+        if (finding_is_trifle(each, &work->found, position,
+                              query->least_bytes > 0 || query->least_objects > 0)) {
             each->judged = TRIFLE;
         } else if (!array_push(&report->suspects, suspect_of(&work->names, position))) {
             return fail_memory(error);
@@ -154,12 +155,13 @@ static bool tell_suspects(leak_report *report, hl_error *error) {
 bool leaks_find(leak_report *report, const source *recording, const leak_query *query, hl_error *error) {
     *report = (leak_report){0};
     inquiry work = {0};
-    bool ok =
-        survey_take(&report->taken, recording, query->first_dump, query->last_dump, error) &&
-        holdings_find(&work.found, &report->taken, error) && links_find(&work.links, &work.found, error) &&
-        (work.findings = findings_judge(&work.found, &work.links, error)) &&
-        (findings_merge(work.findings, &work.found, &work.links) || fail_memory(error)) &&
-        naming_open(&work.names, &work.found, work.findings, error) && gather_suspects(report, &work, error);
+    bool ok = survey_take(&report->taken, recording, query->first_dump, query->last_dump, error) &&
+              holdings_find(&work.found, &report->taken, error) &&
+              links_find(&work.links, &work.found, error) &&
+              (work.findings = findings_judge(&work.found, &work.links, error)) &&
+              (findings_merge(work.findings, &work.found, &work.links) || fail_memory(error)) &&
+              naming_open(&work.names, &work.found, work.findings, error) &&
+              gather_suspects(report, &work, query, error);
     for (const suspect *each = report->suspects.items;
          ok && each < report->suspects.items + report->suspects.count; each++) {
         if (is_accepted(each, query, &report->taken.points)) work.findings[each->position].judged = IGNORED;

@@ -23,6 +23,25 @@ static void mark_changes(const survey *taken, uint8_t *roles) {
     }
 }
 
+/* A field that starts a chain somewhere does so everywhere, though it leads to a single link. */
+static bool mark_chain_starts(const survey *taken, uint8_t *roles) {
+    id_map starts = {0};
+    bool ok = true;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t number = 1; ok && number < taken->map.routes.count; number++) {
+            const route *each = survey_route(taken, number);
+            if (!(roles[number] & ROLE_CHANGES) || !each->step.field ||
+                hop_is_internal(&each->step, taken->facts))
+                continue;
+            uint64_t key = pair_key((uintptr_t)each->step.field, each->target_key);
+            if (pass == 0 && each->link.is_repeated) ok = id_map_put(&starts, key, true);
+            if (pass == 1 && id_map_get(&starts, key)) roles[number] |= ROLE_LINK;
+        }
+    }
+    id_map_free(&starts);
+    return ok;
+}
+
 /* Services that merely lead to others of their class are no tree: their number stays the same. */
 static void mark_links(const survey *taken, uint8_t *roles) {
     for (uint32_t number = 1; number < taken->map.routes.count; number++) {
@@ -75,8 +94,8 @@ bool structures_find(structure_list *found, const survey *taken, uint8_t *roles,
     mark_changes(taken, roles);
     mark_links(taken, roles);
     id_map positions = {0};
-    bool ok =
-        BULK(found->of_route, taken->map.routes.count, error) && array_push(&found->all, (structure){0});
+    bool ok = mark_chain_starts(taken, roles) && BULK(found->of_route, taken->map.routes.count, error) &&
+              array_push(&found->all, (structure){0});
     for (uint32_t number = 1; ok && number < taken->map.routes.count; number++) {
         if (!(roles[number] & ROLE_CHANGES)) continue;
         uint32_t parent = survey_route(taken, number)->parent;

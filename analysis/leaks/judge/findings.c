@@ -6,16 +6,17 @@
 
 #include <math.h>
 
+/* The least that can be told from noise: either will do. */
+enum { FEW_ENTRIES = 20, NOTICEABLE_BYTES = 16 << 10 };
+
 /* A leak that reaches none of these is a trifle. */
 enum {
-    NOTICEABLE_BYTES = 16 << 10,
-    NOTICEABLE_ENTRIES = 100,
-    NOTICEABLE_LOADERS = 3,
-    NOTICEABLE_THREADS = 5
+    WEIGHTY_BYTES = 32 << 10,
+    WEIGHTY_ENTRIES_A_DUMP = 40,
+    WEIGHTY_LOADERS = 3,
+    WEIGHTY_THREADS = 5,
+    WEIGHTY_SHARE_OF_HEAP = 400
 };
-
-/* In a small heap, this many entries will do if they are this share of it. */
-enum { FEW_ENTRIES = 20, SHARE_OF_HEAP = 2000 };
 
 /* What growth must reach where no old object vouches for it. */
 enum { NOTICEABLE_TURNOVER_BYTES = 64 << 10 };
@@ -39,6 +40,12 @@ static double births_before(const holding *held, size_t point) {
     return held->of[OBJECTS].at[point] - held->of[STAYED].at[point];
 }
 
+static points without_last(const points *at) {
+    points fewer = *at;
+    fewer.count--;
+    return fewer;
+}
+
 /* The most that outlived one dump and yet did not last. */
 static double old_deaths(const trial *self) {
     double most = 0;
@@ -53,7 +60,8 @@ static bool keeps_generations(const trial *self) {
     size_t generations = 0;
     for (size_t point = 1; point + 1 < self->at->count; point++)
         generations += kept->at[point] > kept->at[point - 1];
-    return generations >= 2 && kept->at[self->at->count - 2] - kept->at[0] >= 2 * old_deaths(self);
+    points before = without_last(self->at);
+    return generations >= 2 && sustained_growth(kept, &before) >= 2 * old_deaths(self);
 }
 
 /* Entries still come, but others have begun to leave for them. */
@@ -91,10 +99,7 @@ static bool awaits_collection(const trial *self) {
 
 /* Short-lived entries can drown a leak, which then shows in those that outlive a dump. */
 static bool stayers_pile_up(const trial *self) {
-    points later = {.count = self->at->count - 1,
-                    .follows_rounds = self->at->follows_rounds,
-                    .ms = self->at->ms,
-                    .rounds = self->at->rounds};
+    points later = without_last(self->at);
     series stayers = {0};
     size_t steps_with_deaths = 0;
     double deaths = 0;
@@ -104,9 +109,10 @@ static bool stayers_pile_up(const trial *self) {
         deaths += deaths_before(self->held, point);
     }
     double growth = series_change(&stayers, &later);
+    double outlived_two = self->held->of[KEPT].at[self->at->count - 3] - self->held->of[KEPT].at[0];
     return series_last(holding_fill(self->held, self->at), self->at) >= FEW_ENTRIES &&
-           steps_with_deaths * 2 >= later.count && deaths >= growth / 4 && old_deaths(self) <= growth / 8 &&
-           trend_of(&stayers, &later) == RISING;
+           steps_with_deaths * 2 >= later.count && deaths >= growth / 4 && outlived_two >= growth / 8 &&
+           old_deaths(self) <= outlived_two / 4 && trend_of(&stayers, &later) == RISING;
 }
 
 /* Its arrays grow, and neither their number nor what they point to accounts for that. */
@@ -226,7 +232,8 @@ finding *findings_judge(const holding_list *found, const link_list *links, hl_er
     return all;
 }
 
-bool finding_is_trifle(const finding *each, const holding_list *found, uint32_t position) {
+bool finding_is_trifle(const finding *each, const holding_list *found, uint32_t position,
+                       bool has_own_measure) {
     const survey *taken = found->taken;
     const points *at = &taken->points;
     const holding *held = &found->all.items[position];
@@ -239,7 +246,11 @@ bool finding_is_trifle(const finding *each, const holding_list *found, uint32_t 
         at);
     double live = (double)source_dump(taken->recording, at->dumps[at->count - 1])->end.counts.bytes;
     bool are_threads = head->start == FROM_ROOT && head->root_kind == HL_ROOT_THREAD;
-    return bytes < NOTICEABLE_BYTES && entries < NOTICEABLE_ENTRIES &&
-           (entries < FEW_ENTRIES || bytes < live / SHARE_OF_HEAP) &&
-           each->loaders_gained < NOTICEABLE_LOADERS && !(are_threads && entries >= NOTICEABLE_THREADS);
+    if (bytes >= WEIGHTY_BYTES || each->loaders_gained >= WEIGHTY_LOADERS ||
+        (are_threads && entries >= WEIGHTY_THREADS))
+        return false;
+    if (bytes < NOTICEABLE_BYTES && sustained_growth(&each->entry_objects, at) < FEW_ENTRIES) return true;
+    bool is_share =
+        bytes >= live / WEIGHTY_SHARE_OF_HEAP && (entries >= FEW_ENTRIES || bytes >= NOTICEABLE_BYTES);
+    return !has_own_measure && !is_share && entries < WEIGHTY_ENTRIES_A_DUMP * series_last(&at->rounds, at);
 }

@@ -37,7 +37,8 @@ typedef struct finding {
 /* Null on failure; free it with bulk_free. */
 finding *findings_judge(const holding_list *found, const link_list *links, hl_error *error);
 
-/* Whether a leak is too small to trouble anyone with. */
-bool finding_is_trifle(const finding *each, const holding_list *found, uint32_t position);
+/* Whether a leak is too small to trouble anyone with. Where the user gives a measure, only noise is. */
+bool finding_is_trifle(const finding *each, const holding_list *found, uint32_t position,
+                       bool has_own_measure);
 
 #endif

@@ -51,7 +51,7 @@ static double typical_pace(course run) {
 }
 
 typedef struct movement {
-    size_t rises;
+    size_t rises;        /* without bursts that dwarf all that came after them */
     double rising_share; /* of the time up to its last rise */
     double deepest_fall;
     double earlier_peak; /* before the recent steps */
@@ -63,13 +63,14 @@ static movement movement_of(course run) {
     movement moved = {.earlier_peak = run.values[0]};
     double peak = run.values[0];
     double least_rise = typical_pace(run) / 8;
+    double burst = 20 * fmax(typical_pace(run), pace_between(run, recent_start(run), run.last));
     double rising_time = 0;
     for (size_t step = 1; step <= run.last; step++) {
         peak = fmax(peak, run.values[step]);
         moved.deepest_fall = fmax(moved.deepest_fall, peak - run.values[step]);
         if (step <= recent_start(run)) moved.earlier_peak = peak;
         if (pace_of(run, step) > least_rise) {
-            moved.rises++;
+            moved.rises += pace_of(run, step) < burst;
             moved.longest_rest = fmax(moved.longest_rest, moved.last_rest);
             moved.last_rest = 0;
             rising_time += run.clock[step] - run.clock[step - 1];
@@ -141,7 +142,8 @@ bool rises_beyond_chance(const series *values, const points *at) {
     for (size_t step = 1; step < at->count; step++) {
         if (values->at[step] <= values->at[step - 1]) return false;
     }
-    return series_last(values, at) >= 2 * values->at[0] || is_even(by_time(values, at)) ||
+    bool keeps_pace = sustained_growth(values, at) >= series_change(values, at) / 2;
+    return (keeps_pace && series_last(values, at) >= 2 * values->at[0]) || is_even(by_time(values, at)) ||
            is_even(by_rounds(values, at));
 }
 

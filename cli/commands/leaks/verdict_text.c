@@ -188,13 +188,17 @@ static void print_advice(const json_t *answer, const json_t *row) {
 void print_verdict(const json_t *answer) {
     print_headline(answer);
     bool rises_outside = false;
+    const json_t *first_out = NULL;
     EACH_ROW(row, answer, "resources") {
         rises_outside |= row_position > 0 && flag_at(row, "is_rising");
-        if (has_member(row, "exhausted_in_ms"))
-            print_line("At this pace %s (%s) runs out in %s.",
-                       word_for(text_at(row, "resource"), limit_names), amount_at(row, "limit").text,
-                       span_text(row, "exhausted_in_ms").text);
+        if (has_member(row, "exhausted_in_ms") &&
+            !(real_at(first_out, "exhausted_in_ms") < real_at(row, "exhausted_in_ms")))
+            first_out = row;
     }
+    if (first_out)
+        print_line("At this pace %s (%s) will run out in %s.",
+                   word_for(text_at(first_out, "resource"), limit_names), amount_at(first_out, "limit").text,
+                   span_text(first_out, "exhausted_in_ms").text);
     putchar('\n');
     print_sum(answer);
     if (rises_outside || (rows_at(answer, "resources") > 1 && rows_at(answer, "suspects") == 0))
