@@ -1,5 +1,7 @@
 #include "analysis/leaks/judge/outlook.h"
 
+#include "format/events/resources.h"
+
 #include <math.h>
 
 /* Growth matters from so much, and from this share of the whole. The JIT compiler and the collector move
@@ -14,8 +16,8 @@ static const struct {
                                 [CLASSES] = {200, 0.02},
                                 [THREADS] = {5, 0.02},
                                 [DESCRIPTORS] = {20, 0.02},
-                                [RESIDENT] = {16 << 20, 0.02},
-                                [NATIVE] = {16 << 20, 0.05}};
+                                [RESIDENT] = {32 << 20, 0.02},
+                                [NATIVE] = {32 << 20, 0.05}};
 
 static bool is_rising(resource what, const series *values, const points *at) {
     double least = fmax(noticeable[what].least, noticeable[what].share * series_last(values, at));
@@ -53,17 +55,14 @@ series held_bytes(const survey *taken) {
 }
 
 static void read_point(outlook *result, const hl_resources *read, size_t point) {
-    double known = (double)read->resident_heap_bytes + (double)read->direct_bytes +
-                   (double)read->metaspace_bytes + (double)read->agent_bytes;
-    const double values[RESOURCE_COUNT] = {
-        [DIRECT_BUFFERS] = (double)read->direct_bytes,
-        [MAPPED_BUFFERS] = (double)read->mapped_bytes,
-        [METASPACE] = (double)read->metaspace_bytes,
-        [CLASSES] = (double)read->classes,
-        [THREADS] = (double)read->threads,
-        [DESCRIPTORS] = (double)read->descriptors,
-        [RESIDENT] = (double)read->resident_bytes,
-        [NATIVE] = read->resident_heap_bytes ? fmax(0, (double)read->resident_bytes - known) : 0};
+    const double values[RESOURCE_COUNT] = {[DIRECT_BUFFERS] = (double)read->direct_bytes,
+                                           [MAPPED_BUFFERS] = (double)read->mapped_bytes,
+                                           [METASPACE] = (double)read->metaspace_bytes,
+                                           [CLASSES] = (double)read->classes,
+                                           [THREADS] = (double)read->threads,
+                                           [DESCRIPTORS] = (double)read->descriptors,
+                                           [RESIDENT] = (double)read->resident_bytes,
+                                           [NATIVE] = (double)resources_native_bytes(read)};
     for (resource what = DIRECT_BUFFERS; what < RESOURCE_COUNT; what++)
         result->of[what].values.at[point] = values[what];
     result->of[HEAP].limit = (double)read->heap_max;
@@ -91,8 +90,11 @@ outlook outlook_of(const survey *taken) {
     }
     for (resource what = HEAP; what < RESOURCE_COUNT; what++) {
         resource_course *each = &result.of[what];
-        each->is_known =
-            what == HEAP || (has_resources && series_last(&each->values, at) + each->values.at[0] > 0);
+        /* Only buffers can really be none. Elsewhere 0 stands for unknown. */
+        bool may_be_none = what == DIRECT_BUFFERS || what == MAPPED_BUFFERS;
+        size_t known = 0;
+        for (size_t point = 0; point < at->count; point++) known += each->values.at[point] > 0;
+        each->is_known = what == HEAP || (has_resources && (may_be_none ? known > 0 : known == at->count));
         series judged = what == HEAP             ? held_bytes(taken)
                         : what == DIRECT_BUFFERS ? without_garbage(each->values, taken)
                                                  : each->values;
