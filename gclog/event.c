@@ -9,6 +9,7 @@ gc_event gc_event_of(gc_type type) {
                       .before = NAN,
                       .after = NAN,
                       .committed = NAN,
+                      .limit = NAN,
                       .reclaimed = NAN};
 }
 

@@ -42,6 +42,7 @@ typedef struct gc_event {
     double before; /* bytes */
     double after;
     double committed;
+    double limit;     /* the most that the heap may be, roughly; only ZGC says */
     double reclaimed; /* where the log says, since the last event that had it */
     char kind[GC_NAME_BYTES];
     char cause[GC_NAME_BYTES]; /* for a stall, the thread; may be empty */
@@ -59,12 +60,20 @@ typedef struct gc_stretch {
     bool ends_in_gap; /* the run goes on in a later file, and what came between is missing */
 } gc_stretch;
 
+/* A line that was not understood. */
+typedef struct gc_line {
+    size_t file; /* from 0, in the order of reading */
+    uint64_t number;
+    const char *text;
+    bool is_loss; /* it is part of an event, which the figures therefore lack */
+} gc_line;
+
 /* Any callback may be null. */
 typedef struct gc_listener {
     void *context;
     void (*event)(void *context, const gc_event *event);
     void (*stretch)(void *context, const gc_stretch *stretch);
-    void (*unknown_line)(void *context, uint64_t number, const char *text);
+    void (*unknown_line)(void *context, const gc_line *line);
 } gc_listener;
 
 gc_event gc_event_of(gc_type type);

@@ -21,6 +21,7 @@ static gc_stamp stamp_before(const char *line, const char *at) {
     const char *field = field_before(line, at, "0123456789");
     if (field && field > line && field[-1] == '#') at = field - 1;
     field = field_before(line, at, "0123456789.,");
+    if (field && *field == ',') field++;
     const char *next = field;
     double value = 0;
     if (field && (field == line || !strchr(":+-", field[-1])) && take_number(&next, &value) && *next == ':' &&
@@ -51,6 +52,34 @@ static bool names_pause(const char *at) {
     if (!take(&at, "GC") && !take(&at, "Full GC")) return false;
     at = after_spaces(at);
     return !is_letter(*at) || begins_with_any(at, "pause|remark|cleanup|Before GC|AdaptiveSize");
+}
+
+static bool names_phase(const char *at) {
+    return begins_with_any(at, "Concurrent |GC concurrent-|CMS-concurrent-");
+}
+
+static bool names_jvm(const char *line) {
+    return strstr(line, " VM (") && strstr(line, " JRE (");
+}
+
+bool legacy_has_opening(const char *line) {
+    for (const char *at = line; (at = strchr(at, '[')); at++) {
+        if (names_pause(at + 1) || names_phase(at + 1)) return true;
+    }
+    return names_jvm(line) || strstr(line, "CommandLine flags:") || strstr(line, "GC log file ") ||
+           strstr(line, "Total time for which") || strstr(line, "Application time:");
+}
+
+bool legacy_is_cut(const char *line) {
+    size_t open = 0;
+    bool goes_on = *line == ':' || *line == ',' || strstr(line, "K->");
+    for (const char *at = line; (at = strpbrk(at, "[]")); at++) {
+        if (*at == '[' && !begins(at, "[0x")) open++;
+        goes_on |= *at == ']' && open == 0;
+        if (*at == ']' && open > 0) open--;
+    }
+    return open > 0 || (goes_on && line[strlen(line) - 1] != ']') || strstr(line, "CommandLine flags:") ||
+           (strstr(line, " VM (") && !names_jvm(line));
 }
 
 static const char *name_pause(legacy_reader *self, const char *at, bracket *fresh) {
@@ -90,7 +119,7 @@ static const char *open_bracket(legacy_reader *self, const char *line, const cha
     if (is_pause && pause) pause->may_enclose = false;
     if (self->depth == MOST_BRACKETS) return at;
     bracket *fresh = &self->open[self->depth++];
-    if (!is_pause && !begins_with_any(at, "Concurrent |GC concurrent-|CMS-concurrent-")) {
+    if (!is_pause && !names_phase(at)) {
         if (pause) note_part(self, pause, at);
         bool may_go_on = pause && begins_with_any(at, "ParNew|DefNew|Tenured|CMS|ASParNew|ASCMS|Class "
                                                       "Histogram|Heap Dump|Rescan|weak refs|GC ref-proc");
@@ -177,7 +206,7 @@ static bool read_header(legacy_reader *self, const char *line) {
                                         [SHENANDOAH] = "+UseShenandoahGC"};
     if (strstr(line, "GC log file created")) {
         self->is_rotated = true;
-    } else if (strstr(line, " VM (") && strstr(line, " JRE (")) {
+    } else if (names_jvm(line)) {
         legacy_end(self);
         if (!self->is_rotated) sequence_start(self->out, NO_STAMP, NO_COLLECTOR);
         self->is_rotated = false;
@@ -194,9 +223,17 @@ static bool read_header(legacy_reader *self, const char *line) {
     return true;
 }
 
+/* The words may come after any prefix. */
+static void note_upgrade(legacy_reader *self, const char *line) {
+    for (const char *at = line; (at = strpbrk(at, "CD")); at++) {
+        if (end_of_upgrade(at)) self->out->is_upgrading = true;
+    }
+}
+
 bool legacy_read(legacy_reader *self, const char *line) {
     if (*after_spaces(line) != '[' && read_header(self, line) && !strchr(line, '[')) return true;
     bool is_of_use = self->depth > 0;
+    if (strstr(line, " Full GC")) note_upgrade(self, line);
     for (const char *at = line; at && *at;) {
         if (*at == '[') {
             at = open_bracket(self, line, at);

@@ -33,6 +33,12 @@ typedef struct legacy_reader {
 /* Whether the line was of use, or part of a record. */
 bool legacy_read(legacy_reader *self, const char *line);
 
+/* Whether a record or a JVM's header begins in the line. */
+bool legacy_has_opening(const char *line);
+
+/* Whether the line stops in the midst of a record or a header. */
+bool legacy_is_cut(const char *line);
+
 /* Drops a record that is still open. */
 void legacy_end(legacy_reader *self);
 

@@ -2,27 +2,6 @@
 
 #include "gclog/scan.h"
 
-#include <stdlib.h>
-
-/* Docker's json-file driver keeps each line as {"log":"...",...}, with > as an escape. Returns the new
- * length. */
-static size_t unwrap_json(char *line, const char *text) {
-    char *out = line;
-    for (; *text && *text != '"'; text++) {
-        char c = *text;
-        if (c == '\\' && text[1] == 'u' && strnlen(text, 6) == 6) {
-            long code = strtol((char[]){text[2], text[3], text[4], text[5], 0}, NULL, 16);
-            c = (char)(code > 0 && code < 0x80 ? code : '?');
-            text += 5;
-        } else if (c == '\\' && text[1]) {
-            c = *++text;
-            if (c == 'n' || c == 'r' || c == 't') c = ' ';
-        }
-        *out++ = c;
-    }
-    return (size_t)(out - line);
-}
-
 static size_t drop_colours(char *line, size_t length) {
     size_t kept = 0;
     for (size_t i = 0; i < length; i++) {
@@ -45,20 +24,22 @@ static size_t replace_hard_spaces(char *line, size_t length) {
     return kept;
 }
 
+size_t line_tidy(char *line, size_t length) {
+    if (memchr(line, '\033', length)) length = drop_colours(line, length);
+    if (memchr(line, 0xa0, length)) length = replace_hard_spaces(line, length);
+    while (length > 0 && (uint8_t)line[length - 1] <= ' ') length--;
+    line[length] = 0;
+    return length;
+}
+
 static void end_line(line_cutter *self) {
     char *line = self->line;
     size_t length = self->length;
     line[length] = 0;
     if (begins(line, "\xef\xbb\xbf")) line += 3, length -= 3;
-    const char *wrapped = *line == '{' ? strstr(line, "\"log\":\"") : NULL;
-    if (wrapped) length = unwrap_json(line, wrapped + strlen("\"log\":\""));
-    if (memchr(line, '\033', length)) length = drop_colours(line, length);
-    if (memchr(line, 0xa0, length)) length = replace_hard_spaces(line, length);
-    while (length > 0 && (uint8_t)line[length - 1] <= ' ') length--;
-    line[length] = 0;
     self->number++;
     self->length = 0;
-    if (length > 0) self->on_line(self->context, line);
+    if (line_tidy(line, length) > 0) self->on_line(self->context, line);
 }
 
 static void append(line_cutter *self, const void *bytes, size_t size) {

@@ -26,6 +26,9 @@ typedef struct line_cutter {
     char line[MOST_LINE_BYTES + 1];
 } line_cutter;
 
+/* Drops colours and the blanks at its end, and makes hard spaces plain. Returns the new length. */
+size_t line_tidy(char *line, size_t length);
+
 void lines_feed(line_cutter *self, const uint8_t *bytes, size_t size);
 
 /* Gives the last line, and is then ready for another file. */

@@ -53,6 +53,13 @@ void take_qualifiers(const char **at, gc_event *event) {
     }
 }
 
+const char *end_of_upgrade(const char *text) {
+    bool is_upgrade = take(&text, "Degenerated GC upgrading to Full GC") ||
+                      take(&text, "Cannot finish degeneration, upgrading to Full GC") ||
+                      take(&text, "Cancelling GC: Upgrade To Full GC");
+    return is_upgrade ? text : NULL;
+}
+
 gc_collector collector_of_event(const gc_event *event) {
     const char *kind = event->kind;
     if (begins_with_any(kind, "Pause Init Mark|Pause Init Update|Pause Final|Pause Degenerated|Concurrent "

@@ -9,6 +9,10 @@
 void take_name(const char **at, gc_event *event);
 void take_qualifiers(const char **at, gc_event *event);
 
+/* Past the words with which Shenandoah turns the pause under way into a full collection, or null. The pause
+ * keeps its name. */
+const char *end_of_upgrade(const char *text);
+
 /* As much as fits. */
 void name_append(char name[GC_NAME_BYTES], const char *text);
 

@@ -2,8 +2,10 @@
 
 #include "gclog/decorators.h"
 #include "gclog/details.h"
+#include "gclog/envelope.h"
 #include "gclog/legacy.h"
-#include "gclog/lines.h"
+#include "gclog/mending.h"
+#include "gclog/scan.h"
 #include "gclog/unified.h"
 
 #include <stdlib.h>
@@ -14,12 +16,34 @@ struct gc_parser {
     legacy_reader legacy;
     bool is_decorated;    /* this file's events are, so a line that is not is the program's */
     gc_stamp usual_stamp; /* the latest event's; a line with other decorators is not the JVM's */
+    size_t file;
+    uint64_t line_number;
     line_cutter lines;
+    envelope envelopes[MOST_ENVELOPES];
+    line_mender mender;
 };
 
-static void tell_unknown(const gc_parser *self, const char *text) {
+static void tell_unknown(const gc_parser *self, const char *text, bool is_loss) {
     const gc_listener *listener = &self->events.listener;
-    if (listener->unknown_line) listener->unknown_line(listener->context, self->lines.number, text);
+    if (listener->unknown_line)
+        listener->unknown_line(listener->context, &(gc_line){self->file, self->line_number, text, is_loss});
+}
+
+/* Whether a line that nothing could read has a pause's name, or the figures with which an event ends. */
+static bool is_remnant(const gc_parser *self, const char *line) {
+    if (strstr(line, ") Pause ") || (strstr(line, " secs]") && !strstr(line, "real="))) return true;
+    const char *rest = line;
+    if (self->unified.lacks_duration && take_duration(&rest, &(double){0}) && !*rest) return true;
+    for (const char *at = line; *at; at++) {
+        if (!is_digit(*at) || (at > line && is_digit(at[-1]))) continue;
+        const char *end = at;
+        gc_event event;
+        if (!take_heap(&end, &event)) continue;
+        end = after_spaces(end);
+        /* ZGC's phases end in the same way, but in seconds. */
+        if (take_duration(&end, &event.ns) && end[-2] == 'm') return true;
+    }
+    return false;
 }
 
 static bool is_usual(const gc_parser *self, gc_stamp stamp) {
@@ -42,10 +66,12 @@ static bool read_decorated(gc_parser *self, const decorators *found) {
     return meaning != GC_BROKEN;
 }
 
-static bool read_plain(gc_parser *self, const char *line) {
+static bool read_plain(gc_parser *self, const char *line, bool *is_loss) {
     const char *message = self->is_decorated || self->legacy.depth > 0 ? NULL : unified_find_message(line);
     if (message) return unified_read(&self->unified, message, NO_STAMP) != GC_BROKEN;
-    return legacy_read(&self->legacy, line) || (!self->is_decorated && is_known_detail(line));
+    if (legacy_read(&self->legacy, line) || (!self->is_decorated && is_known_detail(line))) return true;
+    *is_loss = is_remnant(self, line);
+    return false;
 }
 
 /* After a line that was cut, the next is on the same line. */
@@ -62,14 +88,29 @@ static bool read_pieces(gc_parser *self, char *line, decorators *found) {
     }
 }
 
-static void on_line(void *context, char *line) {
+static void on_whole_line(void *context, char *line, uint64_t number) {
     gc_parser *self = context;
+    self->line_number = number;
     decorators found;
+    bool is_loss = true;
     bool is_understood =
-        decorators_find(line, &found) ? read_pieces(self, line, &found) : read_plain(self, line);
-    if (self->legacy.has_lost_record) tell_unknown(self, "(the record before this line has no end)");
+        decorators_find(line, &found) ? read_pieces(self, line, &found) : read_plain(self, line, &is_loss);
+    if (self->legacy.has_lost_record) tell_unknown(self, "(the record before this line has no end)", true);
     self->legacy.has_lost_record = false;
-    if (!is_understood) tell_unknown(self, line);
+    if (!is_understood) tell_unknown(self, line, is_loss);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MOST_ENVELOPES
+static void unwrap(gc_parser *self, const char *line, size_t depth) {
+    char *inside = depth < MOST_ENVELOPES ? envelope_open(&self->envelopes[depth], line) : NULL;
+    if (!inside) mending_add(&self->mender, line, self->lines.number);
+    for (char *each; (each = strsep(&inside, "\n"));) {
+        if (line_tidy(each, strlen(each)) > 0) unwrap(self, each, depth + 1);
+    }
+}
+
+static void on_line(void *context, char *line) {
+    unwrap(context, line, 0);
 }
 
 gc_parser *gc_parser_create(gc_listener listener) {
@@ -79,7 +120,8 @@ gc_parser *gc_parser_create(gc_listener listener) {
     unified_open(&self->unified, &self->events);
     self->legacy.out = &self->events;
     self->usual_stamp = NO_STAMP;
-    self->lines.context = self;
+    self->lines.context = self->mender.context = self;
+    self->mender.on_line = on_whole_line;
     self->lines.on_line = on_line;
     return self;
 }
@@ -93,12 +135,11 @@ void gc_parser_feed(gc_parser *self, const void *bytes, size_t size) {
 }
 
 void gc_parser_end_file(gc_parser *self) {
-    uint64_t last_line = self->lines.number + (self->lines.length > 0);
     lines_end(&self->lines);
+    mending_end(&self->mender);
     legacy_end(&self->legacy);
-    self->lines.number = last_line;
-    if (self->legacy.has_lost_record) tell_unknown(self, "(the last record has no end)");
-    self->lines.number = 0;
+    if (self->legacy.has_lost_record) tell_unknown(self, "(the last record has no end)", true);
+    self->file++;
     self->legacy.has_lost_record = self->is_decorated = false;
     self->events.clock.has_changed_file = self->events.clock.has_events;
 }

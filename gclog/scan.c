@@ -121,14 +121,24 @@ bool take_size(const char **at, double *bytes, double *capacity) {
     return true;
 }
 
+/* ZGC follows a size with its share of the largest heap. */
+static double limit_in(const char *at) {
+    double bytes = 0;
+    double percent = 0;
+    bool has_share =
+        take_plain_size(&at, &bytes) && take(&at, "(") && take_number(&at, &percent) && *at == '%';
+    return has_share && percent >= 1 ? bytes * 100 / percent : NAN;
+}
+
 bool take_heap(const char **at, gc_event *event) {
     const char *next = *at;
     double before = NAN;
     double after = NAN;
     double committed = NAN;
-    if (!take_size(&next, &before, &(double){0}) || !take(&next, "->") ||
-        !take_size(&next, &after, &committed))
-        return false;
+    if (!take_size(&next, &before, &(double){0}) || !take(&next, "->")) return false;
+    double limit = limit_in(next);
+    if (!take_size(&next, &after, &committed)) return false;
+    event->limit = limit;
     event->before = before;
     event->after = after;
     event->committed = committed;

@@ -38,6 +38,10 @@ static bool encloses(const gc_event *outer, const gc_event *inner) {
 }
 
 void sequence_add(sequence *self, gc_event *event, gc_stamp stamp, bool stamps_end) {
+    if (event->type == GC_PAUSE) {
+        event->is_full |= self->is_upgrading && begins(event->kind, "Pause Degenerated");
+        self->is_upgrading = false;
+    }
     if (self->is_holding && event->type == GC_PAUSE && encloses(event, &self->held)) {
         event->is_full = self->held.is_full;
         self->is_holding = false;

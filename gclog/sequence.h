@@ -10,6 +10,7 @@ typedef struct sequence {
     run_clock clock;
     gc_event held; /* the latest pause, which a later line may add to */
     bool is_holding;
+    bool is_upgrading; /* the degenerated pause under way has become a full collection */
     bool has_seen_start;
 } sequence;
 

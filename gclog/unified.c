@@ -8,13 +8,19 @@ void unified_open(unified_reader *self, sequence *out) {
     *self = (unified_reader){.out = out, .cycle_start = NO_STAMP, .committed = NAN, .reclaimed = NAN};
 }
 
+/* In a table that a shipper exports, further fields follow the message. */
+static bool ends_field(const char *at) {
+    return !*at || strchr("\",;\t", *at);
+}
+
 static gc_collector collector_named(const char *name) {
     static const char *const names[] = {
         [SERIAL] = "Serial",  [PARALLEL] = "Parallel",     [CMS] = "Concurrent Mark Sweep",
         [G1] = "G1",          [SHENANDOAH] = "Shenandoah", [ZGC] = "The Z Garbage Collector",
         [EPSILON] = "Epsilon"};
     for (gc_collector each = SERIAL; each < COLLECTOR_COUNT; each++) {
-        if (strcmp(name, names[each]) == 0) return each;
+        const char *at = name;
+        if (take(&at, names[each]) && ends_field(at)) return each;
     }
     return NO_COLLECTOR;
 }
@@ -34,29 +40,32 @@ static void read_trigger(unified_reader *self, const char *text) {
     take_name(&(const char *){text}, &named);
     const char *cause = strstr(text, "System.gc()") ? "System.gc()" : named.kind;
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
-        if (begins(text, causes[i][0])) cause = causes[i][1];
+        if (!begins(text, causes[i][0])) continue;
+        cause = causes[i][1];
+        self->end = text + strlen(causes[i][0]);
     }
     *self->causes[0] = 0;
     name_append(self->causes[0], cause);
 }
 
 /* A row of ZGC's heap table, whose fourth column is the end of the cycle. */
-static double at_cycle_end(const char *at) {
+static double at_cycle_end(unified_reader *self, const char *at) {
     double bytes = NAN;
     for (int column = 0; column < 4; column++) {
         at = after_spaces(at);
         bytes = NAN;
         if (!take(&at, "-")) take_size(&at, &bytes, &(double){0});
     }
+    if (!isnan(bytes)) self->end = at;
     return bytes;
 }
 
 static void read_detail(unified_reader *self, const char *at) {
     at = after_spaces(at);
     if (take(&at, "Capacity:")) {
-        self->committed = at_cycle_end(at);
+        self->committed = at_cycle_end(self, at);
     } else if (take(&at, "Reclaimed:")) {
-        self->reclaimed = fmax(0, self->reclaimed) + at_cycle_end(at);
+        self->reclaimed = fmax(0, self->reclaimed) + at_cycle_end(self, at);
     } else if (!sequence_knows_collector(self->out)) {
         sequence_suggest(self->out, collector_of_generation(at));
     }
@@ -68,7 +77,9 @@ static message_meaning read_stall(unified_reader *self, const char *at, gc_stamp
     /* A thread's name may have any brackets. */
     const char *close = strrchr(at, ')');
     const char *rest = close ? after_spaces(close + 1) : "";
-    if (!take(&at, " (") || !take_duration(&rest, &event.ns)) return GC_BROKEN;
+    bool is_timed = !begins(event.kind, "Out Of Memory");
+    if (!take(&at, " (") || !close || (is_timed && !take_duration(&rest, &event.ns))) return GC_BROKEN;
+    self->end = rest;
     memcpy(event.cause, at, (size_t)(close - at < GC_NAME_BYTES ? close - at : GC_NAME_BYTES - 1));
     sequence_add(self->out, &event, stamp, true);
     return GC_TAKEN;
@@ -79,6 +90,7 @@ static message_meaning read_pacing(unified_reader *self, const char *at, gc_stam
     gc_event event = gc_event_of(GC_STALL);
     if (!take_number(&at, &event.ns) || !begins(at, " of ") || !strstr(at, "%): <total>")) return NOT_GC;
     if (event.ns == 0 || event.ns > 1e10) return GC_DETAIL;
+    self->end = strstr(at, "<total>") + strlen("<total>");
     event.ns *= 1e6;
     name_append(event.kind, "Allocation Pacing");
     sequence_suggest(self->out, SHENANDOAH);
@@ -117,12 +129,17 @@ static message_meaning read_event(unified_reader *self, const char *at, gc_event
     take_qualifiers(&at, event);
     at = after_spaces(at);
     bool has_duration = take_duration(&at, &event->ns);
+    self->lacks_duration = event->type == GC_PAUSE && !has_duration;
+    bool is_ended = ends_field(at);
+    bool is_start = !has_heap && at[-1] == ')';
+    if (is_ended && (has_duration || is_start || event->type == GC_CYCLE)) self->end = at;
     if (event->type == GC_CYCLE)
-        return *at && !strstr(at, "Aborted") ? GC_BROKEN : end_z_cycle(self, event, stamp);
+        return is_ended || has_duration || strstr(at, "Aborted") ? end_z_cycle(self, event, stamp)
+                                                                 : GC_BROKEN;
     /* At level debug, each of ZGC's threads reports its part of a phase under a name of the same form. */
     if (begins_with_any(event->cause, "ZWorker|XWorker|ZDriver|XDriver|VM Thread|RuntimeWorker"))
         return GC_DETAIL;
-    if (*at || !has_duration)
+    if (!has_duration)
         return event->type == GC_PAUSE && (has_heap || is_digit(*at) || *at == '(') && !strstr(at, " us")
                    ? GC_BROKEN
                    : GC_DETAIL;
@@ -162,17 +179,25 @@ static bool take_id(const char **at, double *id) {
     return true;
 }
 
+/* ZGC says Out Of Memory of a stall that it could not end. */
 static bool is_stall(const char *at) {
-    return begins(at, "Allocation Stall (") || begins(at, "Relocation Stall (");
+    return begins(at, "Allocation Stall (") || begins(at, "Relocation Stall (") ||
+           begins(at, "Out Of Memory (");
 }
 
 message_meaning unified_read(unified_reader *self, const char *message, gc_stamp stamp) {
     const char *at = after_spaces(message);
     double id = NAN;
+    self->lacks_duration = false;
     bool has_id = take_id(&at, &id);
     if (is_stall(at)) return read_stall(self, at, stamp);
     if (begins(at, "Trigger") && strstr(at, ": ")) {
         read_trigger(self, strstr(at, ": ") + 2);
+        return GC_DETAIL;
+    }
+    if (end_of_upgrade(at)) {
+        self->end = end_of_upgrade(at);
+        self->out->is_upgrading = true;
         return GC_DETAIL;
     }
     if (has_id) return read_numbered(self, at, id, stamp);
@@ -180,14 +205,24 @@ message_meaning unified_read(unified_reader *self, const char *message, gc_stamp
     gc_collector collector = take(&at, "Using ") ? collector_named(at) : NO_COLLECTOR;
     if (collector == NO_COLLECTOR) return NOT_GC;
     unified_open(self, self->out);
+    self->end = at + strlen(at);
     sequence_start(self->out, stamp, collector);
     return GC_TAKEN;
 }
 
+const char *unified_end_of(const char *message) {
+    sequence nowhere;
+    unified_reader trial;
+    sequence_open(&nowhere, (gc_listener){0});
+    unified_open(&trial, &nowhere);
+    unified_read(&trial, message, NO_STAMP);
+    return trial.end;
+}
+
 const char *unified_find_message(const char *line) {
-    for (const char *at = line; (at = strpbrk(at, "GUART")); at++) {
+    for (const char *at = line; (at = strpbrk(at, "GUARTCDO")); at++) {
         if (take_id(&(const char *){at}, &(double){0}) || is_stall(at) ||
-            begins_with_any(at, "Trigger: |Trigger ("))
+            begins_with_any(at, "Trigger: |Trigger (") || end_of_upgrade(at))
             return at;
         if (begins(at, "Using ") && collector_named(at + strlen("Using ")) != NO_COLLECTOR) return at;
     }

@@ -17,10 +17,15 @@ typedef struct unified_reader {
     gc_stamp cycle_start;          /* ZGC without generations does not say how long a cycle took */
     double committed;              /* from ZGC's tables, for the end of the cycle */
     double reclaimed;
+    bool lacks_duration; /* the latest message names a pause, as at its start or when it is cut */
+    const char *end;     /* of what was of use in the latest message that had any */
 } unified_reader;
 
 void unified_open(unified_reader *self, sequence *out);
 message_meaning unified_read(unified_reader *self, const char *message, gc_stamp stamp);
+
+/* Where the part that is of use ends, without reading it into any log. Null if it has none that is whole. */
+const char *unified_end_of(const char *message);
 
 /* Where the message begins in a line that has no decorators, but may have a prefix. Null if it has none. */
 const char *unified_find_message(const char *line);

@@ -41,9 +41,11 @@ static void on_stretch(void *context, const gc_stretch *whole) {
     self->stretch_pause_ns = 0;
 }
 
-static void on_unknown_line(void *context, uint64_t number, const char *text) {
-    (void)number, (void)text;
-    ((gc_figures *)context)->unknown_lines++;
+static void on_unknown_line(void *context, const gc_line *line) {
+    gc_figures *self = context;
+    self->unknown_lines++;
+    if (line->is_loss && self->lost_lines++ == 0)
+        self->first_lost = (gc_line){line->file, line->number, "", true};
 }
 
 gc_listener gc_figures_listener(gc_figures *self) {

@@ -24,6 +24,8 @@ typedef struct gc_figures {
     gc_chart chart;
     uint64_t event_count;
     uint64_t unknown_lines;
+    uint64_t lost_lines; /* those of them that are parts of events */
+    gc_line first_lost;  /* without its text */
     bool has_collector[COLLECTOR_COUNT];
     uint32_t runs;
     uint32_t runs_without_start; /* after the first */

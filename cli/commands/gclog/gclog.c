@@ -18,9 +18,10 @@ static void list_event(void *context, const gc_event *event) {
     if (self->prints_events) gc_print_csv_row(event);
 }
 
-static void list_unknown_line(void *context, uint64_t number, const char *text) {
+static void list_unknown_line(void *context, const gc_line *line) {
     const listing *self = context;
-    if (!self->prints_events) print_line("%s:%" PRIu64 ": %s", self->files->current, number, text);
+    if (!self->prints_events)
+        print_line("%s:%" PRIu64 ": %s", self->files->current, line->number, line->text);
 }
 
 static int list(const invocation *call, bool prints_events) {
