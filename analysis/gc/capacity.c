@@ -2,8 +2,6 @@
 
 #include "gclog/scan.h"
 
-#define NEARLY_FULL 0.9
-
 static void begin_stretch(capacity *self) {
     self->cycle_end = gc_event_of(GC_CYCLE);
     self->first_at = self->first_bytes = self->latest_at = self->latest_bytes = NAN;
@@ -28,12 +26,12 @@ static void note_result(capacity *self, const gc_event *event, bool is_concurren
     measure(self, HEAP_AFTER, event->after);
     if (is_concurrent) measure(self, HEAP_AFTER_CONCURRENT, event->after);
     if (event->is_full) measure(self, HEAP_AFTER_FULL, event->after);
-    if (is_whole) self->floors.ends_full = event->is_full && event->after >= NEARLY_FULL * event->committed;
-    self->floors.committed = fmax(self->floors.committed, event->committed);
+    exhaustion_add_collection(&self->room, event, is_whole);
     if (self->reading_count++ == 0) self->has_times = !isnan(event->at);
-    floor_trend_add(&self->floors,
-                    self->has_times ? event->at + gc_event_seconds(event) : (double)self->reading_count,
-                    event->after, is_whole);
+    double at = self->has_times ? event->at + gc_event_seconds(event) : (double)self->reading_count;
+    floors_add(
+        &self->floors,
+        (heap_floor){.at = at, .allocated = self->allocated, .bytes = event->after, .is_whole = is_whole});
 }
 
 static bool is_young(const gc_event *event) {
@@ -55,7 +53,7 @@ static void follow_shenandoah(capacity *self, const gc_event *event) {
         begins_with_any(kind, "Concurrent cleanup|Concurrent reset bitmaps|Pause Final Update Refs"))
         self->cycle_end = *event;
     if (event->is_full || begins(kind, "Pause Degenerated"))
-        note_result(self, event, !event->is_full, !is_young(event));
+        note_result(self, event, !event->is_full, event->is_full || !is_young(event));
 }
 
 static void follow_pause(capacity *self, const gc_event *event) {
@@ -89,7 +87,9 @@ void capacity_add(capacity *self, const gc_event *event) {
     measure(self, HEAP_BEFORE, event->before);
     measure(self, HEAP_COMMITTED, event->committed);
     if (!isnan(event->after) && !isnan(event->at)) count_allocation(self, event);
-    if (event->collector == SHENANDOAH) {
+    if (event->type == GC_STALL) {
+        exhaustion_add_stall(&self->room, event);
+    } else if (event->collector == SHENANDOAH) {
         follow_shenandoah(self, event);
     } else if (event->type == GC_PAUSE) {
         follow_pause(self, event);
@@ -113,13 +113,17 @@ void capacity_end_stretch(capacity *self, const gc_stretch *stretch) {
     begin_stretch(self);
     if (stretch->ends_in_gap || self->reading_count == 0) return;
     trend judged = floor_trend_judge(&self->floors);
+    exhaustion_end(&self->room);
+    if (self->room.is_found) judged.verdict = TREND_EXHAUSTED;
     if (judged.verdict > self->judged.verdict ||
         (judged.verdict == self->judged.verdict && span_of(&judged) >= span_of(&self->judged))) {
         self->judged = judged;
+        self->judged_room = self->room;
         self->judged_run = stretch->run;
         self->is_trend_timed = self->has_times;
     }
-    self->floors = (floor_trend){0};
+    self->floors = (floor_series){0};
+    self->room = (exhaustion){0};
     self->reading_count = 0;
 }
 

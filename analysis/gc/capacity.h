@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_CAPACITY_H
 #define ANALYSIS_CAPACITY_H
 
+#include "analysis/gc/exhaustion.h"
 #include "analysis/gc/floor_trend.h"
 #include "gclog/event.h"
 
@@ -29,11 +30,13 @@ typedef struct capacity {
     double allocating_seconds;
     bool is_allocation_least; /* the log hides what was allocated while ZGC collected */
     trend judged;             /* of the run that says most */
+    exhaustion judged_room;
     uint32_t judged_run;
     bool is_trend_timed; /* its axis is seconds, and not a count of collections */
 
     /* Of the run under way. */
-    floor_trend floors;
+    floor_series floors;
+    exhaustion room;
     uint64_t reading_count;
     bool has_times;
     gc_event cycle_end; /* the last figures so far of Shenandoah's cycle */

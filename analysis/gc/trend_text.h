@@ -4,7 +4,7 @@
 #include "analysis/gc/gc_figures.h"
 
 typedef struct trend_words {
-    char text[400];
+    char text[500];
 } trend_words;
 
 /* A sentence or two on the heap after collection. */

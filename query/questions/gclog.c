@@ -3,6 +3,7 @@
 #include "analysis/gc/trend_text.h"
 #include "base/text/text.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 /* Time that goes back this often is more than restarts. */
@@ -18,9 +19,10 @@ static const shape group_shape =
     SHAPE(GcGroup, TEXT(kind), TEXT(cause, OPTIONAL), NUMBER(count), DURATION_MEMBERS());
 static const shape extent_shape =
     SHAPE(Extent, NUMBER(min_bytes), NUMBER(mean_bytes), NUMBER(max_bytes), NUMBER(last_bytes));
-static const shape trend_shape = SHAPE(Trend, TEXT(verdict, .words = "unknown|steady|rising_unproven|rising"),
-                                       TEXT(text), NUMBER(run, OPTIONAL), NUMBER(first_bytes, OPTIONAL),
-                                       NUMBER(last_bytes, OPTIONAL), NUMBER(bytes_per_hour, OPTIONAL));
+static const shape trend_shape =
+    SHAPE(Trend, TEXT(verdict, .words = "unknown|steady|rising_unproven|rising|exhausted"), TEXT(text),
+          NUMBER(run, OPTIONAL), NUMBER(first_bytes, OPTIONAL), NUMBER(last_bytes, OPTIONAL),
+          NUMBER(bytes_per_hour, OPTIONAL), NUMBER(exhausted_at_s, OPTIONAL));
 static const shape band_shape = SHAPE(PauseBand, NUMBER(from_ms), NUMBER(below_ms, OPTIONAL), NUMBER(count));
 static const shape heap_point_shape = TUPLE(HeapPoint, NUMBER(from), NUMBER(to), NUMBER(before, NULLABLE),
                                             NUMBER(after), NUMBER(committed, NULLABLE));
@@ -35,11 +37,11 @@ static const shape gclog_shape = SHAPE(
     GcLog, TEXT(collector, OPTIONAL), NUMBER(runs), NUMBER(origin_ms, OPTIONAL), NUMBER(from_s, OPTIONAL),
     NUMBER(to_s, OPTIONAL), FLAG(axis_is_uptime, OPTIONAL), NUMBER(running_ms, OPTIONAL),
     NUMBER(throughput_percent, OPTIONAL), NUMBER(pause_count), DURATION_MEMBERS(pause_),
-    NUMBER(unknown_lines), RECORD(heap, extent_shape, MAP), NUMBER(allocation_bytes_per_s, OPTIONAL),
-    FLAG(allocation_is_lower_bound, OPTIONAL), RECORD(trend, trend_shape), RECORD(pauses, group_shape, LIST),
-    RECORD(concurrent, group_shape, LIST), RECORD(cycles, group_shape, LIST),
-    RECORD(stalls, group_shape, LIST), RECORD(pause_histogram, band_shape, LIST),
-    RECORD(chart, chart_shape, OPTIONAL));
+    NUMBER(unknown_lines), NUMBER(lost_lines), RECORD(heap, extent_shape, MAP),
+    NUMBER(allocation_bytes_per_s, OPTIONAL), FLAG(allocation_is_lower_bound, OPTIONAL),
+    RECORD(trend, trend_shape), RECORD(pauses, group_shape, LIST), RECORD(concurrent, group_shape, LIST),
+    RECORD(cycles, group_shape, LIST), RECORD(stalls, group_shape, LIST),
+    RECORD(pause_histogram, band_shape, LIST), RECORD(chart, chart_shape, OPTIONAL));
 
 /* Null for NAN. With a scale of 1 it is an integer, and with 1000 it has three decimals. */
 static json_t *rounded(double value, double scale) {
@@ -118,6 +120,8 @@ static void put_capacity(json_t *document, const gc_figures *figures) {
     put_text(judged, "text", trend_text(figures).text);
     if (heap->judged.verdict == TREND_UNKNOWN) return;
     put_number(judged, "run", heap->judged_run);
+    if (heap->judged_room.is_found) put_known(judged, "exhausted_at_s", heap->judged_room.found.at, 1e6);
+    if (heap->judged.floor_count == 0) return;
     put_known(judged, "first_bytes", heap->judged.floors[0].bytes, 1);
     put_known(judged, "last_bytes", heap->judged.floors[heap->judged.floor_count - 1].bytes, 1);
     if (heap->is_trend_timed) put_known(judged, "bytes_per_hour", heap->judged.slope * 3600, 1);
@@ -176,6 +180,7 @@ static void put_figures(json_t *document, const gc_figures *figures) {
     put_number(document, "pause_count", figures->times.pauses.count);
     put_durations(document, "pause_", &figures->times.pauses);
     put_number(document, "unknown_lines", figures->unknown_lines);
+    put_number(document, "lost_lines", figures->lost_lines);
     put_capacity(document, figures);
     put_latency(document, &figures->times);
     if (figures->wants_chart) put_chart(put_object(document, "chart"), figures);
@@ -207,6 +212,12 @@ static void warn(const query *asked, const gc_figures *figures) {
         if (logs->all.items[i].head.event_count == 0)
             query_remark(asked, "warning: %s has no GC events", logs->all.items[i].name);
     }
+    if (figures->lost_lines)
+        query_remark(asked,
+                     "warning: %s: line %" PRIu64
+                     " is part of a collection that cannot be read, so the figures leave it out%s",
+                     logs->all.items[figures->first_lost.file].name, figures->first_lost.number,
+                     figures->lost_lines > 1 ? "; --unknown lists more such lines" : "");
     if (figures->gaps)
         query_remark(asked,
                      "warning: collections are missing between the files, in %u place%s; the time there is "

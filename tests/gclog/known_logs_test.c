@@ -1,4 +1,5 @@
 /* Made-up logs whose figures can be worked out on paper. */
+#include "base/containers/array.h"
 #include "tests/gclog/figures.h"
 
 SCRATCH_SUITE(gclog_known);
@@ -70,6 +71,26 @@ Test(gclog_known, a_collection_inside_another_counts_once) {
     expect_number(number_in(legacy, "pause_count"), 1);
     expect_figure(legacy, "pause_max_ms", 2000);
     expect_number(heap_figure(legacy, "after_full", "last_bytes"), 2);
+}
+
+Test(gclog_known, a_degenerated_pause_that_is_upgraded_is_a_full_collection) {
+    static const char *const logs[] = {
+        "[1.000s] GC(6) Degenerated GC upgrading to Full GC\n"
+        "[1.100s] GC(6) Pause Degenerated GC (Young) (Outside of Cycle) 60M->20M(64M) 100.000ms\n"
+        "[2.000s] GC(7) Pause Degenerated GC (Young) (Mark) 60M->30M(64M) 50.000ms\n",
+        "GC(6) Cannot finish degeneration, upgrading to Full GC\n"
+        "GC(6) Pause Degenerated GC (Evacuation) 60M->20M(64M) 100.000ms\n"
+        "GC(7) Pause Degenerated GC (Mark) 60M->30M(64M) 50.000ms\n",
+        "1.000: [Pause Degenerated GC (Mark), start]\n"
+        "    Cannot finish degeneration, upgrading to Full GC\n"
+        "1.100: [Pause Degenerated GC (Mark) 60M->20M(64M), 100.000 ms]\n"
+        "2.000: [Pause Degenerated GC (Mark) 60M->30M(64M), 50.000 ms]\n"};
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        json_t *figures = figures_for(logs[i]);
+        expect_figure(figures, "pause_total_ms", 150);
+        expect_number(heap_figure(figures, "after_full", "max_bytes"), 20);
+        expect_contains(text_in(row_in(figures, "pauses", 0), "kind"), ", then full");
+    }
 }
 
 Test(gclog_known, the_time_between_two_runs_is_not_running_time) {

@@ -2,6 +2,7 @@
 #include "gclog/parser.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"
+#include "tests/support/synthetic.h"
 
 #include <stdlib.h>
 
@@ -35,6 +36,46 @@ Test(gclog_properties, any_split_of_the_bytes_gives_the_same_events) {
         buffer_free(&other);
     }
     buffer_free(&first);
+}
+
+static void describe_figures(void *context, const gc_event *event) {
+    buffer_put_string(context, text_of("%f|%f|%f|%f\n", event->at, event->ns, event->before, event->after));
+}
+
+static void note_loss(void *context, const gc_line *line) {
+    if (line->is_loss) buffer_put_string(context, "lost\n");
+}
+
+static const char *figures_in(const char *log) {
+    buffer *events = scratch_buffer();
+    gc_parser *parser = gc_parser_create((gc_listener){events, describe_figures, NULL, note_loss});
+    gc_parser_feed(parser, log, strlen(log));
+    gc_parser_end_file(parser);
+    gc_parser_finish(parser);
+    gc_parser_free(parser);
+    return buffer_string(events);
+}
+
+Test(gclog_properties, a_line_broken_anywhere_after_its_stamp_gives_the_same_figures) {
+    static const char *const lines[][2] = {
+        {"[2.000s]", "[info][gc   ] GC(3) Pause Full (System.gc()) 47M->46M(61M) 56.278ms"},
+        {"[2.000s]", "[info][gc] GC(3) Pause Init Mark (unload classes) 0.012ms"},
+        {"[2.000s]", " GC(3) Concurrent cleanup 24M->23M(64M) 0,006ms"},
+        {"[2.000s]", " GC(3) Y: Pause Mark End 0.012ms"},
+        {"[2.000s]", " GC(3) Major Collection (Warmup) 14M(11%)->24M(19%) 0.023s"},
+        {"[2.000s]", " Allocation Stall (main) 2.577ms"},
+        {"2.000: [", "Full GC (Ergonomics) [PSYoungGen: 512K->0K(9216K)] [ParOldGen: 900K->800K(1024K)] "
+                     "1412K->800K(10240K), [Metaspace: 9K->9K(99K)], 0.0123456 secs]"}};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        const char *rest = lines[i][1];
+        const char *whole = figures_in(text_of("%s%s\n", lines[i][0], rest));
+        cr_assert(*whole && !strstr(whole, "lost"));
+        for (int at = 1; rest[at]; at++) {
+            const char *broken =
+                text_of("%s%.*s\n%s\n", lines[i][0], at, rest, rest + at + (rest[at] == ' '));
+            cr_expect_str_eq(figures_in(broken), whole, "%s", broken);
+        }
+    }
 }
 
 static int rising(const void *first, const void *second) {
@@ -89,30 +130,4 @@ Test(gclog_properties, a_chart_stays_small_and_keeps_totals_and_extremes) {
     expect_number(totals[1], totals[0]);
     expect_number(longest[1], longest[0]);
     chart_free(&chart);
-}
-
-Test(gclog_properties, noise_and_a_warm_up_are_no_leak) {
-    for (uint64_t seed = 0, round = 0; round < 100; round++) {
-        floor_trend trends[3] = {0};
-        uint64_t count = 100 + random_below(&seed, 3000);
-        for (uint64_t i = 0; i < count; i++) {
-            double progress = (double)i / (double)count;
-            double noisy = 1e8 + (double)random_below(&seed, 10000000);
-            floor_trend_add(&trends[0], (double)i, noisy, true);
-            floor_trend_add(&trends[1], (double)i, noisy + 1e9 * fmin(progress, 0.3), true);
-            floor_trend_add(&trends[2], (double)i, noisy + 1e8 * progress, true);
-        }
-        expect_number(floor_trend_judge(&trends[0]).verdict, TREND_STEADY);
-        expect_number(floor_trend_judge(&trends[1]).verdict, TREND_STEADY);
-        expect_number(floor_trend_judge(&trends[2]).verdict, TREND_RISING);
-    }
-}
-
-/* Read off a JVM that leaked steadily under Shenandoah, in MiB. */
-Test(gclog_properties, a_leak_that_garbage_flattens_is_not_called_steady) {
-    static const double floors[] = {18, 22, 59, 73, 74, 60, 52, 73, 75, 81, 85, 75};
-    floor_trend leaking = {.committed = 200 << 20};
-    for (size_t i = 0; i < COUNT_OF(floors); i++)
-        floor_trend_add(&leaking, (double)i, floors[i] * (1 << 20), true);
-    cr_expect(floor_trend_judge(&leaking).verdict >= TREND_UNPROVEN);
 }

@@ -1,4 +1,5 @@
 /* Logs of real JVMs, against their own counters and against what the fixture is known to do. */
+#include "base/containers/array.h"
 #include "tests/gclog/figures.h"
 #include "tests/support/jdks.h"
 
@@ -105,6 +106,25 @@ TEST_ON_EACH_JDK(gclog_jvms, shenandoah_tells_a_leak_from_health) {
     cr_expect_str_eq(verdict_in(figures_of("100.log")), "rising");
     expect_contains(succeeds(heaplapse("gclog 100.log")), "WARNING: The heap after collection keeps rising");
     cr_expect(!strstr(succeeds(heaplapse("gclog 0.log")), "WARNING"));
+}
+
+static const char *verdict_of_filling(const jdk *java, const char *collector, const char *arguments) {
+    /* The status is ignored, since the fixture's handler may run out of memory too. */
+    shell("rm -f gc.log*; %s -XX:+UnlockExperimentalVMOptions -XX:+Use%sGC -Xmx48m %s Filling %s",
+          java_command(java), collector, java->version == 8 ? "-Xloggc:gc.log" : "-Xlog:gc:gc.log",
+          arguments);
+    return verdict_in(figures_of("gc.log"));
+}
+
+TEST_ON_JDKS(sampled_jdks, gclog_jvms, every_collector_shows_a_leak_and_a_full_heap) {
+    static const char *const collectors[] = {"Serial", "Parallel", "ConcMarkSweep", "G1", "Shenandoah", "Z"};
+    for (size_t i = 0; i < COUNT_OF(collectors); i++) {
+        if (!has_collector(java, collectors[i])) continue;
+        cr_expect_str_eq(verdict_of_filling(java, collectors[i], "steady 2 120"), "exhausted", "%s",
+                         collectors[i]);
+        cr_expect_str_neq(verdict_of_filling(java, collectors[i], "leak 8 60"), "steady", "%s",
+                          collectors[i]);
+    }
 }
 
 Test(gclog_jvms, rotated_files_give_the_whole_log_in_any_order) {

@@ -542,6 +542,7 @@ export interface GcLog {
   pause_p99_ms?: number;
   pause_p999_ms?: number;
   unknown_lines: number;
+  lost_lines: number;
   heap: Partial<Record<string, Extent>>;
   allocation_bytes_per_s?: number;
   allocation_is_lower_bound?: boolean;
@@ -562,12 +563,13 @@ export interface Extent {
 }
 
 export interface Trend {
-  verdict: "unknown" | "steady" | "rising_unproven" | "rising";
+  verdict: "unknown" | "steady" | "rising_unproven" | "rising" | "exhausted";
   text: string;
   run?: number;
   first_bytes?: number;
   last_bytes?: number;
   bytes_per_hour?: number;
+  exhausted_at_s?: number;
 }
 
 export interface GcGroup {

@@ -16,6 +16,7 @@ const VERDICTS = {
   steady: { tone: "good", title: "The heap has settled" },
   rising_unproven: { tone: "warning", title: "The heap may be growing" },
   rising: { tone: "bad", title: "The heap keeps growing" },
+  exhausted: { tone: "bad", title: "The heap is exhausted" },
 } as const;
 
 function Headlines({ log }: { log: GcLog }) {
