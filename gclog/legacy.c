@@ -59,7 +59,7 @@ static bool names_phase(const char *at) {
 }
 
 static bool names_jvm(const char *line) {
-    return strstr(line, " VM (") && strstr(line, " JRE (");
+    return strstr(line, " VM (") && strstr(line, " JRE");
 }
 
 bool legacy_has_opening(const char *line) {

@@ -44,7 +44,7 @@ static const char *message_in(const char *line) {
 
 /* The program's own output may follow any line, so the last piece must be needed to read the message. */
 static bool joins_as_unified(line_mender *self) {
-    for (unsigned doubts = 0; doubts < 1U << (self->count - 1); doubts++) {
+    for (unsigned doubts = 0; doubts < (1U << self->count) / 2; doubts++) {
         const char *seam = join(self, doubts);
         const char *message = message_in(self->joined);
         const char *end = message ? unified_end_of(message) : NULL;
@@ -67,12 +67,13 @@ void mending_end(line_mender *self) {
 
 /* Whether the line may be more of what is held. */
 static bool may_go_on(const line_mender *self, const char *line) {
-    if (self->count == 0 || self->count == MOST_PIECES || begins_anew(line) || legacy_has_opening(line))
-        return false;
+    if (self->count == 0 || self->count == MOST_PIECES || begins_anew(line)) return false;
+    bool is_cut = legacy_is_cut(self->held);
+    /* Most lines of JDK 8 are closed details, which this spares the search for a message. */
+    if (!is_cut && begins(self->held, "  ") && self->held[strlen(self->held) - 1] == ']') return false;
+    if (legacy_has_opening(line)) return false;
     const char *message = message_in(self->held);
-    if (!message)
-        return legacy_is_cut(self->held) && (strchr(line, ']') || !is_known_detail(line)) &&
-               !message_in(line);
+    if (!message) return is_cut && (strchr(line, ']') || !is_known_detail(line)) && !message_in(line);
     return !*message || *message == '[' || !unified_find_message(line);
 }
 

@@ -26,7 +26,7 @@ static void note_result(capacity *self, const gc_event *event, bool is_concurren
     measure(self, HEAP_AFTER, event->after);
     if (is_concurrent) measure(self, HEAP_AFTER_CONCURRENT, event->after);
     if (event->is_full) measure(self, HEAP_AFTER_FULL, event->after);
-    exhaustion_add_collection(&self->room, event, is_whole);
+    exhaustion_add_collection(&self->room, event, is_whole, self->allocated);
     if (self->reading_count++ == 0) self->has_times = !isnan(event->at);
     double at = self->has_times ? event->at + gc_event_seconds(event) : (double)self->reading_count;
     floors_add(

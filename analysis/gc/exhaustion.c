@@ -31,20 +31,26 @@ static void find(exhaustion *self, heap_state heap) {
     self->has_passed = false;
 }
 
-void exhaustion_add_collection(exhaustion *self, const gc_event *collection, bool is_whole) {
+void exhaustion_add_collection(exhaustion *self, const gc_event *collection, bool is_whole,
+                               double allocated) {
     heap_state heap = {collection->at, collection->after, fmax(collection->limit, collection->committed)};
-    bool frees_little = is_little(fmax(collection->before - heap.bytes, collection->reclaimed), heap);
+    double freed = fmax(0, fmax(collection->before - heap.bytes, collection->reclaimed));
+    /* Shenandoah upgrades a degenerated pause that it finds futile, so one that it let stand must be plainer.
+     */
+    if (collection->collector == SHENANDOAH && !collection->is_full) freed *= 2;
     bool is_full = heap.bytes >= (collection->collector == ZGC ? FULL_SHARE_OF_ZGC : FULL_SHARE) * heap.size;
-    bool is_futile = is_whole && is_full && frees_little && is_last_resort(self, collection);
+    bool is_futile = is_whole && is_full && is_little(freed, heap) && is_last_resort(self, collection);
     self->latest = heap;
     self->has_stalled &= !is_whole;
     self->has_passed |= !is_little(self->found.bytes - heap.bytes, heap);
-    self->has_futile &= frees_little && is_little(fabs(heap.bytes - self->futile.bytes), heap);
+    self->has_futile &= is_little(allocated - self->allocated, heap) &&
+                        is_little(fabs(heap.bytes - self->futile.bytes), heap);
     if (!is_futile) return;
     /* One alone may come as a program loads its data, with room to go on. */
     if (self->has_futile) find(self, self->futile);
     self->futile = heap;
     self->has_futile = true;
+    self->allocated = allocated;
 }
 
 void exhaustion_add_stall(exhaustion *self, const gc_event *stall) {

@@ -19,11 +19,13 @@ typedef struct exhaustion {
     heap_state latest;
     heap_state futile; /* the latest collection that was, unless the program has had room since */
     bool has_futile;
+    double allocated; /* by the time of that one */
     bool has_stalled; /* since ZGC's last cycle of the whole heap */
 } exhaustion;
 
-/* An event with the heap's sizes. `is_whole` if it took in the old generation. */
-void exhaustion_add_collection(exhaustion *self, const gc_event *collection, bool is_whole);
+/* An event with the heap's sizes. `is_whole` if it took in the old generation; `allocated` is the sum so far.
+ */
+void exhaustion_add_collection(exhaustion *self, const gc_event *collection, bool is_whole, double allocated);
 void exhaustion_add_stall(exhaustion *self, const gc_event *stall);
 
 /* At the end of the run. */

@@ -17,6 +17,7 @@ static const struct {
 #define AS_JSON(record) "sed 's/\\\\/&&/g; s/\"/\\\\\"/g; s/.*/" record "/'"
 
 Test(gclog_forms, each_gives_the_figures_of_the_clean_file) {
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): AS_JSON joins strings
     static const char *const changes[] = {
         "sed 's/$/\\r/'",
         "tr '\\n' '\\r'",
@@ -33,7 +34,7 @@ Test(gclog_forms, each_gives_the_figures_of_the_clean_file) {
         "sed 's/\"/\\\\\"/g; s/>/\\\\u003e/g; s/.*/{\"log\":\"&\\\\n\",\"stream\":\"stdout\"}/'",
         AS_JSON("{\"@timestamp\": \"2026-01-05T10:00:00Z\", \"level\": \"INFO\", \"message\": \"&\"}"),
         AS_JSON("  {\"tags\":[\"[a]\"],\"record\":{\"body\":\"&\"},\"message\":\"none\"},"),
-        AS_JSON("{\"log\":\"&\"}") " | " AS_JSON("Jan  5 10:00:00 host shipper: {\"MESSAGE\":\"&\"}"),
+        (AS_JSON("{\"log\":\"&\"}") " | " AS_JSON("Jan  5 10:00:00 host shipper: {\"MESSAGE\":\"&\"}")),
         AS_JSON("level=info msg=\"&\" pod=shop"),
         "sed 's/\"/\"\"/g; s/.*/\"Jan 5, 2026\",INFO,\"&\",\"shop\"/'",
         "sed 'N; s/\"/\\\\\"/g; s/\\n/\\\\n/; s/.*/{\"text\":\"&\"}/'",
@@ -41,6 +42,7 @@ Test(gclog_forms, each_gives_the_figures_of_the_clean_file) {
         "fold -s -w 72",
         "fold -s -w 100 | sed 's/ $//'",
         "sed '3~4a [main] INFO shop.Orders - served [12] orders in 3.5ms'"};
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     for (size_t sample = 0; sample < sizeof samples / sizeof *samples; sample++) {
         json_t *clean = figures_of(text_of(LOGS "/%s.log", samples[sample].name));
         cr_expect_str_eq(text_in(clean, "collector"), samples[sample].collector);

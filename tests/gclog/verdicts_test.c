@@ -18,8 +18,8 @@ Test(gclog_verdicts, collections_that_no_longer_free_a_full_heap_exhaust_it) {
     static const char *const runs[] = {
         "Pause Full (Allocation Failure) 61M->61M(61M) 50.000ms",
         "Pause Full (Ergonomics) 100M->99M(114M) 50.000ms",
-        "Pause Young (Normal) (G1 Evacuation Pause) 63M->63M(64M) 1.000ms|Pause Full (G1 Compaction Pause) "
-        "63M->62M(64M) 50.000ms",
+        ("Pause Young (Normal) (G1 Evacuation Pause) 63M->63M(64M) 1.000ms|Pause Full (G1 Compaction Pause) "
+         "63M->62M(64M) 50.000ms"),
         "Pause Degenerated GC (Outside of Cycle) 60M->59M(64M) 50.000ms",
         "Degenerated GC upgrading to Full GC|Pause Degenerated GC (Young) (Mark) 63M->63M(64M) 50.000ms",
         "Garbage Collection (Allocation Stall) 64M(100%)->64M(100%)",
@@ -37,14 +37,21 @@ Test(gclog_verdicts, collections_that_no_longer_free_a_full_heap_exhaust_it) {
 Test(gclog_verdicts, a_heap_that_only_looks_full_is_steady) {
     static const char *const runs[] = {
         "Pause Full (Allocation Failure) 123M->112M(123M) 50.000ms",
+        "Pause Degenerated GC (Outside of Cycle) 60M->57M(64M) 50.000ms",
         "Pause Full (System.gc()) 60M->60M(64M) 50.000ms",
         "Pause Full (Metadata GC Threshold) 60M->60M(64M) 50.000ms",
         "Pause Init Mark 0.100ms|Concurrent cleanup 63M->63M(64M) 0.100ms",
-        "Pause Full (G1 Compaction Pause) 63M->63M(64M) 9.000ms|Pause Full (G1 Compaction Pause) "
-        "63M->20M(64M) 9.000ms",
+        ("Pause Full (G1 Compaction Pause) 63M->63M(64M) 9.000ms|Pause Full (G1 Compaction Pause) "
+         "63M->20M(64M) 9.000ms"),
         "Allocation Stall (main) 1.000ms|Major Collection (Allocation Rate) 118M(92%)->118M(92%) 0.038s"};
     for (size_t i = 0; i < COUNT_OF(runs); i++)
         cr_expect_str_eq(verdict_in(figures_for(runs[i], 30)), "steady", "%s", runs[i]);
+}
+
+Test(gclog_verdicts, futile_pauses_do_not_add_up_while_cycles_between_them_make_room) {
+    const char *lines = "Pause Degenerated GC (Mark) 60M->59M(64M) 9.000ms|Pause Init Mark 0.100ms|"
+                        "Concurrent cleanup 62M->58M(64M) 0.100ms";
+    cr_expect_str_eq(verdict_in(figures_for(lines, 30)), "steady");
 }
 
 Test(gclog_verdicts, one_futile_collection_counts_if_the_log_ends_without_room) {
