@@ -56,8 +56,8 @@ bool anonymous_ranges_read(address_ranges *ranges) {
     while (ok && rest) {
         address_range range;
         if (!is_anonymous(strsep(&rest, "\n"), &range)) continue;
-        address_range *last = ranges->count ? &ranges->items[ranges->count - 1] : NULL;
-        if (last && range.start <= last->end) {
+        if (ranges->count > 0 && range.start <= ranges->items[ranges->count - 1].end) {
+            address_range *last = &ranges->items[ranges->count - 1];
             if (range.end > last->end) last->end = range.end;
         } else {
             ok = array_push(ranges, range);
