@@ -2,18 +2,28 @@
 
 #include "base/os/bulk.h"
 
-/* 0 if the object has departed. */
-static inline uint32_t surviving_node(const reading *self, hl_id id) {
-    uint32_t node = id_index_find(&self->taken->last.heap->index, id);
-    return survey_holds(self->taken, node) ? node : 0;
+/* The place of its word in `held_ids`, or SIZE_MAX if the object has departed. */
+static inline size_t survivors_word(const reading *self, hl_id id) {
+    const id_index *index = &self->taken->last.heap->index;
+    const index_page *page = id_index_page(index, id);
+    if (!page) return SIZE_MAX;
+    size_t word = (size_t)(page - index->pages) * INDEX_PAGE_WORDS + id % ID_SET_PAGE_IDS / 64;
+    return self->taken->held_ids[word] >> id % 64 & 1 ? word : SIZE_MAX;
+}
+
+/* A pointer often leads to the object just before it. */
+static inline bool survives(const reading *self, hl_id id) {
+    return id == self->last_survivor || survivors_word(self, id) != SIZE_MAX;
 }
 
 static hl_flow on_object(void *context, const hl_object *event) {
     reading *self = context;
-    uint32_t node = surviving_node(self, event->id);
+    size_t word = survivors_word(self, event->id);
     if (event->id > self->highest_id) self->highest_id = event->id;
-    self->survivors[node / 64] |= (uint64_t)(node != 0) << node % 64;
-    return flow_of(node != 0 || departed_add_object(&self->gone, event, self->error));
+    if (word == SIZE_MAX) return flow_of(departed_add_object(&self->gone, event, self->error));
+    self->survivors[word] |= UINT64_C(1) << event->id % 64;
+    self->last_survivor = event->id;
+    return HL_CONTINUE;
 }
 
 static inline bool count_element(reading *self, hl_id array, hl_id element) {
@@ -35,13 +45,12 @@ static hl_flow on_ptr(void *context, const hl_pointer *event) {
     if (event->strength != HL_STRONG) id_set_add(&self->with_referent, event->from);
     if (event->field && event->field == self->taken->next_reference)
         id_set_add(&self->gone.queued, event->from);
-    return flow_of(surviving_node(self, event->to) != 0 ||
-                   departed_add_pointer(&self->gone, event, self->error));
+    return flow_of(survives(self, event->to) || departed_add_pointer(&self->gone, event, self->error));
 }
 
 static hl_flow on_root(void *context, const hl_root *event) {
     reading *self = context;
-    return flow_of(surviving_node(self, event->object) != 0 || array_push(&self->gone.roots, *event));
+    return flow_of(survives(self, event->object) || array_push(&self->gone.roots, *event));
 }
 
 static hl_flow on_native_buffer(void *context, const hl_native_buffer *event) {
@@ -99,7 +108,7 @@ bool reading_take(reading *self, const survey *taken, size_t point, hl_error *er
                        .root = on_root,
                        .native_buffer = on_native_buffer};
     hl_listener buffers = {sizeof buffers, self, .native_buffer = on_native_buffer};
-    return BULK(self->survivors, taken->last.heap->node_count / 64 + 1, error) &&
+    return BULK(self->survivors, taken->last.heap->index.page_count * INDEX_PAGE_WORDS, error) &&
            source_play(taken->recording, dump, dump, is_last ? &buffers : &all, error) &&
            (!is_last || read_graph(self)) &&
            (!(self->with_referent.failed || self->gone.queued.failed) || fail_memory(error));

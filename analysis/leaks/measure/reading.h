@@ -15,7 +15,8 @@ typedef struct reading {
     WORKER_STATE const survey *taken;
     hl_error *error;
     hl_id highest_id;
-    uint64_t *survivors; /* a bit for each node of the last dump that it has and that is held there */
+    uint64_t *survivors; /* those of the survey's `held_ids` that it has */
+    hl_id last_survivor;
     departed gone;
     ARRAY(array_fill) arrays;
     ARRAY(hl_native_buffer) buffers;

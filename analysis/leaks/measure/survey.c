@@ -9,7 +9,7 @@
 typedef struct taker {
     survey *taken;
     reading readings[MOST_WORKERS];
-    uint64_t *seen;   /* a bit for each node that has its birth */
+    uint64_t *seen;   /* those of `held_ids` that have their birth */
     hl_id highest_id; /* before the point that is being counted */
     id_set was_active;
     id_set queued;
@@ -46,9 +46,14 @@ static void count_contents(tally *tallies, const survey *taken, const reading *r
 }
 
 static void note_births(taker *self, const uint64_t *present, size_t point) {
-    for (size_t word = 0; word <= self->taken->last.heap->node_count / 64; word++) {
-        for (uint64_t bits = present[word] & ~self->seen[word]; bits != 0; bits &= bits - 1)
-            self->taken->births[word * 64 + (size_t)__builtin_ctzll(bits)] = (uint8_t)point;
+    const id_index *index = &self->taken->last.heap->index;
+    for (size_t word = 0; word < index->page_count * INDEX_PAGE_WORDS; word++) {
+        const index_page *page = &index->pages[word / INDEX_PAGE_WORDS];
+        for (uint64_t bits = point > 0 ? present[word] & ~self->seen[word] : 0; bits != 0; bits &= bits - 1) {
+            uint32_t node = page->before[word % INDEX_PAGE_WORDS] +
+                            count_bits(page->words[word % INDEX_PAGE_WORDS] & (bits ^ (bits - 1)));
+            self->taken->births[node] = (uint8_t)point;
+        }
         self->seen[word] |= present[word];
     }
 }
@@ -87,7 +92,7 @@ static bool count_piece(void *context, size_t piece, size_t worker, hl_error *er
         return false;
     count_departed(taken->tallies[point], self, &read->gone);
     count_contents(taken->tallies[point], taken, read);
-    note_births(self, is_last ? taken->is_held : read->survivors, point);
+    note_births(self, is_last ? taken->held_ids : read->survivors, point);
     if (read->highest_id > self->highest_id) self->highest_id = read->highest_id;
     for (size_t i = 0; i < read->statics.count; i++) {
         uint64_t key = read->statics.items[i];
@@ -158,12 +163,12 @@ static const hl_field *find_next_reference(const source *recording) {
 static bool open_last(taker *self, uint32_t dump, hl_error *error) {
     survey *taken = self->taken;
     if (!routed_dump_open(&taken->last, taken->recording, dump, taken->facts, error)) return false;
-    size_t nodes = (size_t)taken->last.heap->node_count + 1;
-    BULK(taken->births, nodes, error);
-    BULK(taken->is_held, nodes / 64 + 1, error);
-    if (!BULK(self->seen, nodes / 64 + 1, error)) return false;
-    for (size_t node = 1; node < nodes; node++)
-        taken->is_held[node / 64] |= (uint64_t)(taken->last.tree->parents[node] != 0) << node % 64;
+    const id_index *index = &taken->last.heap->index;
+    BULK(taken->births, index->count + 1, error);
+    BULK(taken->held_ids, index->page_count * INDEX_PAGE_WORDS, error);
+    if (!BULK(self->seen, index->page_count * INDEX_PAGE_WORDS, error)) return false;
+    for (id_roll roll = {.index = index}; next_id(&roll);)
+        taken->held_ids[roll.next_word - 1] |= (uint64_t)survey_holds(taken, roll.number) << roll.id % 64;
     return true;
 }
 
@@ -189,7 +194,7 @@ void survey_free(survey *taken) {
     routes_free(&taken->map);
     for (size_t point = 0; point < MOST_POINTS; point++) bulk_free(taken->tallies[point]);
     bulk_free(taken->births);
-    bulk_free(taken->is_held);
+    bulk_free(taken->held_ids);
     id_map_free(&taken->static_points);
     free(taken->facts);
 }

@@ -33,9 +33,8 @@ typedef struct survey {
     routed_dump last;
     tally *tallies[MOST_POINTS]; /* by route. Route 0 has what neither a strong nor a soft path reaches */
 
-    /* By node of the last dump. */
-    uint8_t *births;   /* the first point that had it */
-    uint64_t *is_held; /* a bit for each that has a strong path */
+    uint8_t *births;    /* by node of the last dump: the first point that had it */
+    uint64_t *held_ids; /* the words of the last dump's index, with only the ids that have a strong path */
 
     id_map static_points;           /* a static field -> how many of the earlier points had it set */
     const hl_field *next_reference; /* Reference.next, which is set once a reference has been queued */
@@ -51,7 +50,7 @@ series survey_series(const survey *taken, uint32_t number, measure what);
 bool survey_was_unset(const survey *taken, const hop *step);
 
 static inline bool survey_holds(const survey *taken, uint32_t node) {
-    return taken->is_held[node / 64] >> node % 64 & 1;
+    return taken->last.tree->parents[node] != 0;
 }
 
 static inline const route *survey_route(const survey *taken, uint32_t number) {
