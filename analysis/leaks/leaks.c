@@ -5,7 +5,6 @@
 #include "analysis/leaks/explain/examples.h"
 #include "analysis/leaks/explain/sentences.h"
 #include "analysis/leaks/explain/sharing.h"
-#include "analysis/leaks/judge/accepting.h"
 #include "analysis/leaks/judge/merging.h"
 #include "base/os/bulk.h"
 
@@ -32,7 +31,7 @@ static bool gather_suspects(leak_report *report, inquiry *work, const leak_query
         finding *each = &work->findings[position];
         if (each->leader != position || each->judged != LEAKS) continue;
         if (finding_is_trifle(each, &work->found, position,
-                              query->least_bytes > 0 || query->least_objects > 0)) {
+                              query->accepted.least_bytes > 0 || query->accepted.least_objects > 0)) {
             each->judged = TRIFLE;
         } else if (!array_push(&report->suspects, suspect_of(&work->names, position))) {
             return fail_memory(error);
@@ -117,9 +116,8 @@ static void give_verdict(leak_report *report, const inquiry *work) {
         const finding *each = &work->findings[position];
         if (each->leader != position) continue;
         has_accepted |= each->judged == IGNORED;
-        series_add(each->judged == IGNORED ? &heap : &buffers,
-                   each->judged == IGNORED ? &each->bytes : &each->native_bytes,
-                   each->judged == IGNORED ? -1 : 1);
+        if (each->judged == IGNORED) series_add(&heap, &each->bytes, -1);
+        if (each->judged != IGNORED) series_add(&buffers, &each->native_bytes, 1);
     }
     const resource_course *of = report->outlook.of;
     bool rises_outside =
@@ -164,7 +162,8 @@ bool leaks_find(leak_report *report, const source *recording, const leak_query *
               gather_suspects(report, &work, query, error);
     for (const suspect *each = report->suspects.items;
          ok && each < report->suspects.items + report->suspects.count; each++) {
-        if (is_accepted(each, query, &report->taken.points)) work.findings[each->position].judged = IGNORED;
+        if (is_accepted(each, &query->accepted, &report->taken.points))
+            work.findings[each->position].judged = IGNORED;
     }
     if (ok && (ok = add_up(report, &work, error))) {
         keep_suspects(report, work.findings);

@@ -1,24 +1,20 @@
 /* The verdict on a range of dumps: how much memory grew, who holds each part of that, and which parts are
- * leaks. Data flows through the folders in this order: measure, attribute, judge, explain. docs/leaks.md has
- * the reasons. */
+ * leaks. Data flows through the folders in this order: measure, attribute, judge, explain. docs/verdict.md
+ * has the reasons. */
 #ifndef ANALYSIS_LEAKS_LEAKS_H
 #define ANALYSIS_LEAKS_LEAKS_H
 
-#include "analysis/leaks/explain/suspect.h"
-#include "analysis/leaks/judge/outlook.h"
+#include "analysis/leaks/explain/accepting.h"
+#include "analysis/leaks/explain/cleaned_classes.h"
 
-enum { MOST_SUSPECTS = 100, MOST_HOLDERS = 200, MOST_CLEANED_CLASSES = 3 };
+enum { MOST_SUSPECTS = 100, MOST_HOLDERS = 200 };
 
 typedef enum verdict { VERDICT_STEADY, VERDICT_GROWING, VERDICT_LEAK } verdict;
 
-/* A leak that the last four leave out is accepted: it is no suspect, and still shows in the sum. */
 typedef struct leak_query {
     uint32_t first_dump;
-    uint32_t last_dump;   /* at least LEAST_POINTS - 1 later */
-    uint64_t least_bytes; /* of growth over the range */
-    uint64_t least_objects;
-    const char *class_pattern; /* for any class on the path; or null */
-    const char *ignored;       /* patterns for any class or field on the path; or null */
+    uint32_t last_dump; /* at least LEAST_POINTS - 1 later */
+    acceptance accepted;
 } leak_query;
 
 /* One term of the sum. */
@@ -30,12 +26,6 @@ typedef struct holder_growth {
     double grown_bytes;
     double native_grown_bytes;
 } holder_growth;
-
-/* Young objects that have a cleaner or a finalizer, and so may own memory outside the heap. */
-typedef struct cleaned_class {
-    const hl_class *type;
-    uint64_t objects;
-} cleaned_class;
 
 /* It must not move. */
 typedef struct leak_report {

@@ -151,10 +151,9 @@ static void put_outlook(json_t *answer, const leak_report *report) {
 
 static bool find_leaks(query *asked, json_t *answer, uint64_t top) {
     (void)top;
-    leak_query wanted = {.least_bytes = query_number(asked, "min-bytes", 0),
-                         .least_objects = query_number(asked, "min-objects", 0),
-                         .class_pattern = query_text(asked, "class"),
-                         .ignored = query_text(asked, "ignore")};
+    leak_query wanted = {.accepted = {query_number(asked, "min-bytes", 0),
+                                      query_number(asked, "min-objects", 0), query_text(asked, "class"),
+                                      query_text(asked, "ignore")}};
     query_range(asked, &wanted.first_dump, &wanted.last_dump);
     leak_report report;
     bool ok = leaks_find(&report, asked->recording, &wanted, &asked->error);

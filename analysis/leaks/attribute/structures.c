@@ -1,7 +1,7 @@
 #include "analysis/leaks/attribute/structures.h"
 
 #include "analysis/leaks/attribute/holdings.h"
-#include "analysis/leaks/judge/trend.h"
+#include "analysis/leaks/measure/trend.h"
 #include "base/os/bulk.h"
 
 #include <math.h>

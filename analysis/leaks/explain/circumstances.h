@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_LEAKS_EXPLAIN_CIRCUMSTANCES_H
 #define ANALYSIS_LEAKS_EXPLAIN_CIRCUMSTANCES_H
 
-#include "analysis/leaks/leaks.h"
+#include "analysis/leaks/explain/suspect.h"
 
 /* Zeroed to begin with. A text is empty where it does not apply or is not known. */
 typedef struct circumstances {
@@ -21,7 +21,5 @@ typedef struct circumstances {
 bool circumstances_find(circumstances *around, const suspect *leak, const survey *taken,
                         const value_table *values);
 void circumstances_free(circumstances *around);
-
-bool find_cleaned_classes(cleaned_class *commonest, const survey *taken);
 
 #endif

@@ -1,7 +1,7 @@
 #include "analysis/leaks/judge/findings.h"
 
 #include "analysis/leaks/judge/class_loading.h"
-#include "analysis/leaks/judge/trend.h"
+#include "analysis/leaks/measure/trend.h"
 #include "base/os/bulk.h"
 
 #include <math.h>

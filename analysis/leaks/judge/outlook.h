@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_LEAKS_JUDGE_OUTLOOK_H
 #define ANALYSIS_LEAKS_JUDGE_OUTLOOK_H
 
-#include "analysis/leaks/judge/trend.h"
 #include "analysis/leaks/measure/survey.h"
+#include "analysis/leaks/measure/trend.h"
 
 // clang-format off
 #define RESOURCES(X) \

@@ -1,6 +1,6 @@
-/* How a figure moves with time. docs/leaks.md gives the reasons. */
-#ifndef ANALYSIS_LEAKS_JUDGE_TREND_H
-#define ANALYSIS_LEAKS_JUDGE_TREND_H
+/* How a figure moves with time. docs/verdict.md gives the rule. */
+#ifndef ANALYSIS_LEAKS_MEASURE_TREND_H
+#define ANALYSIS_LEAKS_MEASURE_TREND_H
 
 #include "analysis/leaks/measure/points.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/leaks/judge/accepting.h"
+#include "analysis/leaks/explain/accepting.h"
 
 #include "base/text/pattern.h"
 
@@ -24,16 +24,16 @@ static bool is_named(const char *patterns, const hop *step) {
     return matches;
 }
 
-bool is_accepted(const suspect *leak, const leak_query *query, const points *at) {
-    bool has_class = !query->class_pattern;
+bool is_accepted(const suspect *leak, const acceptance *rules, const points *at) {
+    bool has_class = !rules->class_pattern;
     bool is_ignored = false;
     for (const hop *step = leak->path.items; step < leak->path.items + leak->path.count; step++) {
-        has_class = has_class || pattern_matches(query->class_pattern, target_name(step));
-        is_ignored |= query->ignored && is_named(query->ignored, step);
+        has_class = has_class || pattern_matches(rules->class_pattern, target_name(step));
+        is_ignored |= rules->ignored && is_named(rules->ignored, step);
     }
-    for (size_t i = 0; query->ignored && i < leak->other_holders.count; i++)
-        is_ignored |= is_named(query->ignored, &leak->other_holders.items[i]);
+    for (size_t i = 0; rules->ignored && i < leak->other_holders.count; i++)
+        is_ignored |= is_named(rules->ignored, &leak->other_holders.items[i]);
     double bytes = series_change(&leak->bytes, at) + leak->native_grown_bytes;
-    return is_ignored || !has_class || (query->least_bytes > 0 && bytes < (double)query->least_bytes) ||
-           (query->least_objects > 0 && series_change(&leak->objects, at) < (double)query->least_objects);
+    return is_ignored || !has_class || (rules->least_bytes > 0 && bytes < (double)rules->least_bytes) ||
+           (rules->least_objects > 0 && series_change(&leak->objects, at) < (double)rules->least_objects);
 }

@@ -1,4 +1,4 @@
-#include "analysis/leaks/judge/trend.h"
+#include "analysis/leaks/measure/trend.h"
 
 #include <math.h>
 
