@@ -25,6 +25,7 @@ export interface Arguments {
     "min-bytes"?: string | undefined;
     "min-objects"?: string | undefined;
     class?: string | undefined;
+    ignore?: string | undefined;
     top?: string | undefined;
   };
   timeline: {
@@ -70,7 +71,7 @@ export interface Arguments {
     values?: string | undefined;
   };
   sql: {
-    query?: string | undefined;
+    query: string;
     dump?: string | undefined;
     top?: string | undefined;
   };
@@ -144,22 +145,58 @@ export interface Answers {
 
 export interface Leaks {
   truncated: boolean;
+  verdict: "leak" | "growing" | "steady" | "unknown";
   enough_dumps: boolean;
   dumps_needed: number;
   is_sampled: boolean;
   from: number;
   to: number;
+  duration_ms: number;
+  grown_bytes: number;
+  unexplained_bytes: number;
+  is_accepted: boolean;
+  holders: HolderGrowth[];
+  resources: ResourceCourse[];
+  with_cleaners: CleanedClass[];
   suspects: Suspect[];
   row_count: number;
 }
 
+export interface HolderGrowth {
+  holder: string;
+  class: string | null;
+  judgement: "fluctuating" | "shrank" | "levelled_off" | "slowing" | "unclear" | "bounded" | "class_loading" | "awaits_collection" | "follows_keys" | "trifle" | "ignored" | "leak";
+  grown_bytes: number;
+  native_grown_bytes: number;
+}
+
+export interface ResourceCourse {
+  resource: "heap" | "direct_buffers" | "mapped_buffers" | "metaspace" | "classes" | "threads" | "descriptors" | "resident" | "native";
+  first: number;
+  last: number;
+  is_rising: boolean;
+  limit?: number;
+  exhausted_in_ms?: number;
+}
+
+export interface CleanedClass {
+  class: string;
+  objects: number;
+}
+
 export interface Suspect {
+  kind: "collection" | "chain" | "backlog" | "array" | "repeats" | "native_buffers" | "threads" | "local" | "thread_local" | "jni_references" | "classes" | "loaders" | "finalizers" | "cleaners" | "cleared_references" | "self_held_referents";
+  severity: "low" | "medium" | "high";
+  text: string;
   class: string;
   holder: string;
   path: string[];
   folded_path: string;
   other_holders: string[];
+  grown_bytes: number;
   retained_bytes: number;
+  native_bytes: number;
+  native_grown_bytes: number;
   instances: number;
   instances_per_dump: number;
   objects_per_dump: number;
