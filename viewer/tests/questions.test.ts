@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { test, type TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { withQuery, type Params, type Progress, type Question } from "../src/api/backend";
-import type { Arguments, ErrorCode } from "../src/api/questions";
+import type { Answers, Arguments, ErrorCode } from "../src/api/questions";
 import { eventually } from "./eventually";
 import { Stage, type Program } from "./programs";
 
@@ -38,7 +38,7 @@ async function ask(url: string, route: string, options?: RequestInit): Promise<R
 
 function commandWords(question: Question, given: Params): string[] {
   return Object.entries(given).flatMap(([name, value = ""]) => {
-    if (name === "id" && question !== "calls") return [value];
+    if (name === "query" || (name === "id" && question !== "calls")) return [value];
     return value === SWITCH ? [`--${name}`] : [`--${name}`, value];
   });
 }
@@ -107,6 +107,10 @@ test("each question's route gives the command's JSON, from the server's own proc
     lifetimes: [{}, { class: type }],
     dominators: [{}, { by: "loader" }, { under: id, fold: SWITCH }],
     objects: [{ class: type }, { born: "2", sort: "retained", skip: "2", top: "3", values: SWITCH }],
+    sql: [
+      { query: "select count(*) from objects" },
+      { query: "select id from objects order by id", dump: "2", top: "3" },
+    ],
     path: [{ id }, { class: type, top: "2" }],
     object: [{ id }, { id, from: "3", top: "1" }],
     waste: [{}, { dump: "1", top: "2" }],
@@ -126,6 +130,18 @@ test("each question's route gives the command's JSON, from the server's own proc
   }
   assertNeverHadChild(server);
   assert.equal(await server.end(), 0);
+});
+
+test("a statement's rows are limited, even if it has no end", async (context) => {
+  const { url } = await stageOf(context).viewer(GOLDEN);
+  const query = "with recursive up(n) as (select 1 union all select n + 1 from up) select n from up";
+  const rowsOf = async (top?: string) => {
+    const { rows, has_more } = (await ask(url, withQuery("analysis/sql", { query, top }))).body as Answers["sql"];
+    return [rows.length, has_more];
+  };
+  assert.deepEqual(await rowsOf(), [1000, true]);
+  assert.deepEqual(await rowsOf("100000"), [100_000, true]);
+  assert.equal((await ask(url, withQuery("analysis/sql", { query, top: "100001" }))).status, 422);
 });
 
 test("a failure has a code and a message", async (context) => {
