@@ -64,6 +64,10 @@ static int feed_converted(void *context, const void *bytes, size_t size) {
                                                                                                  : ECANCELED;
 }
 
+static bool goes_on(const void *feed, hl_error *error) {
+    return !is_told_to_stop(feed, 0) || fail(error, HL_CANCELLED, "the playing was stopped");
+}
+
 static void feed_parser(tile_feed *feed, const input *dumps, hl_parser *parser) {
     char bytes[1 << 16];
     for (off_t offset = 0; !is_told_to_stop(feed, 0);) {
@@ -86,8 +90,10 @@ static void play_recording(tile_feed *feed, const input *dumps, hl_error *error)
     require_memory(tap_open(&driver, &reader, feed->file->name) && parser);
     for (size_t i = 0; i < COUNT_OF(driver.listeners); i++)
         require_memory(hl_parser_add_listener(parser, &driver.listeners[i]) == HL_OK);
+    input watched = *dumps;
+    watched.watch = (read_watch){goes_on, feed};
     if (dumps->is_hprof)
-        input_convert(dumps, HPROF_ARRAY_ELEMENTS, feed_converted, &(conversion){feed, parser}, error);
+        input_convert(&watched, HPROF_ARRAY_ELEMENTS, feed_converted, &(conversion){feed, parser}, error);
     if (!dumps->is_hprof) feed_parser(feed, dumps, parser);
     if (hl_parser_error(parser)->status != HL_OK || is_told_to_stop(feed, 0))
         *error = *hl_parser_error(parser);

@@ -3,7 +3,6 @@
 #include "base/os/temporary_file.h"
 #include "format/section.h"
 #include "hprof/tags.h"
-#include "snapshot/input/unpacked_file.h"
 
 #include <heaplapse/parser.h>
 
@@ -64,15 +63,18 @@ void input_close(input *file) {
 }
 
 bool input_map_hprof(const input *file, hprof_bytes *bytes, hl_error *error) {
-    int fd = file->is_packed && lseek(file->fd, 0, SEEK_SET) == 0 ? unpack_to_temporary(file->fd, error)
-                                                                  : file->fd;
+    int fd = file->is_packed && lseek(file->fd, 0, SEEK_SET) == 0
+                 ? unpack_to_temporary(file->fd, file->watch, error)
+                 : file->fd;
     struct stat plain;
     void *start = fd >= 0 && fstat(fd, &plain) == 0
                       ? mmap(NULL, (size_t)plain.st_size, PROT_READ, MAP_PRIVATE, fd, 0)
                       : MAP_FAILED;
     bool ok = start != MAP_FAILED || fail(error, HL_IO_ERROR, "cannot read the file: %s", strerror(errno));
     if (fd >= 0 && fd != file->fd) close(fd);
-    if (ok) *bytes = (hprof_bytes){start, (size_t)plain.st_size, .is_mapped = true};
+    if (ok)
+        *bytes = (hprof_bytes){start, (size_t)plain.st_size, .is_mapped = true,
+                               .goes_on = file->watch.goes_on, .context = file->watch.context};
     return ok;
 }
 

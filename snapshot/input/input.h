@@ -5,6 +5,7 @@
 
 #include "base/text/error.h"
 #include "hprof/import.h"
+#include "snapshot/input/unpacked_file.h"
 
 #include <heaplapse/writer.h>
 
@@ -17,6 +18,7 @@ typedef struct input {
     int fd;
     bool is_hprof; /* anything else goes to the parser, which says what it is if it is no recording */
     bool is_packed;
+    read_watch watch; /* over unpacking and reading HPROF */
 } input;
 
 /* With READ_ONCE, a recording in a pipe is left there. Any other pipe is saved first. */

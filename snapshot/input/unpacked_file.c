@@ -98,12 +98,16 @@ bool unpacked_starts_with(int fd, const char *start, size_t size) {
 }
 
 /* Closes the file, which is null if it could not be opened. */
-static int save(FILE *file, hl_error *error) {
+static int save(FILE *file, read_watch watch, hl_error *error) {
     int copy = file ? temporary_file() : -1;
     char block[1 << 16];
     bool is_written = copy >= 0;
-    for (size_t count; is_written && (count = fread(block, 1, sizeof block, file)) > 0 && !ferror(file);)
+    bool is_wanted = true;
+    for (size_t count;
+         is_written && is_wanted && (count = fread(block, 1, sizeof block, file)) > 0 && !ferror(file);) {
         is_written = write_whole(copy, block, count);
+        if (is_written && watch.goes_on) is_wanted = watch.goes_on(watch.context, error);
+    }
     bool is_read = file && !ferror(file);
     if (!is_read && errno == EILSEQ)
         error_set(error, HL_DAMAGED, "the packed file is damaged; copy it again");
@@ -113,15 +117,15 @@ static int save(FILE *file, hl_error *error) {
                   "cannot keep a copy in %.200s: %s; set TMPDIR to a folder with more room",
                   temporary_folder(), strerror(errno));
     if (file) fclose(file);
-    if (is_read && is_written && lseek(copy, 0, SEEK_SET) == 0) return copy;
+    if (is_read && is_written && is_wanted && lseek(copy, 0, SEEK_SET) == 0) return copy;
     if (copy >= 0) close(copy);
     return -1;
 }
 
 int copy_to_temporary(int fd, hl_error *error) {
-    return save(fdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "r"), error);
+    return save(fdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "r"), (read_watch){0}, error);
 }
 
-int unpack_to_temporary(int fd, hl_error *error) {
-    return save(open_unpacked(fd), error);
+int unpack_to_temporary(int fd, read_watch watch, hl_error *error) {
+    return save(open_unpacked(fd), watch, error);
 }

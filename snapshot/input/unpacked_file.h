@@ -14,8 +14,14 @@ FILE *open_unpacked(int fd);
 /* Whether the contents of a regular file begin so. */
 bool unpacked_starts_with(int fd, const char *start, size_t size);
 
+/* It is asked often, on any thread, and sets the error to end the reading. It may be zeroed. */
+typedef struct read_watch {
+    bool (*goes_on)(const void *context, hl_error *error);
+    const void *context;
+} read_watch;
+
 /* Each copies the rest to an unnamed temporary file, and gives that or -1. */
 int copy_to_temporary(int fd, hl_error *error);
-int unpack_to_temporary(int fd, hl_error *error);
+int unpack_to_temporary(int fd, read_watch watch, hl_error *error);
 
 #endif

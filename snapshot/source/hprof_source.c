@@ -14,10 +14,10 @@ static bool goes_on(const void *recording, hl_error *error) {
 
 static bool index_file(const source *recording, hl_error *error) {
     hprof_source *self = recording->hprof;
+    input watched = *recording->file;
+    watched.watch = (read_watch){goes_on, recording};
     if (!self->is_indexed && error->status == HL_OK &&
-        (self->bytes.start || input_map_hprof(recording->file, &self->bytes, error))) {
-        self->bytes.goes_on = goes_on;
-        self->bytes.context = recording;
+        (self->bytes.start || input_map_hprof(&watched, &self->bytes, error))) {
         self->is_indexed = true;
         hprof_heap_open(&self->heap, &self->bytes, error);
     }

@@ -1,6 +1,7 @@
 /* Files that are packed, long, or made to be slow, and the containers that must cope with them. */
 #include "base/containers/id_index.h"
 #include "base/os/parallel.h"
+#include "snapshot/input/input.h"
 #include "tests/support/random.h"
 #include "tests/support/synthetic.h"
 
@@ -119,4 +120,32 @@ Test(inputs, parallel_work_commits_in_order_and_fails_as_serial_work_would) {
         cr_assert(state.committed == first_bad &&
                   strcmp(error.message, first_bad < 300 ? text_of("%zu", first_bad) : "") == 0);
     }
+}
+
+static bool refuse(const void *context, hl_error *error) {
+    (void)context;
+    return fail(error, HL_CANCELLED, "cancelled");
+}
+
+static int fail_the_test(void *context, const void *bytes, size_t size) {
+    (void)context, (void)bytes;
+    cr_expect_fail("%zu bytes were converted", size);
+    return 0;
+}
+
+Test(inputs, unpacking_and_converting_hprof_can_be_cancelled) {
+    succeeds(heaplapse("export '" SOURCE_FOLDER "/tests/golden/v1-jvm.lapse' --format hprof -o a.hprof"));
+    succeeds(shell("gzip -1k a.hprof"));
+    input file;
+    hl_error error = {0};
+    cr_assert(input_open(&file, "a.hprof.gz", READ_OFTEN, &error));
+    file.watch.goes_on = refuse;
+    cr_expect(!input_map_hprof(&file, &(hprof_bytes){0}, &error) && error.status == HL_CANCELLED);
+    input_close(&file);
+
+    error = (hl_error){0};
+    cr_assert(input_open(&file, "a.hprof", READ_OFTEN, &error));
+    file.watch.goes_on = refuse;
+    expect_number(input_convert(&file, 0, fail_the_test, NULL, &error), HL_CANCELLED);
+    input_close(&file);
 }
