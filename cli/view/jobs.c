@@ -76,6 +76,16 @@ static void answer(job *self) {
     json_decref(document);
 }
 
+static bool is_light(const query *asked) {
+    return asked->question->is_light && asked->question->is_light(asked);
+}
+
+/* HPROF has no totals of its own, so the first light question reads all of it and fills the cache. */
+static bool is_heavy(const job_board *board, const query *asked) {
+    return !is_light(asked) ||
+           (board->file->dumps.is_hprof && !asked->question->reads_gc_log && !board->has_totals);
+}
+
 static void *work(void *argument) {
     job *self = argument;
     job_board *board = self->board;
@@ -92,6 +102,8 @@ static void *work(void *argument) {
     }
     if (self->was_dropped) error_set(&self->asked.error, HL_CANCELLED, "the question was cancelled");
     self->stage = self->asked.error.status == HL_OK ? JOB_SUCCEEDED : JOB_FAILED;
+    if (self->stage == JOB_SUCCEEDED && is_light(&self->asked) && !self->asked.question->reads_gc_log)
+        board->has_totals = true;
     board->threads--;
     pthread_cond_broadcast(&board->changed);
     pthread_mutex_unlock(&board->lock);
@@ -151,10 +163,7 @@ static job *find_or_start(job_board *board, const query *wanted, const char *ver
     make_room(board);
     job *fresh = malloc(sizeof *fresh);
     require_memory(fresh && array_push(&board->jobs, fresh));
-    *fresh = (job){.board = board,
-                   .key = key,
-                   .asked = *wanted,
-                   .is_heavy = !wanted->question->is_light || !wanted->question->is_light(wanted)};
+    *fresh = (job){.board = board, .key = key, .asked = *wanted, .is_heavy = is_heavy(board, wanted)};
     fresh->asked.watch = (watcher){watch, fresh};
     for (size_t i = 0; i < MOST_PARAMETERS; i++)
         fresh->asked.arguments[i].text = places[i] ? (const char *)key.bytes + places[i] : NULL;

@@ -16,6 +16,7 @@ typedef struct job_board {
     size_t heavy_running;
     size_t threads;
     bool is_closing;
+    bool has_totals; /* a light question about the dumps has been answered */
 } job_board;
 
 typedef enum job_stage { JOB_WAITING, JOB_RUNNING, JOB_SUCCEEDED, JOB_FAILED } job_stage;
