@@ -18,7 +18,8 @@ export const signedSize = (bytes: number) => (bytes > 0 ? "+" : "") + size(bytes
 export function duration(ms: number): string {
   if (ms < 1000) return `${Number(ms.toFixed(ms < 10 ? 1 : 0))} ms`;
   if (ms < 120_000) return `${(ms / 1000).toFixed(1)} s`;
-  return ms < 7_200_000 ? `${(ms / 60_000).toFixed(0)} min` : `${(ms / 3_600_000).toFixed(1)} h`;
+  if (ms < 7_200_000) return `${(ms / 60_000).toFixed(0)} min`;
+  return ms < 360_000_000 ? `${(ms / 3_600_000).toFixed(1)} h` : `${count(ms / 86_400_000)} days`;
 }
 
 /** To three digits, as the pauses of a concurrent collector need. */

@@ -15,6 +15,11 @@ browserTest("the first screen names the leak, and everything clicks through", as
   const overview = panel(page, "overview");
   await shows(overview.getByRole("alert"), /^Leaking .* an hour$/);
   await shows(overview.getByRole("alert"), "Markup.LEAKED");
+  await shows(overview.getByRole("alert"), /^At this pace the heap \(.*\) will run out in /);
+  await shows(overview.locator(".sum tr").filter({ hasText: "Markup.LEAKED" }), "leaks");
+  const [suspect] = stage.json("leaks", "a.lapse").suspects;
+  assert.equal(await overview.locator(".diagnosis").innerText(), suspect?.text);
+  await shows(overview.locator(".suspect"), `${suspect?.severity} severity`);
   await shows(overview, grouped(stage.json("info", "a.lapse").dumps[4]?.objects ?? 0));
   await overview.getByText(/more frames?$/).click();
   await shows(overview.locator(".suspect"), "Markup.leak(Markup.java:");

@@ -8,11 +8,16 @@ import { RED } from "./palette";
 
 const FRAMES_SHOWN = 6;
 
+const nativeText = ({ native_bytes, native_grown_bytes }: Suspect) =>
+  `${size(native_bytes)} (${signedSize(native_grown_bytes)})`;
+
 function asText(suspect: Suspect): string {
   return [
     suspect.folded_path,
+    suspect.text,
     `${count(suspect.instances)} of ${suspect.class}, held by ${suspect.holder}`,
-    `${signedSize(suspect.bytes_per_hour)} an hour; retains ${size(suspect.retained_bytes)}`,
+    `${signedSize(suspect.bytes_per_hour)} an hour; retains ${size(suspect.retained_bytes)}; ${suspect.severity} severity`,
+    ...(suspect.native_bytes > 0 ? [`${nativeText(suspect)} outside the heap`] : []),
     ...suspect.allocation_stack.map((frame) => `  at ${frame}`),
   ].join("\n");
 }
@@ -52,6 +57,7 @@ export function SuspectCard({ suspect, rank }: { suspect: Suspect; rank: number 
         </h3>
         <span class="faint">held by</span>
         <HolderLink holder={suspect.holder} />
+        <span class={`severity ${suspect.severity}`}>{suspect.severity} severity</span>
         <span class="spacer" />
         <span>
           Example <ObjectLink id={suspect.example_id} />
@@ -59,8 +65,10 @@ export function SuspectCard({ suspect, rank }: { suspect: Suspect; rank: number 
         <CopyButton text={() => asText(suspect)} />
       </header>
       <div>
+        <p class="diagnosis">{suspect.text}</p>
         <dl class="figures">
           <Figure label="Retains">{size(suspect.retained_bytes)}</Figure>
+          {suspect.native_bytes > 0 && <Figure label="Outside the heap">{nativeText(suspect)}</Figure>}
           <Figure label="Instances">{count(suspect.instances)}</Figure>
           <Figure label="Each dump">{signedSize(suspect.bytes_per_dump)}</Figure>
           <Figure label="Each hour">{signedSize(suspect.bytes_per_hour)}</Figure>

@@ -1,6 +1,8 @@
 import type { Dump, Leaks } from "../api/questions";
 import { registerView } from "../dock/registry";
 import { count, counted, duration, roughCount, signedSize, size } from "../format";
+import { Sum } from "../leaks/sum";
+import { VerdictNotice } from "../leaks/verdict";
 import { goTo } from "../state/route";
 import { backend, dumps, info, isImported, state } from "../state/session";
 import { useAnalysis, type Pending } from "../state/use-analysis";
@@ -8,7 +10,7 @@ import { Chart } from "../ui/chart";
 import { Figure } from "../ui/controls";
 import { Largest } from "../ui/largest";
 import { LayerChart } from "../ui/layer-chart";
-import { FoldedPath, Link } from "../ui/names";
+import { Link } from "../ui/names";
 import { Await, Notice } from "../ui/notice";
 import { GREEN, PURPLE, RED } from "../ui/palette";
 import { SuspectCard } from "../ui/suspect";
@@ -51,22 +53,7 @@ function Verdict({ leaks }: { leaks: Pending<Leaks> }) {
     return <TooFewDumps number={Math.min(dumps.value.length, LEAST_DUMPS - 1)} />;
   return (
     <Await pending={leaks} what="Looking for leaks">
-      {({ suspects, from, to }) => {
-        const [first] = suspects;
-        if (!first)
-          return (
-            <Notice tone="good" title="No leak found">
-              Nothing grew steadily over dumps {from} to {to}.
-            </Notice>
-          );
-        const places = suspects.length > 1 ? ` in ${counted(suspects.length, "place")}, most of all here` : "";
-        const rate = suspects.reduce((sum, each) => sum + each.bytes_per_hour, 0);
-        return (
-          <Notice tone="bad" title={`Leaking ${size(rate)} an hour${places}`}>
-            <FoldedPath path={first.folded_path} />
-          </Notice>
-        );
-      }}
+      {(answer) => <VerdictNotice leaks={answer} />}
     </Await>
   );
 }
@@ -156,6 +143,7 @@ function OverTime() {
         <Verdict leaks={leaks} />
         <Headlines all={all} />
       </div>
+      {leaks.answer && <Sum leaks={leaks.answer} />}
       {all.length > 1 && (
         <div class="pair">
           <section class="card">
