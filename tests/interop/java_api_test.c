@@ -50,11 +50,22 @@ TEST_ON_EACH_JDK(java_api, the_assertion_names_the_holder_its_keys_and_its_stack
         said,
         "java.io.IOException: from the block\njava.lang.AssertionError: The heap keeps growing: 1 suspect");
     expect_contains(said, " in 30 runs\n");
-    cr_expect(!strstr(said, "at heaplapse.") && !strstr(said, "--alloc"), "%s", said);
+    static const char *const left_out[] = {"at heaplapse.", "--alloc", "an hour", "At this pace", "Severity"};
+    for (size_t i = 0; i < COUNT_OF(left_out); i++) cr_expect(!strstr(said, left_out[i]), "%s", said);
     expect_contains(said, " -> HashMap[*] -> ");
     expect_contains(said, "\"order-");
     if (java->version >= 11) expect_contains(said, "at Checking.lambda$main$");
     cr_expect_str_eq(succeeds(shell("ls leak-*.lapse | wc -l")), "1\n");
+}
+
+Test(java_api, the_assertion_finds_small_leaks_unless_they_are_allowed) {
+    const char *said =
+        succeeds(shell("HEAPLAPSE_CACHE=\"$PWD/cached\" %s Checking small", with_jar(newest_jdk(), "")));
+    expect_contains(said, "The heap keeps growing: 2 suspects\n\n1. Checking.text");
+    expect_contains(said, "\n2. Checking.few");
+    expect_contains(said, ".lapse\npassed\npassed\n");
+    cr_expect(!strstr(said, "Checking.known") && !strstr(said, "--alloc"), "%s", said);
+    cr_expect_str_empty(shell("ls -d cached").out);
 }
 
 Test(java_api, the_assertion_says_why_it_cannot_record) {

@@ -6,13 +6,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
 /**
  * An assertion for any test framework: it runs a block many times while it records this JVM, and throws an
- * {@link AssertionError} with the holder's path if the heap keeps growing. It sees what all threads do, so checks in
+ * {@link AssertionError} with the holder's path if the verdict is a leak. It sees what all threads do, so checks in
  * one JVM take turns.
  */
 public final class LeakCheck {
@@ -31,6 +30,8 @@ public final class LeakCheck {
     private int warmUps = 10;
     private int rounds = 6;
     private int repeats = 30;
+    /** Any measure of our own makes {@code leaks} report small leaks, and this one hides no growing array. */
+    private long minBytes = 1;
     private boolean hasValues;
     private boolean hasPattern;
 
@@ -63,7 +64,7 @@ public final class LeakCheck {
 
     /** Allows what grows by less from the first dump to the last. */
     public LeakCheck minBytes(long bytes) {
-        filters.addAll(Arrays.asList("--min-bytes", Long.toString(atLeast(1, bytes, "minBytes"))));
+        minBytes = atLeast(1, bytes, "minBytes");
         return this;
     }
 
@@ -72,6 +73,15 @@ public final class LeakCheck {
         if (hasPattern) throw new IllegalStateException("a check takes one pattern");
         filters.add("--class=" + Objects.requireNonNull(pattern));
         hasPattern = true;
+        return this;
+    }
+
+    /**
+     * Allows the growth of a field such as {@code Audit.trail}, or of a class, anywhere on the path. A {@code *} stands
+     * for any characters. Each call adds a pattern.
+     */
+    public LeakCheck ignore(String pattern) {
+        filters.add("--ignore=" + Objects.requireNonNull(pattern));
         return this;
     }
 
@@ -88,7 +98,7 @@ public final class LeakCheck {
             String report = null;
             try {
                 block = repeated;
-                report = record(repeated, file).findLeaks(filters);
+                report = record(repeated, file).findLeaks(minBytes, filters);
             } finally {
                 block = null;
                 if (report == null) unchecked(() -> Files.deleteIfExists(file));
@@ -97,9 +107,10 @@ public final class LeakCheck {
         }
     }
 
-    /** Without our own frames, and without what means nothing in a test. */
+    /** Only the suspects, without our own frames. A test's pace says nothing of hours, so severity goes too. */
     private String explained(String report, Path file) {
-        String trimmed = report.replaceAll("\n +at heaplapse\\..*(\n +at .*)*|\n\nRecord with .*", "")
+        String trimmed = report.replaceFirst("(?s).*?leak: (\\d+ suspects?).*?\n\n1\\. ", "$1\n\n1. ")
+                .replaceAll("\n +at heaplapse\\..*(\n +at .*)*|\n\nRecord with .*|\n +Severity .*|; a smaller --alloc .*", "")
                 .replaceAll(" a dump, .* an hour", " in " + repeats + " runs");
         return "The heap keeps growing: " + trimmed + "\n\nIf this is a cache or a pool that is still filling, raise warmUps. "
                 + "The recording, for heaplapse view, is " + file;

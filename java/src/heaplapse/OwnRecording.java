@@ -43,9 +43,9 @@ final class OwnRecording implements AutoCloseable {
         run("stop", pid);
     }
 
-    /** What {@code heaplapse leaks} says, or null if it has no suspect. */
-    String findLeaks(List<String> flags) {
-        List<String> words = new ArrayList<>(Arrays.asList("leaks", file.toString(), "--check"));
+    /** What {@code heaplapse leaks} says, or null unless its verdict is a leak. */
+    String findLeaks(long minBytes, List<String> flags) {
+        List<String> words = new ArrayList<>(Arrays.asList("leaks", file.toString(), "--check", "--min-bytes=" + minBytes));
         words.addAll(flags);
         return run(words.toArray(new String[0])) == LEAK_STATUS ? output : null;
     }
@@ -71,6 +71,7 @@ final class OwnRecording implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(command.toString()).redirectErrorStream(true);
         builder.command().addAll(Arrays.asList(words));
         builder.environment().remove("HEAPLAPSE_AGENT");
+        builder.environment().put("HEAPLAPSE_CACHE", "off");
         // A test that was interrupted must still end its recording.
         boolean wasInterrupted = Thread.interrupted();
         Process process = builder.start();
