@@ -10,6 +10,9 @@
 
 #include <math.h>
 
+/* Room for as many accepted leaks as suspects. */
+enum { MOST_TOLD = 2 * MOST_SUSPECTS };
+
 /* What the steps hand on to each other. */
 typedef struct inquiry {
     holding_list found;
@@ -97,14 +100,18 @@ static bool add_up(leak_report *report, const inquiry *work, hl_error *error) {
 }
 
 static void keep_suspects(leak_report *report, const finding *findings) {
+    size_t kept = 0;
     for (size_t i = 0; i < report->suspects.count; i++) {
         suspect *each = &report->suspects.items[i];
         bool is_leak = findings[each->position].judged == LEAKS;
-        if (is_leak && report->found < MOST_SUSPECTS) report->suspects.items[report->found] = *each;
-        if (!is_leak || report->found >= MOST_SUSPECTS) suspect_free(each);
         report->found += is_leak;
+        if (is_leak && kept < MOST_SUSPECTS && i < MOST_TOLD) {
+            report->suspects.items[kept++] = *each;
+        } else {
+            suspect_free(each);
+        }
     }
-    report->suspects.count = report->found < MOST_SUSPECTS ? report->found : MOST_SUSPECTS;
+    report->suspects.count = kept;
 }
 
 static void give_verdict(leak_report *report, const inquiry *work) {
@@ -112,33 +119,47 @@ static void give_verdict(leak_report *report, const inquiry *work) {
     series heap = held_bytes(taken);
     series buffers = {0};
     bool has_accepted = false;
+    double doubled = 0;
     for (uint32_t position = 1; position < work->found.all.count; position++) {
         const finding *each = &work->findings[position];
         if (each->leader != position) continue;
         has_accepted |= each->judged == IGNORED;
+        doubled += each->may_double ? series_change(&each->bytes, &taken->points) : 0;
         if (each->judged == IGNORED) series_add(&heap, &each->bytes, -1);
         if (each->judged != IGNORED) series_add(&buffers, &each->native_bytes, 1);
     }
     const resource_course *of = report->outlook.of;
-    bool rises_outside =
-        of[METASPACE].is_rising || of[THREADS].is_rising || of[DESCRIPTORS].is_rising || of[NATIVE].is_rising;
+    bool rises_otherwise = of[METASPACE].is_rising || of[CLASSES].is_rising || of[THREADS].is_rising ||
+                           of[DESCRIPTORS].is_rising || of[NATIVE].is_rising ||
+                           matters_in_heap(doubled, series_last(&of[HEAP].values, &taken->points));
     bool rises =
-        rises_outside || of[HEAP].is_rising || of[DIRECT_BUFFERS].is_rising || of[MAPPED_BUFFERS].is_rising;
+        rises_otherwise || of[HEAP].is_rising || of[DIRECT_BUFFERS].is_rising || of[MAPPED_BUFFERS].is_rising;
     report->verdict = report->found > 0       ? VERDICT_LEAK
                       : rises || has_accepted ? VERDICT_GROWING
                                               : VERDICT_STEADY;
-    report->is_accepted = report->found == 0 && has_accepted && !rises_outside &&
+    report->is_accepted = report->found == 0 && has_accepted && !rises_otherwise &&
                           !heap_is_rising(&heap, &taken->points) && !heap_is_rising(&buffers, &taken->points);
 }
 
+static void look_ahead(leak_report *report) {
+    double bytes = 0;
+    double native_bytes = 0;
+    for (size_t i = 0; i < report->suspects.count; i++) {
+        bytes += report->suspects.items[i].grown_bytes;
+        native_bytes += report->suspects.items[i].native_grown_bytes;
+    }
+    report->outlook = outlook_of(&report->taken, bytes, native_bytes);
+}
+
+/* Each costs a search of the last dump, so only the first are told. */
 static bool tell_suspects(leak_report *report, hl_error *error) {
     const survey *taken = &report->taken;
     const value_table *values = report->suspects.count > 0 && source_has_values(taken->recording)
                                     ? snapshot_values(&report->taken.last.columns, error)
                                     : NULL;
     bool ok = error->status == HL_OK;
-    for (suspect *each = report->suspects.items; ok && each < report->suspects.items + report->suspects.count;
-         each++) {
+    for (size_t i = 0; ok && i < report->suspects.count && i < MOST_TOLD; i++) {
+        suspect *each = &report->suspects.items[i];
         circumstances around = {0};
         each->severity =
             severity_of(&report->outlook, &taken->points, each->grown_bytes, each->native_grown_bytes);
@@ -160,23 +181,23 @@ bool leaks_find(leak_report *report, const source *recording, const leak_query *
               (findings_merge(work.findings, &work.found, &work.links) || fail_memory(error)) &&
               naming_open(&work.names, &work.found, work.findings, error) &&
               gather_suspects(report, &work, query, error);
-    for (const suspect *each = report->suspects.items;
-         ok && each < report->suspects.items + report->suspects.count; each++) {
+    if (ok) look_ahead(report);
+    ok = ok && tell_suspects(report, error);
+    for (size_t i = 0; ok && i < report->suspects.count; i++) {
+        const suspect *each = &report->suspects.items[i];
         if (is_accepted(each, &query->accepted, &report->taken.points))
             work.findings[each->position].judged = IGNORED;
     }
     if (ok && (ok = add_up(report, &work, error))) {
         keep_suspects(report, work.findings);
-        report->outlook = outlook_of(&report->taken);
         give_verdict(report, &work);
     }
     naming_close(&work.names);
     bulk_free(work.findings);
     links_free(&work.links);
     holdings_free(&work.found);
-    return ok && tell_suspects(report, error) &&
-           (!report->outlook.of[NATIVE].is_rising || find_cleaned_classes(report->cleaned, &report->taken) ||
-            fail_memory(error));
+    return ok && (!report->outlook.of[NATIVE].is_rising ||
+                  find_cleaned_classes(report->cleaned, &report->taken) || fail_memory(error));
 }
 
 void leaks_free(leak_report *report) {

@@ -99,7 +99,7 @@ bool hop_is_internal(const hop *step, const class_fact *facts) {
     const hl_class *declarer = step->declarer ? step->declarer : step->owner;
     bool is_own_field_of_subclass = declarer->superclass &&
                                     facts[declarer->superclass->number].traits & TRAIT_CONTAINER &&
-                                    !(facts[declarer->number].traits & TRAIT_JDK);
+                                    !(facts[declarer->number].traits & TRAIT_LIBRARY);
     return step->kind == HL_POINTER_FIELD && facts[declarer->number].traits & TRAIT_CONTAINER &&
            !is_own_field_of_subclass;
 }

@@ -35,13 +35,13 @@ static uint64_t transition_key(uint32_t from, uint32_t label, uint32_t target_ke
     return pair_key((uint64_t)from << 32 | label, target_key);
 }
 
-static uint8_t traits_of(const route_map *map, const hl_class *type) {
+static uint16_t traits_of(const route_map *map, const hl_class *type) {
     return map->facts[type->number].traits;
 }
 
 static bool continues_chain(const route_map *map, const route *from, const route *next) {
     if (from->depth == 0) return false;
-    uint8_t shared = traits_of(map, from->step.target) & traits_of(map, next->step.target);
+    uint16_t shared = traits_of(map, from->step.target) & traits_of(map, next->step.target);
     if (shared & TRAIT_CONTAINER && shared & TRAIT_ENTRY) return true;
     return from->target_key == next->target_key && !next->step.mirrored;
 }

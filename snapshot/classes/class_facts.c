@@ -17,7 +17,7 @@ class_fact *class_facts_learn(const source *recording, uint32_t settled_by_dump,
     bool ok = facts && sorted;
     for (size_t i = 0; ok && i < count; i++) {
         const hl_class *type = sorted[i] = recording->known->classes.items[i];
-        uint8_t traits = class_traits(type);
+        uint16_t traits = class_traits(type);
         facts[i + 1] = (class_fact){type->number, traits, traits & TRAIT_NEVER_UNLOADED || i < early_count};
     }
     if (ok) qsort(sorted, count, sizeof *sorted, by_name);

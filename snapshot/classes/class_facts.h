@@ -7,7 +7,7 @@
 
 typedef struct class_fact {
     uint32_t namesake; /* the first class with its name, so that copies in other loaders count as one */
-    uint8_t traits;
+    uint16_t traits;
     bool is_settled; /* its statics count as roots */
 } class_fact;
 

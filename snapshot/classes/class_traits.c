@@ -25,6 +25,13 @@ bool class_descends_from(const hl_class *type, const char *name) {
     return false;
 }
 
+static bool is_in_collection_library(const char *name) {
+    return ANY_OF(text_starts_with, name, "java.util.", "jdk.internal.util.", "com.google.common.collect.",
+                  "com.google.common.cache.", "com.github.benmanes.caffeine.cache.", "scala.collection.",
+                  "kotlin.collections.", "it.unimi.dsi.fastutil.", "org.apache.commons.collections",
+                  "org.eclipse.collections.");
+}
+
 static bool is_library_container(const char *name) {
     if (ANY_OF(text_starts_with, name, "java.lang.ThreadLocal$ThreadLocalMap",
                "java.lang.ClassValue$ClassValueMap", "java.lang.ClassValue$Entry",
@@ -32,11 +39,8 @@ static bool is_library_container(const char *name) {
                "com.google.common.cache.LocalCache", "com.github.benmanes.caffeine.cache.")) {
         return true;
     }
-    bool is_collection_package =
-        ANY_OF(text_starts_with, name, "java.util.", "jdk.internal.util.", "com.google.common.collect.",
-               "scala.collection.", "kotlin.collections.", "it.unimi.dsi.fastutil.",
-               "org.apache.commons.collections", "org.eclipse.collections.");
-    return is_collection_package && !ANY_OF(contains, name, "Listener", ".locks.", "BitSet", "$$Lambda") &&
+    return is_in_collection_library(name) &&
+           !ANY_OF(contains, name, "Listener", ".locks.", "BitSet", "$$Lambda") &&
            ANY_OF(contains, short_class_name(name), "Map", "List", "Set", "Queue", "Deque", "Vector", "Stack",
                   "Hashtable", "Properties", "Collections", "Multi");
 }
@@ -57,12 +61,13 @@ bool is_jdk_name(const char *name) {
     return ANY_OF(text_starts_with, name, "java.", "javax.", "jdk.", "sun.", "com.sun.");
 }
 
-uint8_t class_traits(const hl_class *type) {
+uint16_t class_traits(const hl_class *type) {
     const char *name = type->name;
     hl_object_kind kind = hl_class_kind(type);
     unsigned traits = 0;
     if (kind > HL_REFERENCE_ARRAY) traits |= TRAIT_PRIMITIVE_ARRAY | TRAIT_JDK;
     if (is_jdk_name(name)) traits |= TRAIT_JDK;
+    if (traits & TRAIT_JDK || is_in_collection_library(name)) traits |= TRAIT_LIBRARY;
     if (kind == HL_REFERENCE_ARRAY) traits |= TRAIT_CONTAINER;
     if (kind == HL_SCALAR) traits |= container_traits(type);
     if (class_descends_from(type, "java.lang.ref.Reference")) traits |= TRAIT_REFERENCE;
@@ -73,7 +78,7 @@ uint8_t class_traits(const hl_class *type) {
                               ANY_OF(text_ends_with, type->loader_class->name, "$AppClassLoader",
                                      "$PlatformClassLoader", "$ExtClassLoader"));
     if (has_lasting_loader && !(type->flags & HL_CLASS_HIDDEN)) traits |= TRAIT_NEVER_UNLOADED;
-    return (uint8_t)traits;
+    return (uint16_t)traits;
 }
 
 const hl_class *class_declaring(const hl_class *type, uint32_t index) {

@@ -12,11 +12,13 @@ enum {
     TRAIT_REFERENCE = 8,
     TRAIT_LOADER = 16,
     TRAIT_PRIMITIVE_ARRAY = 32,
-    TRAIT_MIRROR = 64,         /* java.lang.Class itself */
-    TRAIT_NEVER_UNLOADED = 128 /* by the boot, platform or application loader */
+    TRAIT_MIRROR = 64,          /* java.lang.Class itself */
+    TRAIT_NEVER_UNLOADED = 128, /* by the boot, platform or application loader */
+    TRAIT_LIBRARY =
+        256 /* of the JDK or a library of collections, so that its fields are not the user's to fix */
 };
 
-uint8_t class_traits(const hl_class *type);
+uint16_t class_traits(const hl_class *type);
 bool is_jdk_name(const char *name);
 
 /* Or is that class. */

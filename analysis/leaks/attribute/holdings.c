@@ -1,6 +1,6 @@
 #include "analysis/leaks/attribute/holdings.h"
 
-#include "analysis/leaks/attribute/structures.h"
+#include "analysis/leaks/attribute/moves.h"
 #include "base/os/bulk.h"
 
 const series *holding_fill(const holding *each, const points *at) {
@@ -18,12 +18,20 @@ static bool was_replaced(const survey *taken, uint32_t number) {
     return number != 0 && first->of[OBJECTS] > 0 && first->of[KEPT] == 0;
 }
 
+/* A chain of arrays is one collection. */
+static bool is_chunk(const survey *taken, const route *each) {
+    series links = survey_series(taken, each->parent, OBJECTS);
+    return each->step.target->flags & HL_CLASS_ARRAY && survey_route(taken, each->parent)->link.is_repeated &&
+           series_change(&links, &taken->points) > 0;
+}
+
 uint32_t holder_of(const survey *taken, uint32_t number) {
     for (;;) {
         number = route_holder(&taken->map, number);
         const route *each = survey_route(taken, number);
-        if (each->depth <= 1 || (each->step.kind != HL_POINTER_DEFINED_CLASS &&
-                                 (each->depth == 2 || !was_replaced(taken, each->parent))))
+        bool has_passing_owner =
+            each->depth > 2 && (was_replaced(taken, each->parent) || is_chunk(taken, each));
+        if (each->depth <= 1 || (each->step.kind != HL_POINTER_DEFINED_CLASS && !has_passing_owner))
             return number;
         number = each->parent;
     }
@@ -32,7 +40,7 @@ uint32_t holder_of(const survey *taken, uint32_t number) {
 uint32_t blamed_for(const survey *taken, uint32_t holder) {
     for (uint32_t at = holder; at != 0; at = route_holder(&taken->map, survey_route(taken, at)->parent)) {
         const hl_class *declarer = survey_route(taken, at)->step.declarer;
-        if (declarer && !(taken->facts[declarer->number].traits & TRAIT_JDK)) return at;
+        if (declarer && !(taken->facts[declarer->number].traits & TRAIT_LIBRARY)) return at;
     }
     return holder;
 }
@@ -78,6 +86,7 @@ static void add_route(holding_list *found, uint32_t number) {
     series_add(&own->entry_objects, &objects, gained != 0);
     series_add(&own->entry_bytes, &bytes, gained != 0);
     if (survey_traits(taken, number) & TRAIT_LOADER) own->loaders_gained += gained;
+    own->is_moved_in |= is_structure && found->roles[number] & ROLE_MOVED_IN;
     uint32_t parent = survey_route(taken, number)->parent;
     series above = survey_series(taken, parent, OBJECTS);
     if (found->of_route[parent] != found->of_route[number] || series_change(&above, &taken->points) == 0)
@@ -93,7 +102,11 @@ static bool assign_routes(holding_list *found, const structure_list *structures)
         if (own->holding == 0) {
             own->is_holding = structure_changes_by_itself(own, taken);
             own->holding = own->is_holding ? next : found->of_route[survey_route(taken, number)->parent];
-            if (own->is_holding && !array_push(&found->all, (holding){.head = number, .leader = next}))
+            if (own->is_holding &&
+                !array_push(&found->all,
+                            (holding){.head = number,
+                                      .leader = next,
+                                      .grows_in_old_owners = structure_grows_in_old_owners(own, taken)}))
                 return false;
         }
         found->of_route[number] = own->holding;
@@ -103,8 +116,17 @@ static bool assign_routes(holding_list *found, const structure_list *structures)
     return true;
 }
 
-/* One field is one holding, whichever paths lead to its objects. Collections within its collection stay
- * apart. */
+/* Such as one of two registries of one class. A chain or a tree may pass from one such object to another. */
+static bool is_of_single_object(const holding_list *found, uint32_t head, uint32_t holder) {
+    const survey *taken = found->taken;
+    uint32_t owner = survey_route(taken, holder)->parent;
+    return !(found->roles[head] & ROLE_LINK) && survey_route(taken, owner)->depth > 1 &&
+           taken->tallies[taken->points.count - 1][owner].of[KEPT] == 1 &&
+           taken->tallies[0][owner].of[KEPT] == 1;
+}
+
+/* One field of many objects is one holding, whichever paths lead to them. Collections within its collection
+ * stay apart. */
 static bool join_by_field(holding_list *found) {
     const survey *taken = found->taken;
     id_map first_with = {0};
@@ -113,7 +135,7 @@ static bool join_by_field(holding_list *found) {
         const route *head = survey_route(taken, found->all.items[position].head);
         uint32_t holder = route_holder(&taken->map, found->all.items[position].head);
         const hl_field *field = survey_route(taken, holder)->step.field;
-        if (!field) continue;
+        if (!field || is_of_single_object(found, found->all.items[position].head, holder)) continue;
         uint64_t key = pair_key(
             pair_key((uintptr_t)field, (uintptr_t)survey_route(taken, blamed_for(taken, holder))->step.field),
             head->depth > survey_route(taken, holder)->depth);
@@ -125,12 +147,23 @@ static bool join_by_field(holding_list *found) {
     return ok;
 }
 
-bool holdings_find(holding_list *found, const survey *taken, hl_error *error) {
+/* Moves change the tallies, so the structures are then found again. */
+static bool find_structures(structure_list *structures, survey *taken, uint8_t *roles, hl_error *error) {
+    bool has_moves = false;
+    if (!structures_find(structures, taken, roles, error) ||
+        !moves_settle(taken, structures, roles, &has_moves, error))
+        return false;
+    if (has_moves) structures_free(structures);
+    return (!has_moves || structures_find(structures, taken, roles, error)) &&
+           structures_count_young(structures, taken, roles, error);
+}
+
+bool holdings_find(holding_list *found, survey *taken, hl_error *error) {
     *found = (holding_list){.taken = taken};
     structure_list structures = {0};
     BULK(found->of_route, taken->map.routes.count, error);
     bool ok = BULK(found->roles, taken->map.routes.count, error) &&
-              structures_find(&structures, taken, found->roles, error) &&
+              find_structures(&structures, taken, found->roles, error) &&
               ((array_push(&found->all, (holding){0}) && assign_routes(found, &structures) &&
                 join_by_field(found)) ||
                fail_memory(error));

@@ -8,10 +8,11 @@
 
 /* By route. */
 enum {
-    ROLE_CHANGES = 1,  /* it or one below it */
-    ROLE_LINK = 2,     /* its objects make a structure longer: nodes, pages, roots and a loader's classes */
-    ROLE_IN_CYCLE = 4, /* it is one of the routes that a tree goes round */
-    ROLE_STRUCTURE = 8 /* it is of its holding's own structure, and not below an entry */
+    ROLE_CHANGES = 1,   /* it or one below it */
+    ROLE_LINK = 2,      /* its objects make a structure longer: nodes, pages, roots and a loader's classes */
+    ROLE_IN_CYCLE = 4,  /* it is one of the routes that a tree goes round */
+    ROLE_STRUCTURE = 8, /* it is of its holding's own structure, and not below an entry */
+    ROLE_MOVED_IN = 16  /* its structure fills with old objects that nothing replaces where they were */
 };
 
 typedef struct holding {
@@ -23,6 +24,8 @@ typedef struct holding {
     series entry_bytes;
     double gained; /* objects on the highest such routes */
     double loaders_gained;
+    bool is_moved_in;
+    bool grows_in_old_owners; /* and not only because new owners bring theirs */
 } holding;
 
 typedef struct holding_list {
@@ -32,8 +35,8 @@ typedef struct holding_list {
     uint8_t *roles;
 } holding_list;
 
-/* Free the list either way. */
-bool holdings_find(holding_list *found, const survey *taken, hl_error *error);
+/* It corrects the survey for objects that have moved. Free the list either way. */
+bool holdings_find(holding_list *found, survey *taken, hl_error *error);
 void holdings_free(holding_list *found);
 
 uint32_t holding_leader(const holding_list *found, uint32_t position);
@@ -52,7 +55,7 @@ series holding_size(const holding *each);
  * not replaced over the range. */
 uint32_t holder_of(const survey *taken, uint32_t number);
 
-/* A field of the JDK's is not one that the user can fix, so a field of the program's above it takes the
+/* A library's field is not one that the user can fix, so a field of the program's above it takes the
  * blame. */
 uint32_t blamed_for(const survey *taken, uint32_t holder);
 

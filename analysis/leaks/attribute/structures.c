@@ -119,6 +119,34 @@ bool structures_find(structure_list *found, const survey *taken, uint8_t *roles,
 void structures_free(structure_list *found) {
     array_free(&found->all);
     bulk_free(found->of_route);
+    *found = (structure_list){0};
+}
+
+/* The pages of a tree are no owners: old ones gain entries as a matter of course. */
+bool structures_count_young(structure_list *found, const survey *taken, const uint8_t *roles,
+                            hl_error *error) {
+    const routed_dump *last = &taken->last;
+    uint32_t *anchors = NULL; /* by young node: the route of the nearest old object on its path */
+    if (!BULK(anchors, (size_t)last->heap->node_count + 1, error)) return false;
+    for (uint32_t at = 0; at < last->tree->count; at++) {
+        uint32_t node = last->tree->order[at];
+        if (taken->births[node] == 0) continue;
+        uint32_t parent = last->tree->parents[node];
+        anchors[node] = parent == AT_START           ? 0
+                        : taken->births[parent] == 0 ? last->routes[parent]
+                                                     : anchors[parent];
+        structure *own = &found->all.items[found->of_route[last->routes[node]]];
+        own->young++;
+        own->young_of_old += anchors[node] >= own->parent && !(roles[own->parent] & ROLE_IN_CYCLE);
+    }
+    bulk_free(anchors);
+    return true;
+}
+
+bool structure_grows_in_old_owners(const structure *each, const survey *taken) {
+    const series *fill = fill_of(&each->links, &each->elements, &taken->points);
+    return each->young_of_old >= series_change(fill, &taken->points) / 2 &&
+           each->young_of_old >= each->young / 4 && trend_of(fill, &taken->points) == RISING;
 }
 
 const series *fill_of(const series *links, const series *elements, const points *at) {
@@ -141,7 +169,9 @@ bool structure_changes_by_itself(const structure *each, const survey *taken) {
     const points *at = &taken->points;
     series owners = each->is_content && !each->begins_with_link ? each->heads
                                                                 : survey_series(taken, each->parent, OBJECTS);
-    if (each->parent == 0 || series_is_constant(&owners, at)) return true;
+    if (each->parent == 0 || series_is_constant(&owners, at) ||
+        (!each->is_content && structure_grows_in_old_owners(each, taken)))
+        return true;
     const series *size = fill_of(&each->links, &each->elements, at);
     if (series_change(size, at) == 0) size = &each->bytes;
     const series *units = each->begins_with_link ? &owners : &each->heads;

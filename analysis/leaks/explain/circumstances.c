@@ -13,15 +13,19 @@ typedef struct trail {
     uint32_t local_thread;
 } trail;
 
+static bool is_local_entry(const survey *taken, uint32_t node) {
+    return taken->facts[taken->last.heap->types[node]].traits & TRAIT_REFERENCE &&
+           strcmp(graph_type(taken->last.heap, node)->name, "java.lang.ThreadLocal$ThreadLocalMap$Entry") ==
+               0;
+}
+
 static trail trail_of(const survey *taken, uint32_t node) {
     const routed_dump *last = &taken->last;
     trail found = {0};
     for (; node != 0 && node != AT_START; node = last->tree->parents[node]) {
         bool is_reference = taken->facts[last->heap->types[node]].traits & TRAIT_REFERENCE;
         if (is_reference && found.reference == 0 && taken->births[node] != 0) found.reference = node;
-        if (is_reference &&
-            strcmp(graph_type(last->heap, node)->name, "java.lang.ThreadLocal$ThreadLocalMap$Entry") == 0)
-            found.local_entry = node;
+        if (is_local_entry(taken, node)) found.local_entry = node;
         if (found.local_entry != 0 && found.local_thread == 0 &&
             class_descends_from(graph_type(last->heap, node), "java.lang.Thread"))
             found.local_thread = node;
@@ -77,20 +81,58 @@ static leak_kind kind_of(const suspect *leak, const survey *taken, const trail *
     return end->is_repeated && leak->route == leak->top ? KIND_CHAIN : KIND_COLLECTION;
 }
 
-static void put_thread_local(circumstances *around, const survey *taken, const trail *way) {
+/* Appends it unless the list has it. Frees it. */
+static void list_once(buffer *list, size_t *count, buffer *text) {
+    enum { MOST_LISTED = 4 };
+    list->failed |= text->failed;
+    if (text->size > 0 && *count < MOST_LISTED && !strstr(buffer_string(list), buffer_string(text))) {
+        buffer_put_string(list, (*count)++ > 0 ? " and " : "");
+        buffer_put(list, text->bytes, text->size);
+    }
+    buffer_free(text);
+}
+
+/* The nearest entry of a thread's map above a node, or 0. */
+static uint32_t local_entry_above(const survey *taken, uint32_t node) {
+    enum { MOST_STEPS = 1 << 16 };
+    for (int steps = 0; steps < MOST_STEPS && node != AT_START;
+         steps++, node = taken->last.tree->parents[node]) {
+        if (is_local_entry(taken, node)) return node;
+    }
+    return 0;
+}
+
+static void list_key(circumstances *around, const survey *taken, uint32_t entry) {
     const routed_dump *last = &taken->last;
-    uint32_t key = referent_of(last->heap, way->local_entry);
-    hl_id thread = way->local_thread ? graph_id(last->heap, way->local_thread) : 0;
+    uint32_t key = referent_of(last->heap, entry);
+    if (!survey_holds(taken, key)) return;
+    hop step = hop_into(last->heap, last->tree, key);
+    if (hop_is_internal(&step, taken->facts))
+        step = survey_route(taken, route_holder(&taken->map, last->routes[key]))->step;
+    around->is_key_static |= step.kind == HL_POINTER_STATIC;
+    buffer text = {0};
+    hop_put(&text, &step, HOP_FULL);
+    list_once(&around->key, &around->subjects, &text);
+}
+
+static void put_thread_local(circumstances *around, const suspect *leak, const survey *taken,
+                             const trail *way) {
+    hl_id thread = way->local_thread ? graph_id(taken->last.heap, way->local_thread) : 0;
     put_thread_names(&around->thread, taken, thread);
     put_thread_method(&around->method, taken, thread);
     around->holds_its_referent = holds_its_referent(taken, way->local_entry);
-    if (!survey_holds(taken, key)) return;
-    hop step = hop_into(last->heap, last->tree, key);
-    hop_put(&around->key,
-            hop_is_internal(&step, taken->facts)
-                ? &survey_route(taken, route_holder(&taken->map, last->routes[key]))->step
-                : &step,
-            HOP_FULL);
+    list_key(around, taken, way->local_entry);
+    for (size_t i = 0; i < leak->specimen_count; i++)
+        list_key(around, taken, local_entry_above(taken, leak->specimens[i]));
+}
+
+static void put_threads(circumstances *around, const suspect *leak, const survey *taken) {
+    for (size_t i = 0; i < leak->specimen_count; i++) {
+        buffer text = {0};
+        put_thread_names(&text, taken, graph_id(taken->last.heap, leak->specimens[i]));
+        list_once(&around->thread, &around->subjects, &text);
+    }
+    if (around->subjects <= 1) put_thread_method(&around->method, taken, leak->example_id);
 }
 
 bool circumstances_find(circumstances *around, const suspect *leak, const survey *taken,
@@ -103,11 +145,8 @@ bool circumstances_find(circumstances *around, const suspect *leak, const survey
         taken->facts[leak->path.items[leak->path.count - 1].target->number].traits & TRAIT_CONTAINER;
     hl_id thread = 0;
     switch (around->kind) {
-    case KIND_THREADS:
-        put_thread_names(&around->thread, taken, leak->example_id);
-        put_thread_method(&around->method, taken, leak->example_id);
-        break;
-    case KIND_THREAD_LOCAL: put_thread_local(around, taken, &way); break;
+    case KIND_THREADS: put_threads(around, leak, taken); break;
+    case KIND_THREAD_LOCAL: put_thread_local(around, leak, taken, &way); break;
     case KIND_LOCAL:
         buffer_put_string(&around->thread, graph_thread_name(heap, way.root ? way.root->thread : 0));
         break;

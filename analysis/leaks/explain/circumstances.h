@@ -7,11 +7,13 @@
 /* Zeroed to begin with. A text is empty where it does not apply or is not known. */
 typedef struct circumstances {
     leak_kind kind;
-    buffer thread;           /* its name, or for several the pattern of their names */
-    buffer method;           /* the nearest to the program's own that the thread is in */
-    buffer key;              /* the field that holds a ThreadLocal */
-    buffer loader;           /* its class, and its name or the package of its classes */
-    buffer pin;              /* the reference that keeps a loader */
+    buffer thread;   /* its name, or for several the pattern of their names */
+    buffer method;   /* the nearest to the program's own that the thread is in */
+    buffer key;      /* the field that holds a ThreadLocal */
+    buffer loader;   /* its class, and its name or the package of its classes */
+    buffer pin;      /* the reference that keeps a loader */
+    size_t subjects; /* how many keys or patterns of names those texts list */
+    bool is_key_static;
     bool holds_its_referent; /* a thread-local's value leads to its key */
     bool is_of_cleaner;
     bool is_emptied; /* a collection's nodes that point to nothing */

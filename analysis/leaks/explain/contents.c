@@ -6,6 +6,7 @@
 typedef struct ballot {
     graph_pointer pointer;
     uint64_t lead;
+    uint64_t young; /* the suspect's objects so far, for drawing specimens */
 } ballot;
 
 typedef struct examiner {
@@ -19,7 +20,7 @@ typedef struct examiner {
 
 static bool ends_inside_collection(const survey *taken, const suspect *leak) {
     const route *named = survey_route(taken, leak->route);
-    uint8_t traits = survey_traits(taken, leak->route);
+    uint16_t traits = survey_traits(taken, leak->route);
     return leak->form != BY_SIZE && traits & TRAIT_CONTAINER &&
            (traits & TRAIT_ENTRY || named->step.target->flags & HL_CLASS_ARRAY);
 }
@@ -50,6 +51,15 @@ static bool is_better_example(const examiner *self, const suspect *leak, uint32_
                                : taken->births[leak->example] == 0 && taken->births[node] != 0;
 }
 
+/* A reservoir, with a hash in place of chance so that the answer is always the same. */
+static void draw(suspect *leak, ballot *box, uint32_t node) {
+    uint64_t place = leak->specimen_count < MOST_SPECIMENS
+                         ? leak->specimen_count++
+                         : hash_mix(hash_mix(box->young)) % (box->young + 1);
+    if (place < MOST_SPECIMENS) leak->specimens[place] = node;
+    box->young++;
+}
+
 static void examine(examiner *self, uint32_t node, const bool *is_on_path) {
     const survey *taken = self->taken;
     uint32_t number = taken->last.routes[node];
@@ -60,6 +70,9 @@ static void examine(examiner *self, uint32_t node, const bool *is_on_path) {
     if (marks->is_entry || stands_for_referent)
         leak->generations +=
             id_set_add(&self->generations, (uint64_t)marks->suspect << 32 | birth_at(self, node));
+    bool are_threads = survey_route(taken, leak->route)->depth == 1;
+    if (taken->births[node] != 0 && (marks->is_entry || !are_threads))
+        draw(leak, &self->ballots[marks->suspect - 1], node);
     if (is_on_path[number] && is_better_example(self, leak, node)) leak->example = node;
     if (number != leak->route || !ends_inside_collection(taken, leak)) return;
     EACH_EDGE(edge, taken->last.heap, node)

@@ -4,6 +4,7 @@
 #include "base/os/bulk.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { PREFERENCE_FOR_OWN_CLASSES = 8 };
 
@@ -46,6 +47,14 @@ static bool is_better_top(const naming *names, uint32_t number, uint32_t other) 
                                   : weight_of(names, number) > weight_of(names, other);
 }
 
+/* A few loaders that reflection made among many entries are not what piles up. */
+static bool is_of_loaders(const naming *names, uint32_t position) {
+    const points *at = &names->taken->points;
+    double loaders = names->findings[position].loaders_gained;
+    return loaders >= 2 &&
+           loaders >= series_change(holding_fill(&names->found->all.items[position], at), at) / 16;
+}
+
 static bool is_top(const naming *names, uint32_t number) {
     return names->found->of_route[survey_route(names->taken, number)->parent] !=
            names->found->of_route[number];
@@ -62,8 +71,9 @@ bool naming_open(naming *names, const holding_list *found, const finding *findin
         route_weight *own = &names->routes[number];
         series native = survey_series(taken, number, NATIVE_BYTES);
         own->grown += gained_on(names, number, BYTES, STAYED_BYTES) + series_change(&native, &taken->points);
-        own->has_new_loaders |=
-            survey_traits(taken, number) & TRAIT_LOADER && gained_on(names, number, OBJECTS, STAYED) >= 2;
+        own->has_new_loaders |= survey_traits(taken, number) & TRAIT_LOADER &&
+                                gained_on(names, number, OBJECTS, STAYED) > 0 &&
+                                is_of_loaders(names, finding_at(names, number));
         if (is_top(names, number) &&
             (names->tops[position] == 0 || is_better_top(names, number, names->tops[position])))
             names->tops[position] = number;
@@ -82,36 +92,54 @@ void naming_close(naming *names) {
     bulk_free(names->tops);
 }
 
-/* The pages of a tree and the chains of a hash table hold for someone else, whoever wrote them. */
-static uint32_t content_of_own_structure(const naming *names, uint32_t number, bool is_in_tree) {
+/* A field for any object, or an array of them, holds for someone else. So does one for a class of the
+ * program's that outweighs the link. */
+static bool is_content_of(const naming *names, uint32_t number, uint32_t link) {
+    const hop *step = &survey_route(names->taken, number)->step;
+    uint16_t traits = survey_traits(names->taken, number);
+    if (traits & TRAIT_CONTAINER || names->found->roles[number] & ROLE_IN_CYCLE ||
+        survey_route(names->taken, number)->target_key == survey_route(names->taken, link)->target_key)
+        return false;
+    double share = gained_on(names, number, OBJECTS, STAYED) / gained_on(names, link, OBJECTS, STAYED);
+    bool is_for_any = step->field && strcmp(step->field->type, "java.lang.Object") == 0;
+    bool outweighs = 2 * names->routes[number].grown >= names->routes[link].grown;
+    return step->kind == HL_POINTER_ELEMENT
+               ? share >= 2
+               : share >= 0.3 && (is_for_any || (!(traits & TRAIT_JDK) && outweighs) ||
+                                  (step->kind == HL_POINTER_FIELD && share >= 0.9 && outweighs &&
+                                   !(traits & TRAIT_PRIMITIVE_ARRAY) &&
+                                   survey_route(names->taken, link)->step.kind == HL_POINTER_ELEMENT));
+}
+
+/* The links of a list, a tree or a hash table that the program wrote itself are a collection's nodes too. */
+static uint32_t content_of_own_structure(const naming *names, uint32_t number) {
     const route *each = survey_route(names->taken, number);
-    bool is_bucket = each->link.is_repeated && each->step.kind == HL_POINTER_ELEMENT &&
-                     names->found->roles[number] & ROLE_STRUCTURE;
-    double least = gained_on(names, number, OBJECTS, STAYED) * (is_bucket ? 0.9 : 2);
-    for (uint32_t at = names->routes[number].best_child; at != 0 && (is_bucket || is_in_tree);
-         at = names->routes[at].best_child) {
-        bool is_content = !(survey_traits(names->taken, at) & (TRAIT_CONTAINER | TRAIT_PRIMITIVE_ARRAY)) &&
-                          !(names->found->roles[at] & ROLE_IN_CYCLE);
-        if (is_content && gained_on(names, at, OBJECTS, STAYED) >= least) return at;
+    bool is_in_tree =
+        names->found->roles[number] & ROLE_IN_CYCLE || names->found->roles[each->parent] & ROLE_IN_CYCLE;
+    bool is_link = names->found->roles[number] & ROLE_LINK && each->depth > 1;
+    if (survey_traits(names->taken, number) & TRAIT_JDK || !(is_link || is_in_tree)) return number;
+    for (uint32_t at = names->routes[number].best_child; at != 0; at = names->routes[at].best_child) {
+        if (is_content_of(names, at, number) &&
+            (is_link || survey_route(names->taken, at)->step.kind == HL_POINTER_ELEMENT))
+            return at;
+        if (!(survey_traits(names->taken, at) & TRAIT_CONTAINER || names->found->roles[at] & ROLE_LINK ||
+              names->found->roles[survey_route(names->taken, at)->parent] & ROLE_IN_CYCLE))
+            break;
     }
     return number;
 }
 
 uint32_t what_accumulates(const naming *names, uint32_t top) {
-    bool is_in_tree = false;
     for (uint32_t number = top;; number = names->routes[number].best_child) {
-        uint8_t traits = survey_traits(names->taken, number);
+        uint16_t traits = survey_traits(names->taken, number);
         const route_weight *own = &names->routes[number];
         uint32_t child = own->best_child;
-        is_in_tree |= names->found->roles[number] & ROLE_IN_CYCLE;
         bool leads_to_loader = own->has_new_loaders && !(traits & TRAIT_LOADER);
         bool has_referent = traits & TRAIT_REFERENCE && 2 * names->routes[child].grown > own->grown;
         bool is_one = gained_on(names, number, OBJECTS, STAYED) <= 0 && !(traits & TRAIT_MIRROR);
         if (child == 0) return number;
         if (!(traits & TRAIT_CONTAINER || leads_to_loader || has_referent || is_one))
-            return traits & (TRAIT_LOADER | TRAIT_MIRROR)
-                       ? number
-                       : content_of_own_structure(names, number, is_in_tree);
+            return traits & (TRAIT_LOADER | TRAIT_MIRROR) ? number : content_of_own_structure(names, number);
     }
 }
 
@@ -126,7 +154,8 @@ suspect suspect_of(const naming *names, uint32_t position) {
                     series_change(&whole->native_bytes, at),
                     series_last(&whole->native_bytes, at),
                     whole->entry_objects,
-                    .bytes = whole->entry_bytes};
+                    .bytes = whole->entry_bytes,
+                    .subject = ""};
     if (leak.form == BY_STAYERS) leak.grown_bytes = fmax(leak.grown_bytes, series_change(&leak.bytes, at));
     return leak;
 }
@@ -191,8 +220,9 @@ static bool mark_route(suspect *leak, naming *names, uint32_t number) {
     const finding *part = &names->findings[position];
     const hop *holder = &survey_route(taken, blamed_for(taken, holder_of(taken, number)))->step;
     bool holds = is_top(names, number) && above->suspect != own->suspect &&
-                 (part->judged == LEAKS || part->is_rising) && part->judged != FOLLOWS_KEYS &&
-                 part->judged != CLASS_LOADING &&
+                 (part->judged == LEAKS || part->is_rising) &&
+                 !(survey_traits(taken, number) & TRAIT_REFERENCE && position != leak->position) &&
+                 part->judged != FOLLOWS_KEYS && part->judged != CLASS_LOADING &&
                  taken->tallies[taken->points.count - 1][number].of[OBJECTS] > 0;
     return !holds || holder->start == FROM_SETTLED_CLASS ||
            survey_route(taken, leak->top)->step.root_kind == HL_ROOT_THREAD ||

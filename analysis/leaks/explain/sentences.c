@@ -17,14 +17,14 @@ static const char *const sentences[] = {
     [KIND_NATIVE_BUFFERS] =
         "%h keeps gaining %c objects that own memory outside the heap, which -Xmx does not limit. Release or "
         "drop each buffer after use; a pool keeps growing when buffers are not given back to it.",
-    [KIND_THREADS] = "Threads[ named \"%t\"] pile up and do not end[; they are in %m]. Shut down each pool "
+    [KIND_THREADS] = "Threads[ named %t] pile up and do not end[; they are in %m]. Shut down each pool "
                      "that is no longer needed, or share one pool with a bound.",
     [KIND_LOCAL] = "A %h[, on thread \"%t\",] keeps gaining %c objects, and the method does not return. "
                    "Clear it in each turn of the loop, or declare it inside the loop.",
     [KIND_THREAD_LOCAL] =
         "A thread-local[ of thread \"%t\"][ (now in %m)] keeps gaining %c objects[; its key is %k].[%r Each "
         "value leads back to its key, so none is ever dropped.] Call remove() in a finally block when the "
-        "task ends, and keep the ThreadLocal in a static field.",
+        "task ends[%s, and keep the ThreadLocal in a static field].",
     [KIND_JNI_REFERENCES] = "Native code keeps making global references to %c objects. Call DeleteGlobalRef "
                             "for each, or close the object that owns it.",
     [KIND_CLASSES] = "Classes such as %c pile up in the loader %l[, which %p pins]. They fill Metaspace, and "
@@ -45,6 +45,19 @@ static const char *const sentences[] = {
         "then never be collected. Hold the key weakly in the value too, or remove the entry.",
 };
 
+/* Where the JDK's class says what went wrong, this is said too. */
+static const char *const remedies[][2] = {
+    {"java.util.concurrent.ScheduledThreadPoolExecutor$ScheduledFutureTask",
+     " A cancelled task stays until it is due, unless setRemoveOnCancelPolicy(true) is called."},
+    {"java.util.TimerTask", " A cancelled task stays until it is due, or until Timer.purge() is called."},
+    {"java.util.concurrent.CompletableFuture$Completion",
+     " These are stages that wait for a future: complete it, or stop adding stages to one that lives on."},
+    {"java.io.InputStream", " Close each one, too."},
+    {"java.io.OutputStream", " Close each one, too."},
+    {"java.nio.channels.spi.AbstractInterruptibleChannel", " Close each one, too."},
+    {"java.util.zip.Deflater", " Each owns native memory until its end() is called."},
+    {"java.util.zip.Inflater", " Each owns native memory until its end() is called."}};
+
 static const char cleaner_holds_owner[] =
     "Objects registered with the cleaner in %h are never collected, because each clean-up action leads back "
     "to its object. Make the action a static class that holds only the resource.";
@@ -63,6 +76,7 @@ static const char *fact_for(speaker *self, char letter) {
     circumstances *around = self->around;
     if (letter == 'c') return self->type;
     if (letter == 'r') return around->holds_its_referent ? "" : NULL;
+    if (letter == 's') return around->is_key_static ? NULL : "";
     buffer *const facts[] = {&self->holder, &around->thread, &around->method,
                              &around->key,  &around->loader, &around->pin};
     const char *letters = "htmklp";
@@ -100,8 +114,15 @@ bool suspect_put_in_words(suspect *leak, circumstances *around, string_store *te
                  around->is_of_cleaner                                 ? cleaner_holds_owner
                  : around->is_emptied && leak->kind == KIND_COLLECTION ? emptied_nodes
                                                                        : sentences[leak->kind]);
+    for (size_t i = 0; i < COUNT_OF(remedies); i++) {
+        if (class_descends_from(end->target, remedies[i][0])) buffer_put_string(&text, remedies[i][1]);
+    }
     leak->text = buffer_string(&text);
-    bool ok = !text.failed && !self.holder.failed && string_store_keep(texts, &leak->text);
+    leak->subject = around->subjects == 1
+                        ? buffer_string(leak->kind == KIND_THREADS ? &around->thread : &around->key)
+                        : "";
+    bool ok = !text.failed && !self.holder.failed && string_store_keep(texts, &leak->text) &&
+              string_store_keep(texts, &leak->subject);
     buffer_free(&text);
     buffer_free(&self.holder);
     return ok;

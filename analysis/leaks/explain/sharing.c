@@ -21,6 +21,14 @@ typedef struct sharer {
     graph_pointer *lasting; /* by suspect: a pointer from a lasting holder */
 } sharer;
 
+/* As the queue of an executor is. The program's own field for that executor says more. */
+static bool is_in_librarys_thread(const survey *taken, const suspect *leak) {
+    const hop *root = &leak->path.items[0];
+    return root->start == FROM_ROOT && root->root_kind == HL_ROOT_THREAD && leak->holder.declarer &&
+           taken->facts[leak->holder.declarer->number].traits & TRAIT_LIBRARY &&
+           strcmp(leak->holder.declarer->name, "java.lang.Thread") != 0;
+}
+
 static void mark_routes(sharer *self) {
     const survey *taken = self->taken;
     for (uint32_t number = 1; number < taken->map.routes.count; number++) {
@@ -40,8 +48,10 @@ static void mark_routes(sharer *self) {
     }
     for (uint32_t i = 0; i < self->suspects->count; i++) {
         uint32_t number = self->suspects->items[i].top;
-        uint32_t holder = holder_of(taken, number);
-        for (; number >= holder && number != 0; number = survey_route(taken, number)->parent)
+        uint32_t highest =
+            is_in_librarys_thread(taken, &self->suspects->items[i]) ? 0 : holder_of(taken, number);
+        for (; number >= highest && survey_route(taken, number)->depth > 1;
+             number = survey_route(taken, number)->parent)
             self->routes[number].leads_to = i + 1;
     }
 }
@@ -62,7 +72,7 @@ static bool is_below(const survey *taken, uint32_t number, uint32_t other) {
 static hop holder_by(const survey *taken, graph_pointer pointer) {
     hop step = hop_along(taken->last.heap, pointer);
     bool is_own_field = step.declarer && !hop_is_internal(&step, taken->facts) &&
-                        !(taken->facts[step.declarer->number].traits & TRAIT_JDK);
+                        !(taken->facts[step.declarer->number].traits & TRAIT_LIBRARY);
     return is_own_field
                ? step
                : survey_route(taken, blamed_for(taken, holder_of(taken, taken->last.routes[pointer.from])))
@@ -80,9 +90,12 @@ static bool note_alias(sharer *self, uint32_t position, graph_pointer pointer) {
         is_below(taken, from, holder_of(taken, leak->top)))
         return true;
     hop holder = holder_by(taken, pointer);
-    if (!holder.field) return true;
+    if (!holder.field || !holder.declarer) return true;
     graph_pointer *lasting = &self->lasting[position - 1];
-    if (lasting->from == 0 && !is_fickle(taken, &holder) &&
+    bool says_more = !is_in_librarys_thread(taken, leak) ||
+                     !(taken->facts[holder.declarer->number].traits & TRAIT_LIBRARY);
+    if (taken->last.routes[pointer.to] > taken->last.routes[lasting->to] && says_more &&
+        !is_fickle(taken, &holder) &&
         (taken->births[pointer.from] == 0 || hop_along(taken->last.heap, pointer).field != holder.field))
         *lasting = pointer;
     return !(self->names->found->roles[leak->top] & ROLE_LINK) || suspect_add_holder(leak, &holder);
@@ -116,7 +129,7 @@ static bool lead_from(const survey *taken, suspect *leak, graph_pointer pointer)
     hop former = leak->holder;
     leak->holder = holder_by(taken, pointer);
     leak->other_holders = (hop_list){0};
-    ok = ok && suspect_add_holder(leak, &former);
+    ok = ok && (!is_fickle(taken, &former) || suspect_add_holder(leak, &former));
     for (size_t i = 0; ok && i < others.count; i++) ok = suspect_add_holder(leak, &others.items[i]);
     array_free(&others);
     return ok;
@@ -141,7 +154,8 @@ bool suspects_find_sharing(suspect_list *suspects, const naming *names, hl_error
         ok = !survey_holds(taken, node) || note_pointers(&self, node);
     while (ok && self.pending.count > 0) ok = note_pointers(&self, self.pending.items[--self.pending.count]);
     for (size_t i = 0; ok && i < suspects->count; i++) {
-        if (self.lasting[i].from != 0 && is_fickle(taken, &suspects->items[i].holder))
+        if (self.lasting[i].from != 0 && (is_fickle(taken, &suspects->items[i].holder) ||
+                                          is_in_librarys_thread(taken, &suspects->items[i])))
             ok = lead_from(taken, &suspects->items[i], self.lasting[i]);
     }
     array_free(&self.pending);

@@ -5,7 +5,7 @@
 #include "analysis/leaks/judge/findings.h"
 #include "analysis/leaks/judge/outlook.h"
 
-enum { MOST_EXAMPLES = 5, MOST_OTHER_HOLDERS = 8 };
+enum { MOST_EXAMPLES = 5, MOST_SPECIMENS = 32, MOST_OTHER_HOLDERS = 8 };
 
 // clang-format off
 #define LEAK_KINDS(X) \
@@ -45,6 +45,8 @@ typedef struct suspect {
     uint32_t generations; /* the dumps in which its surviving entries were born */
     uint32_t example;     /* a node on its route, or on the nearest above that the last dump holds strongly */
     hl_id example_id;
+    uint32_t specimens[MOST_SPECIMENS]; /* nodes, drawn evenly from its young objects */
+    size_t specimen_count;
     const hl_frame *site; /* the commonest among its young sampled objects, or null */
     uint64_t site_samples;
     uint64_t samples;
@@ -53,6 +55,7 @@ typedef struct suspect {
     leak_kind kind;
     severity severity;
     const char *text;
+    const char *subject; /* the one key or pattern of thread names that the text gives, or "" */
     leak_example examples[MOST_EXAMPLES]; /* none without values */
     size_t example_count;
 } suspect;

@@ -37,27 +37,35 @@ void put_thread_names(buffer *out, const survey *taken, hl_id thread) {
     }
 }
 
-static int interest_of(const hl_method *method) {
+static bool only_parks(const hl_method *method) {
     const char *name = method->owner->name;
-    if (!is_jdk_name(name)) return 3;
-    bool only_waits = text_starts_with(name, "java.util.concurrent.locks.") || strstr(name, "Queue") ||
-                      strstr(name, "Unsafe") || strstr(method->name, "managedBlock") ||
-                      strcmp(name, "java.lang.Object") == 0 || strcmp(name, "java.lang.Thread") == 0;
-    return only_waits ? 1 : 2;
+    return text_starts_with(name, "java.util.concurrent.locks.Abstract") ||
+           text_starts_with(name, "java.util.concurrent.locks.LockSupport") ||
+           text_ends_with(name, ".Unsafe") || strstr(method->name, "managedBlock") ||
+           strcmp(name, "java.lang.Object") == 0 || strcmp(name, "java.lang.Thread") == 0 ||
+           (is_jdk_name(name) && strstr(name, "Queue"));
+}
+
+static void put_method(buffer *out, const char *lead, const graph_root *frame) {
+    buffer_put_string(out, lead);
+    buffer_put_string(out, frame->method->owner->name);
+    buffer_put_byte(out, '.');
+    buffer_put_string(out, frame->method->name);
 }
 
 void put_thread_method(buffer *out, const survey *taken, hl_id thread) {
     const graph *heap = taken->last.heap;
-    const graph_root *best = NULL;
+    const graph_root *innermost = NULL;
+    const graph_root *own = NULL;
     for (const graph_root *each = heap->roots.items; each < heap->roots.items + heap->roots.count; each++) {
         if (each->thread != thread || !each->method) continue;
-        int lead = best ? interest_of(each->method) - interest_of(best->method) : 1;
-        if (lead > 0 || (lead == 0 && each->depth < best->depth)) best = each;
+        bool is_own = !is_jdk_name(each->method->owner->name);
+        if ((is_own || !only_parks(each->method)) && (!innermost || each->depth < innermost->depth))
+            innermost = each;
+        if (is_own && (!own || each->depth < own->depth)) own = each;
     }
-    if (!best) return;
-    buffer_put_string(out, best->method->owner->name);
-    buffer_put_byte(out, '.');
-    buffer_put_string(out, best->method->name);
+    if (innermost) put_method(out, "", innermost);
+    if (own && own->depth != innermost->depth) put_method(out, ", under ", own);
 }
 
 /* It is at work on a reference of the same class. */

@@ -7,7 +7,7 @@
 /* Its name. Each run of digits in which threads of like names differ becomes a star. */
 void put_thread_names(buffer *out, const survey *taken, hl_id thread);
 
-/* Its innermost method that is the program's own, or else its innermost that does more than wait. */
+/* Its innermost method that does more than park, and the program's own method that led there. */
 void put_thread_method(buffer *out, const survey *taken, hl_id thread);
 
 /* The thread whose job it is to run a finalizer or a cleaner, or 0. */

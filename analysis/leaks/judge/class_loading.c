@@ -74,7 +74,7 @@ static bool is_jdks_record(const survey *taken, uint32_t head) {
         if (step->start == FROM_ROOT && step->root_kind != HL_ROOT_OTHER &&
             step->root_kind != HL_ROOT_SYSTEM_CLASS && at == head)
             return false;
-        uint8_t traits = step->owner ? taken->facts[step->owner->number].traits : TRAIT_JDK;
+        uint16_t traits = step->owner ? taken->facts[step->owner->number].traits : TRAIT_JDK;
         if (traits & TRAIT_LOADER) return true;
         if (!(traits & (TRAIT_JDK | TRAIT_CONTAINER)) &&
             !(step->declarer && taken->facts[step->declarer->number].traits & TRAIT_MIRROR))

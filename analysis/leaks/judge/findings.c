@@ -68,13 +68,13 @@ static bool keeps_generations(const trial *self) {
 static bool has_hit_its_bound(const trial *self) {
     size_t last = self->at->count - 1;
     double turnover = deaths_before(self->held, last) / fmax(1, births_before(self->held, last));
-    for (size_t point = 1; point < last; point++) {
-        if (deaths_before(self->held, point) > turnover / 3 * fmax(1, births_before(self->held, point)))
-            return false;
-    }
+    bool has_begun = true;
+    for (size_t point = 1; point < last; point++)
+        has_begun &=
+            deaths_before(self->held, point) <= turnover / 3 * fmax(1, births_before(self->held, point));
     double old = self->held->of[STAYED].at[last - 1] - self->held->of[KEPT].at[last - 2];
     return turnover >= 0.125 && old >= deaths_before(self->held, last) / 4 &&
-           last_step_share(holding_fill(self->held, self->at), self->at) < 0.9;
+           last_step_share(holding_fill(self->held, self->at), self->at) < (has_begun ? 0.9 : 0.1);
 }
 
 /* A small array of the program's own that keeps its size, such as a ring of recent values, holds what fits.
@@ -116,7 +116,7 @@ static bool stayers_pile_up(const trial *self) {
 }
 
 /* Its arrays grow, and neither their number nor what they point to accounts for that. */
-static bool swells(const trial *self) {
+static bool has_larger_arrays(const trial *self) {
     series size = holding_size(self->held);
     double growth = series_change(&size, self->at);
     const survey *taken = self->found->taken;
@@ -128,9 +128,20 @@ static bool swells(const trial *self) {
     return growth >= NOTICEABLE_BYTES && are_arrays_few &&
            (entries < growth / 2 || (is_array && series_change(&self->held->of[ELEMENTS], self->at) <= 0)) &&
            series_change(&self->held->of[OBJECTS], self->at) <=
-               fmax(FEW_ENTRIES, series_last(&heads, self->at)) &&
+               fmax(FEW_ENTRIES, series_last(&heads, self->at));
+}
+
+static bool swells(const trial *self) {
+    series size = holding_size(self->held);
+    return has_larger_arrays(self) &&
            (keeps_doubling(&size, self->at) ||
             (trend_of(&size, self->at) == RISING && rises_beyond_chance(&size, self->at)));
+}
+
+static bool may_double(const trial *self) {
+    const series *bytes = &self->held->of[BYTES];
+    return has_larger_arrays(self) && bytes->at[0] > 0 &&
+           series_last(bytes, self->at) >= 1.4 * bytes->at[0] && trend_of(bytes, self->at) != NOT_RISING;
 }
 
 static bool has_evidence(const trial *self, growth_form *form) {
@@ -162,7 +173,7 @@ static judgement judge_without_evidence(const trial *self) {
     bool has_room = series_last(fill, self->at) > 0;
     switch (trend_of(&size, self->at)) {
     case NOT_RISING: return series_change(&size, self->at) < 0 ? SHRANK : FLUCTUATES;
-    case LEVELLED: return LEVELLED_OFF;
+    case LEVELLED: return may_double(self) ? TOO_EARLY : LEVELLED_OFF;
     case SLOWING: return SLOWS;
     default: break;
     }
@@ -180,6 +191,7 @@ static judgement judge(const trial *self, growth_form *form) {
     if (awaits_collection(self)) return AWAITS_COLLECTION;
     double gained = series_change(holding_fill(self->held, self->at), self->at);
     if (gained > 0 && self->living_keys >= gained / 2) return FOLLOWS_KEYS;
+    if (self->held->is_moved_in) return MOVED;
     if (!is_leak) return judge_without_evidence(self);
     if (*form == BY_SIZE) return LEAKS;
     return has_hit_its_bound(self) ? LEVELLED_OFF : has_fixed_room(self) ? BOUNDED : LEAKS;
@@ -201,6 +213,7 @@ static finding finding_of(const trial *self) {
                       .entry_bytes = held->entry_bytes,
                       .loaders_gained = held->loaders_gained};
     result.judged = judge(self, &result.form);
+    result.may_double = result.judged == TOO_EARLY && may_double(self);
     if (result.judged != LEAKS) result.form = BY_ENTRIES;
     if (result.form == BY_STAYERS) {
         result.entry_objects = stayers_of(held->of[STAYED]);

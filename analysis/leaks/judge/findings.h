@@ -7,7 +7,7 @@
 // clang-format off
 #define JUDGEMENTS(X) \
     X(FLUCTUATES, "fluctuating") X(SHRANK, "shrank") X(LEVELLED_OFF, "levelled_off") X(SLOWS, "slowing") \
-    X(TOO_EARLY, "unclear") X(BOUNDED, "bounded") X(CLASS_LOADING, "class_loading") X(AWAITS_COLLECTION, "awaits_collection") \
+    X(TOO_EARLY, "unclear") X(BOUNDED, "bounded") X(MOVED, "moved") X(CLASS_LOADING, "class_loading") X(AWAITS_COLLECTION, "awaits_collection") \
     X(FOLLOWS_KEYS, "follows_keys") X(TRIFLE, "trifle") X(IGNORED, "ignored") X(LEAKS, "leak")
 // clang-format on
 #define JUDGEMENT_NAME(name, word) name,
@@ -26,7 +26,8 @@ typedef struct finding {
     uint32_t leader; /* its own position, or that of one that it has been merged into */
     judgement judged;
     growth_form form;
-    bool is_rising; /* its structure is, whatever it has been judged */
+    bool may_double; /* an array was replaced by a much larger one, which may take long to fill */
+    bool is_rising;  /* its structure is, whatever it has been judged */
     series bytes;
     series native_bytes;
     series entry_objects; /* as its form counts them */

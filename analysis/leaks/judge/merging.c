@@ -53,6 +53,7 @@ static bool belong_together(const merger *self, const holding_link *link) {
     bool most_point_there = self->all[link->from].is_rising && link->count >= entries / 2;
     bool holds_most = link->count >= LEAST_SHARED_OBJECTS && to->gained > 0 && link->count >= to->gained / 2;
     bool is_below = self->found->of_route[survey_route(self->found->taken, to->head)->parent] == link->from;
+    if (is_below && to->grows_in_old_owners) return false;
     return (is_leak(self, link->to) && most_point_there) ||
            (is_leak(self, link->from) && (holds_most || (most_point_there && is_below)));
 }

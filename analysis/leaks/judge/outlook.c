@@ -19,12 +19,21 @@ static const struct {
                                 [RESIDENT] = {32 << 20, 0.02},
                                 [NATIVE] = {32 << 20, 0.05}};
 
+static double least_for(resource what, double value) {
+    return fmax(noticeable[what].least, noticeable[what].share * value);
+}
+
 static bool is_rising(resource what, const series *values, const points *at) {
-    double least = fmax(noticeable[what].least, noticeable[what].share * series_last(values, at));
+    double least = least_for(what, series_last(values, at));
     trend moved = trend_of(values, at);
     if (moved == SLOWING) return recent_pace(values, at) * series_last(&at->ms, at) >= least;
     bool moves_in_steps = what == HEAP || what == DIRECT_BUFFERS || what == MAPPED_BUFFERS;
+    if (what == NATIVE && rises_beyond_chance(values, at)) least /= 4;
     return (moved == RISING || (moved == UNCLEAR && moves_in_steps)) && sustained_growth(values, at) >= least;
+}
+
+bool matters_in_heap(double grown_bytes, double bytes) {
+    return grown_bytes >= least_for(HEAP, bytes);
 }
 
 bool heap_is_rising(const series *bytes, const points *at) {
@@ -72,13 +81,65 @@ static void read_point(outlook *result, const hl_resources *read, size_t point) 
 }
 
 /* Buffers that nothing holds are freed by the next collection. */
-static series without_garbage(series values, const survey *taken) {
+static series held_buffers(const outlook *whole, const survey *taken) {
+    series held = whole->of[DIRECT_BUFFERS].values;
     series garbage = survey_series(taken, 0, NATIVE_BYTES);
-    series_add(&values, &garbage, -1);
-    return values;
+    series_add(&held, &whole->of[MAPPED_BUFFERS].values, 1);
+    series_add(&held, &garbage, -1);
+    return held;
 }
 
-outlook outlook_of(const survey *taken) {
+/* Without what a collection will free, sooner or later. */
+static series lasting_bytes(const survey *taken) {
+    series bytes = held_bytes(taken);
+    for (size_t point = 0; point < taken->points.count; point++) {
+        for (size_t number = 1; number < taken->map.routes.count; number++)
+            bytes.at[point] -= (double)taken->tallies[point][number].of[WAITING_BYTES];
+    }
+    return bytes;
+}
+
+/* Resident memory also rises as a healthy heap touches more of its pages, so it counts only beside a cause.
+ */
+static void find_what_rises(outlook *whole, const survey *taken) {
+    resource_course *of = whole->of;
+    series heap = held_bytes(taken);
+    series buffers = held_buffers(whole, taken);
+    for (resource what = HEAP; what < RESOURCE_COUNT; what++) {
+        of[what].is_rising =
+            of[what].is_known && is_rising(what, what == HEAP ? &heap : &of[what].values, &taken->points);
+        if (what == DIRECT_BUFFERS || what == MAPPED_BUFFERS)
+            of[what].is_rising &= is_rising(what, &buffers, &taken->points);
+    }
+    of[RESIDENT].is_rising &=
+        of[HEAP].is_rising || of[DIRECT_BUFFERS].is_rising || of[METASPACE].is_rising || of[NATIVE].is_rising;
+}
+
+static double steady_growth(const resource_course *each, const series *values, const points *at) {
+    return each->is_rising && trend_of(values, at) == RISING ? sustained_growth(values, at) : 0;
+}
+
+static void forecast(outlook *whole, const survey *taken, double leaked_bytes, double leaked_native_bytes) {
+    const points *at = &taken->points;
+    resource_course *of = whole->of;
+    series heap = lasting_bytes(taken);
+    double grown[RESOURCE_COUNT];
+    for (resource what = HEAP; what < RESOURCE_COUNT; what++)
+        grown[what] = steady_growth(&of[what], what == HEAP ? &heap : &of[what].values, at);
+    grown[HEAP] = fmax(grown[HEAP], leaked_bytes);
+    if (of[DIRECT_BUFFERS].is_rising)
+        grown[DIRECT_BUFFERS] = fmax(
+            grown[DIRECT_BUFFERS], fmin(leaked_native_bytes, series_change(&of[DIRECT_BUFFERS].values, at)));
+    grown[RESIDENT] = grown[HEAP] + grown[DIRECT_BUFFERS] + grown[METASPACE] + grown[NATIVE];
+    for (resource what = HEAP; what < RESOURCE_COUNT; what++) {
+        double room = fmax(0, of[what].limit - series_last(what == HEAP ? &heap : &of[what].values, at));
+        of[what].ms_left = of[what].is_known && grown[what] > 0 && of[what].limit > 0
+                               ? room / grown[what] * series_last(&at->ms, at)
+                               : INFINITY;
+    }
+}
+
+outlook outlook_of(const survey *taken, double leaked_bytes, double leaked_native_bytes) {
     const points *at = &taken->points;
     outlook result = {0};
     bool has_resources = true;
@@ -95,14 +156,8 @@ outlook outlook_of(const survey *taken) {
         size_t known = 0;
         for (size_t point = 0; point < at->count; point++) known += each->values.at[point] > 0;
         each->is_known = what == HEAP || (has_resources && (may_be_none ? known > 0 : known == at->count));
-        series judged = what == HEAP             ? held_bytes(taken)
-                        : what == DIRECT_BUFFERS ? without_garbage(each->values, taken)
-                                                 : each->values;
-        each->is_rising = each->is_known && is_rising(what, &judged, at);
-        double pace = sustained_growth(&judged, at) / series_last(&at->ms, at);
-        each->ms_left = each->is_rising && each->limit > 0
-                            ? fmax(0, each->limit - series_last(&judged, at)) / pace
-                            : INFINITY;
     }
+    find_what_rises(&result, taken);
+    forecast(&result, taken, leaked_bytes, leaked_native_bytes);
     return result;
 }

@@ -26,7 +26,12 @@ typedef struct outlook {
     resource_course of[RESOURCE_COUNT];
 } outlook;
 
-outlook outlook_of(const survey *taken);
+/* The last two are what the suspects gained, in the heap and outside it. They set the pace where that is
+ * faster. */
+outlook outlook_of(const survey *taken, double leaked_bytes, double leaked_native_bytes);
+
+/* Whether so much growth matters in a heap of this size. */
+bool matters_in_heap(double grown_bytes, double bytes);
 
 /* By how soon the leak alone would use up what is left: within a day, within a month, or later. */
 typedef enum severity { SEVERITY_LOW, SEVERITY_MEDIUM, SEVERITY_HIGH } severity;

@@ -67,7 +67,7 @@ static bool take_pointer(reading *self, graph_pointer pointer) {
 static bool read_node(reading *self, uint32_t node, hl_id id) {
     const graph *heap = self->taken->last.heap;
     bool is_held = survey_holds(self->taken, node);
-    uint8_t traits = self->taken->facts[heap->types[node]].traits;
+    uint16_t traits = self->taken->facts[heap->types[node]].traits;
     if (is_held && !(traits & (TRAIT_CONTAINER | TRAIT_REFERENCE))) return true;
     bool ok = is_held ||
               departed_add_object(&self->gone,

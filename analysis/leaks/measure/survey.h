@@ -57,7 +57,7 @@ static inline const route *survey_route(const survey *taken, uint32_t number) {
     return &taken->map.routes.items[number];
 }
 
-static inline uint8_t survey_traits(const survey *taken, uint32_t number) {
+static inline uint16_t survey_traits(const survey *taken, uint32_t number) {
     return number ? taken->facts[survey_route(taken, number)->step.target->number].traits : 0;
 }
 

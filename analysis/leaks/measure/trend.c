@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { LEAST_RISES = LEAST_POINTS - 1, LEAST_EVEN_STEPS = 5 };
+enum { LEAST_RISES = LEAST_POINTS - 1 };
 
 /* A series against one clock. Step i leads to point i. */
 typedef struct course {
@@ -131,10 +131,12 @@ double last_step_share(const series *values, const points *at) {
                                   : 0;
 }
 
+/* The fewer the steps, the more alike they must be. */
 static bool is_even(course run) {
-    bool is_near = run.last >= LEAST_EVEN_STEPS;
+    double leeway = run.last <= 3 ? 0.1 : run.last == 4 ? 0.25 : 0.5;
+    bool is_near = true;
     for (size_t step = 1; is_near && step <= run.last; step++)
-        is_near = fabs(pace_of(run, step) / typical_pace(run) - 1) <= 0.5;
+        is_near = fabs(pace_of(run, step) / typical_pace(run) - 1) <= leeway;
     return is_near;
 }
 

@@ -24,7 +24,7 @@ double sustained_growth(const series *values, const points *at);
 /* Its last step against its typical one, by the clock on which that is larger. */
 double last_step_share(const series *values, const points *at);
 
-/* It rose at every step, and either doubled or rose evenly many times. */
+/* It rose at every step, and either doubled or rose evenly. */
 bool rises_beyond_chance(const series *values, const points *at);
 
 /* Like the capacity of a buffer that is only ever appended to: it doubles, ever more rarely. */

@@ -8,7 +8,7 @@ typedef struct marker {
     ARRAY(uint32_t) pending;
 } marker;
 
-static uint8_t traits_at(const survey *taken, uint32_t node) {
+static uint16_t traits_at(const survey *taken, uint32_t node) {
     return taken->facts[taken->last.heap->types[node]].traits;
 }
 
