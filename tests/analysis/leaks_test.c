@@ -1,23 +1,11 @@
 /* The scenarios of java-fixtures/Leaks.java, and allocation stacks. */
 #include "base/containers/array.h"
-#include "tests/support/jdks.h"
+#include "tests/analysis/leak_checks.h"
 
 SCRATCH_SUITE(leaks);
 
 static void record(const jdk *java, const char *options, const char *scenario, int rounds) {
-    program *jvm =
-        start_recorded_jvm(java, text_of("overwrite=on,%s", options), text_of("-Xmx400m Leaks %s", scenario));
-    for (int i = 0; i < rounds; i++) {
-        program_ask(jvm, "work");
-        succeeds(shell("'" PRODUCT_FOLDER "/heaplapse' dump %d --label round-%d", jvm->pid, i + 1));
-    }
-    stop_recording(jvm);
-    program_tell(jvm, "exit");
-}
-
-static void expect_quiet(const char *scenario) {
-    outcome result = heaplapse("leaks a.lapse --check");
-    cr_expect(result.status == 0 && strstr(result.out, "No leak"), "%s: %s", scenario, result.out);
+    record_rounds(java, options, text_of("Leaks %s", scenario), rounds);
 }
 
 static const struct {
@@ -50,17 +38,16 @@ TEST_ON_EACH_JDK(leaks, each_leak_is_the_only_suspect_and_its_fix_is_quiet) {
     for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
         if (strstr(scenarios[i].name, "Virtual") ? java->version < 21 : !is_turn_of(java, i)) continue;
         record(java, "", text_of("%s leaking", scenarios[i].name), 6);
-        json_t *report = json_of(heaplapse("leaks a.lapse --json"));
-        size_t count = json_array_size(json_object_get(report, "suspects"));
+        json_t *report = leak_report_of("");
+        size_t count = suspect_count(report);
         cr_expect(count == 1, "JDK %d, %s: %s", java->version, scenarios[i].name,
                   count == 1 ? "" : heaplapse("leaks a.lapse").out);
         if (count == 0) continue;
         json_t *first = row_in(report, "suspects", 0);
-        expect_contains(kept_until_end(json_dumps(json_object_get(first, "path"), 0), free),
-                        scenarios[i].on_path);
+        expect_contains(member_text(first, "path"), scenarios[i].on_path);
         expect_contains(text_in(first, "class"), scenarios[i].type);
         record(java, "", text_of("%s fixed", scenarios[i].name), 6);
-        expect_quiet(scenarios[i].name);
+        expect_no_suspect(scenarios[i].name);
     }
 }
 
@@ -68,13 +55,13 @@ TEST_WITH_EACH_ENGINE(leaks, what_only_looks_like_a_leak_is_quiet) {
     const char *const quiet[] = {"Quiet fixed", "LazyLoading fixed"};
     for (size_t i = 0; i < COUNT_OF(quiet); i++) {
         record(java, "", quiet[i], 6);
-        expect_quiet(quiet[i]);
+        expect_no_suspect(quiet[i]);
     }
 }
 
 Test(leaks, gives_figures_and_serves_as_a_check) {
     record(newest_jdk(), "", "SlowBesideBig leaking", 15);
-    json_t *first = row_in(json_of(heaplapse("leaks a.lapse --json")), "suspects", 0);
+    json_t *first = row_in(leak_report_of(""), "suspects", 0);
     enum { PAYLOAD_BYTES = 16 + 216 };
     expect_number(number_in(first, "retained_bytes"), 1500 * PAYLOAD_BYTES);
     expect_number(number_in(first, "generations"), 15);
@@ -103,7 +90,7 @@ TEST_WITH_EACH_ENGINE(leaks, a_sampled_leak_has_its_stack_with_line_numbers) {
     }
     record(java, "alloc=2k", "SlowBesideBig leaking", 5);
     succeeds(heaplapse("verify a.lapse"));
-    json_t *first = row_in(json_of(heaplapse("leaks a.lapse --json")), "suspects", 0);
+    json_t *first = row_in(leak_report_of(""), "suspects", 0);
     const char *line = succeeds(shell("grep -n 'new byte.200.' '" SOURCE_FOLDER
                                       "/java-fixtures/Leaks.java' | cut -d: -f1 | tr -d '\\n'"));
     cr_expect_str_eq(json_string_value(row_in(first, "allocation_stack", 0)),
