@@ -143,6 +143,27 @@ Test(leak_properties, a_missing_dump_does_not_matter) {
     }
 }
 
+Test(leak_properties, a_clock_that_stands_still_or_is_set_back_hides_no_leak) {
+    toy_plan plan = {.part_count = 3, .parts = {GROWING_MAP, FULL_CACHE, BALLAST}, .rounds = 6};
+    expect_the_truth(&plan);
+    plan.round_ms = 60000;
+    for (plan.set_back_round = 2; plan.set_back_round <= plan.rounds; plan.set_back_round++)
+        expect_the_truth(&plan);
+}
+
+Test(leak_properties, thousands_of_dumps_without_classes_or_objects_are_steady) {
+    synthetic *made = synthetic_begin();
+    for (uint32_t number = 1; number <= 4000; number++) {
+        synthetic_dump_begin(made, number, "");
+        synthetic_dump_end(made, number);
+    }
+    synthetic_end(made);
+    synthetic_save(made, "a.lapse");
+    json_t *report = leak_report_of("");
+    cr_expect_str_eq(text_in(report, "verdict"), "steady");
+    expect_growth_of_dumps(report, "empty dumps");
+}
+
 Test(leak_properties, the_sum_adds_up_on_arbitrary_graphs) {
     for (uint64_t seed = 1; seed <= seeds(30); seed++) {
         uint64_t state = seed;

@@ -25,8 +25,6 @@ typedef struct toy_heap {
     const hl_class *byte_array;
 } toy_heap;
 
-enum { TOY_START_MS = 100000000 };
-
 toy_heap *toy_heap_begin(void);
 
 /* Closes the recording, writes it, and frees the heap. */

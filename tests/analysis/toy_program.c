@@ -7,7 +7,8 @@
 enum { FIRST, SECOND };        /* of a part */
 enum { KEY, VALUE, IN_CHAIN }; /* of a map's node */
 enum { BEFORE, AFTER, ITEM };  /* of a link */
-enum { TREE_FANOUT = 8, TREE_LEVELS = 4, NATIVE_BUFFER_BYTES = 64 << 10, REPEAT_MS = 40 };
+enum { TREE_FANOUT = 8, TREE_LEVELS = 4, NATIVE_BUFFER_BYTES = 64 << 10 };
+enum { START_MS = 100000000, REPEAT_MS = 40, HOUR_MS = 3600000 };
 
 typedef struct toy_classes {
     const hl_class *list, *map, *node, *key, *weak_reference, *buffer, *item, *link, *page;
@@ -196,9 +197,10 @@ toy_growth toy_record(const toy_plan *plan, const char *path) {
             growth.of_part[i] =
                 (toy_weight){now.bytes - at_first[i].bytes, now.native_bytes - at_first[i].native_bytes};
         }
+        uint64_t time_ms = START_MS + round * plan->round_ms;
+        if (plan->set_back_round != 0 && round >= plan->set_back_round) time_ms -= HOUR_MS;
         for (uint64_t again = 0; again <= (round == plan->repeated_round ? plan->repeats : 0); again++)
-            toy_dump(heap, TOY_START_MS + round * plan->round_ms + again * REPEAT_MS,
-                     plan->resources ? &plan->resources[round - 1] : NULL);
+            toy_dump(heap, time_ms + again * REPEAT_MS, plan->resources ? &plan->resources[round - 1] : NULL);
     }
     toy_heap_save(heap, path);
     return growth;

@@ -38,6 +38,7 @@ typedef struct toy_plan {
     uint32_t skipped_round;  /* has no dump */
     uint32_t repeated_round; /* has `repeats` more dumps, in quick succession */
     uint32_t repeats;
+    uint32_t set_back_round;       /* from which the clock is an hour behind */
     const hl_resources *resources; /* one for each round, or null */
 } toy_plan;
 
