@@ -19,6 +19,7 @@ typedef struct inquiry {
     link_list links;
     finding *findings;
     naming names;
+    unsigned accepted_kinds; /* a bit for each */
 } inquiry;
 
 static int faster_first(const void *left, const void *right) {
@@ -77,10 +78,16 @@ static bool add_up(leak_report *report, const inquiry *work, hl_error *error) {
                                 .native_grown_bytes = series_change(&native_garbage, &taken->points)});
     for (const suspect *each = report->suspects.items;
          ok && each < report->suspects.items + report->suspects.count; each++) {
-        ok = add_holder(report, (holder_growth){each->position, each->holder,
-                                                each->path.items[each->path.count - 1].target,
-                                                work->findings[each->position].judged, each->grown_bytes,
-                                                each->native_grown_bytes});
+        const finding *whole = &work->findings[each->position];
+        holder_growth term = {
+            each->position,       each->holder,      each->path.items[each->path.count - 1].target,
+            whole->judged,        each->grown_bytes, each->native_grown_bytes,
+            suspect_threads(each)};
+        /* Its entries that come and go may have been fewer at the end. */
+        holder_growth passing = {term.position, term.holder, term.type, FLUCTUATES,
+                                 .grown_bytes =
+                                     series_change(&whole->bytes, &taken->points) - each->grown_bytes};
+        ok = add_holder(report, term) && add_holder(report, passing);
     }
     for (uint32_t position = 1; ok && position < work->found.all.count; position++) {
         const finding *each = &work->findings[position];
@@ -91,7 +98,7 @@ static bool add_up(leak_report *report, const inquiry *work, hl_error *error) {
                                         survey_route(taken, blamed_for(taken, holder_of(taken, top)))->step,
                                         survey_route(taken, what_accumulates(&work->names, top))->step.target,
                                         each->judged, series_change(&each->bytes, &taken->points),
-                                        series_change(&each->native_bytes, &taken->points)});
+                                        series_change(&each->native_bytes, &taken->points), NULL});
     }
     array_sort(&report->holders, by_size_of_change);
     if (report->holders.count > MOST_HOLDERS) report->holders.count = MOST_HOLDERS;
@@ -114,6 +121,10 @@ static void keep_suspects(leak_report *report, const finding *findings) {
     report->suspects.count = kept;
 }
 
+static bool accepts(const inquiry *work, leak_kind kind) {
+    return work->accepted_kinds >> kind & 1;
+}
+
 static void give_verdict(leak_report *report, const inquiry *work) {
     const survey *taken = &report->taken;
     series heap = held_bytes(taken);
@@ -129,7 +140,9 @@ static void give_verdict(leak_report *report, const inquiry *work) {
         if (each->judged != IGNORED) series_add(&buffers, &each->native_bytes, 1);
     }
     const resource_course *of = report->outlook.of;
-    bool rises_otherwise = of[METASPACE].is_rising || of[CLASSES].is_rising || of[THREADS].is_rising ||
+    bool classes_rise = of[METASPACE].is_rising || of[CLASSES].is_rising;
+    bool rises_otherwise = (classes_rise && !accepts(work, KIND_CLASSES) && !accepts(work, KIND_LOADERS)) ||
+                           (of[THREADS].is_rising && !accepts(work, KIND_THREADS)) ||
                            of[DESCRIPTORS].is_rising || of[NATIVE].is_rising ||
                            matters_in_heap(doubled, series_last(&of[HEAP].values, &taken->points));
     bool rises =
@@ -185,8 +198,9 @@ bool leaks_find(leak_report *report, const source *recording, const leak_query *
     ok = ok && tell_suspects(report, error);
     for (size_t i = 0; ok && i < report->suspects.count; i++) {
         const suspect *each = &report->suspects.items[i];
-        if (is_accepted(each, &query->accepted, &report->taken.points))
-            work.findings[each->position].judged = IGNORED;
+        if (!is_accepted(each, &query->accepted, &report->taken.points)) continue;
+        work.findings[each->position].judged = IGNORED;
+        work.accepted_kinds |= 1U << each->kind;
     }
     if (ok && (ok = add_up(report, &work, error))) {
         keep_suspects(report, work.findings);

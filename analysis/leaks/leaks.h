@@ -25,6 +25,7 @@ typedef struct holder_growth {
     judgement judged;
     double grown_bytes;
     double native_grown_bytes;
+    const char *threads; /* the patterns of their names, if it is threads that pile up; or null */
 } holder_growth;
 
 /* It must not move. */

@@ -42,6 +42,10 @@ static void put_whole(json_t *object, const char *key, double value) {
     put_value(object, key, json_integer(llround(value)));
 }
 
+static void put_threads(json_t *object, const char *key, const char *patterns) {
+    put_value(object, key, json_sprintf("threads named %s", patterns));
+}
+
 static void put_rates(json_t *entry, const points *at, const suspect *leak) {
     double dumps = at->dumps[at->count - 1] - at->dumps[0];
     double bytes = fmax(0, series_change(&leak->bytes, at));
@@ -80,6 +84,8 @@ static bool put_suspect(json_t *entry, bool with_creator, const survey *taken, c
     put_text(entry, "class", type);
     put_hop(entry, "holder", &leak->holder, HOP_FULL);
     put_path(entry, &leak->path, taken->facts);
+    if (suspect_threads(leak)) put_threads(entry, "holder", suspect_threads(leak));
+    if (suspect_threads(leak)) put_threads(entry, "folded_path", suspect_threads(leak));
     json_t *others = put_array(entry, "other_holders");
     for (size_t i = 0; i < leak->other_holders.count; i++)
         put_hop(others, NULL, &leak->other_holders.items[i], HOP_FULL);
@@ -114,7 +120,9 @@ static void put_sum(json_t *answer, const leak_report *report) {
     for (const holder_growth *each = report->holders.items;
          each < report->holders.items + report->holders.count; each++) {
         json_t *row = append_object(rows);
-        if (each->type && each->holder.start != FROM_SETTLED_CLASS) {
+        if (each->threads) {
+            put_threads(row, "holder", each->threads);
+        } else if (each->type && each->holder.start != FROM_SETTLED_CLASS) {
             put_hop(row, "holder", &each->holder, HOP_FULL);
         } else {
             put_text(row, "holder", each->type ? "(loaded classes)" : "(weak references only)");
@@ -160,6 +168,7 @@ static bool find_leaks(query *asked, json_t *answer, uint64_t top) {
     if (ok) {
         put_text(answer, "verdict", (const char *[]){"steady", "growing", "leak"}[report.verdict]);
         put_flag(answer, "is_accepted", report.is_accepted);
+        put_whole(answer, "duration_ms", series_last(&report.taken.points.ms, &report.taken.points));
         put_sum(answer, &report);
         put_outlook(answer, &report);
     }

@@ -46,7 +46,9 @@ uint32_t blamed_for(const survey *taken, uint32_t holder) {
 }
 
 uint32_t holding_leader(const holding_list *found, uint32_t position) {
-    while (found->all.items[position].leader != position) position = found->all.items[position].leader;
+    holding *all = found->all.items;
+    for (; all[position].leader != position; position = all[position].leader)
+        all[position].leader = all[all[position].leader].leader;
     return position;
 }
 

@@ -28,15 +28,12 @@ static void join_parts(linker *self, uint32_t node, uint32_t edge) {
     const uint32_t *routes = self->taken->last.routes;
     const uint8_t wanted = ROLE_LINK | ROLE_STRUCTURE;
     uint32_t target = graph_target(heap, edge);
-    if ((self->found->roles[routes[target]] & wanted) != wanted ||
-        survey_route(self->taken, routes[target])->depth == 1)
-        return;
+    bool is_next_link =
+        survey_route(self->taken, routes[node])->link.is_repeated && heap->types[node] == heap->types[target];
+    uint8_t role = self->found->roles[routes[target]] | (is_next_link ? ROLE_LINK : 0);
+    if ((role & wanted) != wanted || survey_route(self->taken, routes[target])->depth == 1) return;
     hop step = {.kind = heap->kinds[edge], .index = heap->indexes[edge], .target = graph_type(heap, target)};
-    uint32_t other = route_known(&self->taken->map, routes[node], &step);
-    bool is_chain_end = routes[node] != 0 && survey_route(self->taken, routes[node])->link.is_repeated &&
-                        heap->types[node] == heap->types[target] &&
-                        survey_route(self->taken, routes[target])->link.is_repeated;
-    if (is_chain_end) other = routes[node];
+    uint32_t other = is_next_link ? routes[node] : route_known(&self->taken->map, routes[node], &step);
     if ((self->found->roles[other] & wanted) == wanted)
         holdings_join(self->found, self->found->of_route[other], self->found->of_route[routes[target]]);
 }

@@ -122,7 +122,8 @@ void structures_free(structure_list *found) {
     *found = (structure_list){0};
 }
 
-/* The pages of a tree are no owners: old ones gain entries as a matter of course. */
+/* The pages of a tree and the links of a chain are no owners: new ones hang from old ones as a matter of
+ * course. */
 bool structures_count_young(structure_list *found, const survey *taken, const uint8_t *roles,
                             hl_error *error) {
     const routed_dump *last = &taken->last;
@@ -137,7 +138,8 @@ bool structures_count_young(structure_list *found, const survey *taken, const ui
                                                      : anchors[parent];
         structure *own = &found->all.items[found->of_route[last->routes[node]]];
         own->young++;
-        own->young_of_old += anchors[node] >= own->parent && !(roles[own->parent] & ROLE_IN_CYCLE);
+        own->young_of_old += anchors[node] >= own->parent && !(roles[own->parent] & ROLE_IN_CYCLE) &&
+                             !survey_route(taken, own->parent)->link.is_repeated;
     }
     bulk_free(anchors);
     return true;

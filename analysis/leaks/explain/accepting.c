@@ -26,7 +26,8 @@ static bool is_named(const char *patterns, const hop *step) {
 
 bool is_accepted(const suspect *leak, const acceptance *rules, const points *at) {
     bool has_class = !rules->class_pattern;
-    bool is_ignored = rules->ignored && *leak->subject && patterns_choose(rules->ignored, leak->subject);
+    bool is_ignored =
+        rules->ignored && leak->subject_count == 1 && patterns_choose(rules->ignored, leak->subjects);
     for (const hop *step = leak->path.items; step < leak->path.items + leak->path.count; step++) {
         has_class = has_class || pattern_matches(rules->class_pattern, target_name(step));
         is_ignored |= rules->ignored && is_named(rules->ignored, step);

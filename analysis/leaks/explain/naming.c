@@ -155,7 +155,7 @@ suspect suspect_of(const naming *names, uint32_t position) {
                     series_last(&whole->native_bytes, at),
                     whole->entry_objects,
                     .bytes = whole->entry_bytes,
-                    .subject = ""};
+                    .subjects = ""};
     if (leak.form == BY_STAYERS) leak.grown_bytes = fmax(leak.grown_bytes, series_change(&leak.bytes, at));
     return leak;
 }
@@ -172,10 +172,25 @@ bool suspect_add_holder(suspect *leak, const hop *holder) {
     return is_listed || array_push(&leak->other_holders, *holder);
 }
 
+/* Those that a loader had at the first dump are roots, and so lie on other routes. */
+static void count_earlier_classes(suspect *leak, const survey *taken) {
+    const hop *named = &survey_route(taken, leak->route)->step;
+    if (!named->mirrored || (named->start != FROM_SETTLED_CLASS && named->kind != HL_POINTER_DEFINED_CLASS))
+        return;
+    for (uint32_t number = 1; number <= source_classes_by(taken->recording, taken->points.dumps[0]);
+         number++) {
+        for (size_t point = 0; source_class(taken->recording, number)->loader == named->mirrored->loader &&
+                               point < taken->points.count;
+             point++)
+            leak->entries.at[point]++;
+    }
+}
+
 /* The classes of a loader that is never unloaded are roots, and are told as that loader's. */
 static bool find_path(suspect *leak, const survey *taken) {
     const route *named = survey_route(taken, leak->route);
     uint32_t holder = holder_of(taken, leak->top);
+    count_earlier_classes(leak, taken);
     if (survey_route(taken, holder)->step.start == FROM_ROOT &&
         survey_traits(taken, leak->route) & TRAIT_LOADER)
         holder = holder_of(taken, leak->route);

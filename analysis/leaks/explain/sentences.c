@@ -118,11 +118,10 @@ bool suspect_put_in_words(suspect *leak, circumstances *around, string_store *te
         if (class_descends_from(end->target, remedies[i][0])) buffer_put_string(&text, remedies[i][1]);
     }
     leak->text = buffer_string(&text);
-    leak->subject = around->subjects == 1
-                        ? buffer_string(leak->kind == KIND_THREADS ? &around->thread : &around->key)
-                        : "";
+    leak->subjects = buffer_string(leak->kind == KIND_THREADS ? &around->thread : &around->key);
+    leak->subject_count = around->subjects;
     bool ok = !text.failed && !self.holder.failed && string_store_keep(texts, &leak->text) &&
-              string_store_keep(texts, &leak->subject);
+              string_store_keep(texts, &leak->subjects);
     buffer_free(&text);
     buffer_free(&self.holder);
     return ok;

@@ -55,12 +55,21 @@ typedef struct suspect {
     leak_kind kind;
     severity severity;
     const char *text;
-    const char *subject; /* the one key or pattern of thread names that the text gives, or "" */
+    const char
+        *subjects; /* the keys of thread-locals or the patterns of thread names that the text gives, or "" */
+    size_t subject_count;
     leak_example examples[MOST_EXAMPLES]; /* none without values */
     size_t example_count;
 } suspect;
 
 typedef ARRAY(suspect) suspect_list;
+
+/* The patterns of their names, if nothing but being alive holds its threads; or null. */
+static inline const char *suspect_threads(const suspect *leak) {
+    return leak->kind == KIND_THREADS && leak->holder.start == FROM_ROOT && leak->subject_count > 0
+               ? leak->subjects
+               : NULL;
+}
 
 static inline void suspect_free(suspect *leak) {
     array_free(&leak->path);

@@ -120,15 +120,17 @@ static bool has_larger_arrays(const trial *self) {
     series size = holding_size(self->held);
     double growth = series_change(&size, self->at);
     const survey *taken = self->found->taken;
-    double entries = series_change(&self->held->entry_bytes, self->at) +
+    const series *objects = &self->held->of[OBJECTS];
+    double entries = series_change(objects, self->at) * series_last(&size, self->at) /
+                         fmax(1, series_last(objects, self->at)) +
                      32 * series_change(&self->held->of[ELEMENTS], self->at);
     series heads = survey_series(taken, self->held->head, OBJECTS);
     bool are_arrays_few = series_last(&heads, self->at) <= heads.at[1];
     bool is_array = survey_route(taken, self->held->head)->step.target->flags & HL_CLASS_ARRAY;
-    return growth >= NOTICEABLE_BYTES && are_arrays_few &&
-           (entries < growth / 2 || (is_array && series_change(&self->held->of[ELEMENTS], self->at) <= 0)) &&
-           series_change(&self->held->of[OBJECTS], self->at) <=
-               fmax(FEW_ENTRIES, series_last(&heads, self->at));
+    bool gains_nothing =
+        is_array && series_change(&self->held->of[ELEMENTS], self->at) <= 0 &&
+        series_change(&self->held->of[OBJECTS], self->at) <= fmax(FEW_ENTRIES, series_last(&heads, self->at));
+    return growth >= NOTICEABLE_BYTES && are_arrays_few && (entries < growth / 2 || gains_nothing);
 }
 
 static bool swells(const trial *self) {
@@ -144,10 +146,20 @@ static bool may_double(const trial *self) {
            series_last(bytes, self->at) >= 1.4 * bytes->at[0] && trend_of(bytes, self->at) != NOT_RISING;
 }
 
+/* Copies that a reader still holds can blur one count of a tree's parts and not the other. */
+static trend trend_of_fill(const holding *held, const points *at) {
+    const series *fill = holding_fill(held, at);
+    const series *other = fill == &held->links ? &held->of[ELEMENTS] : &held->links;
+    return series_change(other, at) >= series_change(fill, at) / 2 && trend_of(other, at) == RISING
+               ? RISING
+               : trend_of(fill, at);
+}
+
 static bool has_evidence(const trial *self, growth_form *form) {
     const series *fill = holding_fill(self->held, self->at);
     series size = holding_size(self->held);
-    if (trend_of(fill, self->at) == RISING && !gains_only_pointers(self->held, self->at)) {
+    trend filling = trend_of_fill(self->held, self->at);
+    if (filling == RISING && !gains_only_pointers(self->held, self->at)) {
         if (keeps_generations(self)) return *form = BY_ENTRIES, true;
         if (rises_beyond_chance(fill, self->at) && series_change(fill, self->at) >= FEW_ENTRIES &&
             series_change(&size, self->at) >= NOTICEABLE_TURNOVER_BYTES)
@@ -156,9 +168,8 @@ static bool has_evidence(const trial *self, growth_form *form) {
     if (stayers_pile_up(self)) return *form = BY_STAYERS, true;
     /* Small entries that come and go can hide large ones that stay. */
     if (series_change(fill, self->at) >= FEW_ENTRIES &&
-        trend_of(&self->held->entry_bytes, self->at) == RISING && trend_of(fill, self->at) != SLOWING &&
-        trend_of(fill, self->at) != LEVELLED && keeps_generations(self) &&
-        series_change(&self->held->of[OBJECTS], self->at) > 0)
+        trend_of(&self->held->entry_bytes, self->at) == RISING && filling != SLOWING && filling != LEVELLED &&
+        keeps_generations(self) && series_change(&self->held->of[OBJECTS], self->at) > 0)
         return *form = BY_ENTRIES, true;
     const series *pointers = &self->held->of[POINTERS];
     if (self->repeats >= series_change(pointers, self->at) / 2 && gains_only_pointers(self->held, self->at) &&
@@ -206,7 +217,7 @@ static series stayers_of(series values) {
 static finding finding_of(const trial *self) {
     const holding *held = self->held;
     finding result = {.leader = self->position,
-                      .is_rising = trend_of(holding_fill(held, self->at), self->at) == RISING,
+                      .is_rising = trend_of_fill(held, self->at) == RISING,
                       .bytes = held->of[BYTES],
                       .native_bytes = held->of[NATIVE_BYTES],
                       .entry_objects = held->entry_objects,

@@ -12,7 +12,9 @@ typedef struct merger {
 } merger;
 
 static uint32_t leader_of(const merger *self, uint32_t position) {
-    while (self->all[position].leader != position) position = self->all[position].leader;
+    finding *all = self->all;
+    for (; all[position].leader != position; position = all[position].leader)
+        all[position].leader = all[all[position].leader].leader;
     return position;
 }
 

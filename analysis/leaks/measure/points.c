@@ -21,11 +21,15 @@ static int larger_first(const void *left, const void *right) {
     return COMPARE(*(const double *)right, *(const double *)left);
 }
 
-/* It is among the larger ones, so that no number of repeated dumps makes a repeat typical. */
+/* Half of the sum lies in values this large, so no number of repeats makes a repeat typical. It is at most
+ * the third largest, so that enough points are left. */
 static double typical_of(double *values, size_t count) {
     qsort(values, count, sizeof *values, larger_first);
-    size_t rank = count / 4 > LEAST_POINTS - 1 ? count / 4 : LEAST_POINTS - 1;
-    return fmax(1, values[(rank < count ? rank : count) - 1]);
+    double balance = 0;
+    for (size_t i = 0; i < count; i++) balance += values[i];
+    size_t rank = 0;
+    while ((balance -= 2 * values[rank]) > 0 || (rank < LEAST_POINTS - 2 && rank + 1 < count)) rank++;
+    return fmax(1, values[rank]);
 }
 
 /* How much it adds to the dump before, where a typical interval adds about two. */
@@ -69,6 +73,9 @@ static void spread_points(points *chosen, const source *recording, const uint32_
         chosen->ms.at[i] = chosen->ms.at[i - 1] + fmax(1, ms);
         chosen->rounds.at[i] = (double)position;
     }
+    for (size_t i = 1; i < chosen->count; i++)
+        chosen->follows_rounds |=
+            chosen->ms.at[i] - chosen->ms.at[i - 1] > series_last(&chosen->ms, chosen) * 3 / 4;
 }
 
 bool points_choose(points *chosen, const source *recording, uint32_t first, uint32_t last, hl_error *error) {

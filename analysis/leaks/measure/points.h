@@ -16,7 +16,8 @@ typedef struct points {
     series ms;                   /* since the first; it rises at each point */
 
     /* Dumps that are seconds apart follow a test's rounds, and their times say more about the machine than
-     * about the work. So the count of rounds is then a second clock. */
+     * about the work. So the count of rounds is then a second clock, as it is if one gap, such as a suspend,
+     * takes most of the time. */
     bool follows_rounds;
     series rounds;
 } points;

@@ -9,14 +9,15 @@ typedef struct course {
     const double *values;
     const double *clock;
     size_t last;
+    bool weighs_growth; /* its typical pace is that of most of its growth, and not of most of its time */
 } course;
 
 static course by_time(const series *values, const points *at) {
-    return (course){values->at, at->ms.at, at->count - 1};
+    return (course){values->at, at->ms.at, at->count - 1, false};
 }
 
 static course by_rounds(const series *values, const points *at) {
-    return (course){values->at, at->follows_rounds ? at->rounds.at : at->ms.at, at->count - 1};
+    return (course){values->at, at->follows_rounds ? at->rounds.at : at->ms.at, at->count - 1, false};
 }
 
 static double pace_between(course run, size_t from, size_t to) {
@@ -35,14 +36,15 @@ static size_t recent_start(course run) {
     return start;
 }
 
-/* The median pace of the time in which it rose. */
+/* The median pace of the steps in which it rose. */
 static double typical_pace(course run) {
     double typical = 0;
     for (size_t step = 1; step <= run.last; step++) {
         double balance = 0;
         for (size_t other = 1; other <= run.last; other++) {
-            double time = pace_of(run, other) > 0 ? run.clock[other] - run.clock[other - 1] : 0;
-            balance += pace_of(run, other) <= pace_of(run, step) ? time : -time;
+            const double *weights = run.weighs_growth ? run.values : run.clock;
+            double weight = pace_of(run, other) > 0 ? weights[other] - weights[other - 1] : 0;
+            balance += pace_of(run, other) <= pace_of(run, step) ? weight : -weight;
         }
         if (pace_of(run, step) > 0 && balance >= 0 && (typical == 0 || pace_of(run, step) < typical))
             typical = pace_of(run, step);
@@ -94,8 +96,13 @@ static bool slows_throughout(course run) {
            pace_of(run, run.last) <= 0.6 * pace_of(run, 1);
 }
 
-static trend trend_along(course run) {
-    double growth = run.values[run.last] - run.values[0];
+static double growth_at_pace(course run) {
+    double pace = fmax(typical_pace(run), pace_between(run, recent_start(run), run.last));
+    return fmin(run.values[run.last] - run.values[0], pace * run.clock[run.last]);
+}
+
+static trend judge_course(course run) {
+    double growth = growth_at_pace(run);
     if (growth <= 0) return NOT_RISING;
     movement moved = movement_of(run);
     if (moved.deepest_fall > growth / 4)
@@ -104,6 +111,14 @@ static trend trend_along(course run) {
     if (recent <= 0.1) return moved.last_rest > moved.longest_rest ? LEVELLED : UNCLEAR;
     if (recent < 0.45 || slows_throughout(run)) return SLOWING;
     return moved.rises >= LEAST_RISES || moved.rises == run.last ? RISING : UNCLEAR;
+}
+
+/* A trickle after a burst may be a leak. If it is none, it is noise beside that burst. */
+static trend trend_along(course run) {
+    if (judge_course(run) == RISING) return RISING;
+    run.weighs_growth = true;
+    trend moved = judge_course(run);
+    return moved == RISING ? UNCLEAR : moved;
 }
 
 trend trend_of(const series *values, const points *at) {
@@ -118,9 +133,7 @@ double recent_pace(const series *values, const points *at) {
 }
 
 double sustained_growth(const series *values, const points *at) {
-    course run = by_rounds(values, at);
-    double pace = fmax(typical_pace(run), pace_between(run, recent_start(run), run.last));
-    return fmin(series_change(values, at), pace * run.clock[run.last]);
+    return growth_at_pace(by_rounds(values, at));
 }
 
 double last_step_share(const series *values, const points *at) {

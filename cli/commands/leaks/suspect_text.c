@@ -42,7 +42,8 @@ void print_suspect(size_t rank, const json_t *leak, bool is_sampled) {
     if (number_at(leak, "native_bytes") > 0)
         print_line("   Native        %s outside the heap, %s over the range",
                    size_at(leak, "native_bytes").text, change_text(real_at(leak, "native_grown_bytes")).text);
-    print_line("   Example       object %" PRIu64, number_at(leak, "example_id"));
+    if (number_at(leak, "example_id") != 0)
+        print_line("   Example       object %" PRIu64, number_at(leak, "example_id"));
     EACH_ROW(example, leak, "examples") {
         bool has_key = has_member(example, "key") && number_at(example, "key_id") != number_at(example, "id");
         print_line("   %-13s %s%s%s", example_position == 0 ? "Such as" : "",

@@ -165,7 +165,7 @@ export interface Leaks {
 export interface HolderGrowth {
   holder: string;
   class: string | null;
-  judgement: "fluctuating" | "shrank" | "levelled_off" | "slowing" | "unclear" | "bounded" | "class_loading" | "awaits_collection" | "follows_keys" | "trifle" | "ignored" | "leak";
+  judgement: "fluctuating" | "shrank" | "levelled_off" | "slowing" | "unclear" | "bounded" | "moved" | "class_loading" | "awaits_collection" | "follows_keys" | "trifle" | "ignored" | "leak";
   grown_bytes: number;
   native_grown_bytes: number;
 }

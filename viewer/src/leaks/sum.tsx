@@ -17,6 +17,7 @@ const JUDGEMENTS: Record<HolderGrowth["judgement"], string> = {
   bounded: "fills room that is fixed",
   class_loading: "classes that load as they are needed",
   awaits_collection: "goes when its references are cleared",
+  moved: "takes in objects from elsewhere",
   follows_keys: "a weak map that follows its keys",
 };
 
