@@ -47,9 +47,13 @@ uint32_t id_index_count_up_to(const id_index *index, hl_id id);
 
 /* Null if there is none for it. */
 static inline const index_page *id_index_page(const id_index *index, hl_id id) {
-    uint64_t place = index->table ? (id - index->pages->first_id) / ID_SET_PAGE_IDS : 0;
-    uint64_t position = place < index->table_size ? index->table[place]
-                                                  : id_map_get(&index->positions, id / ID_SET_PAGE_IDS + 1);
+    uint64_t position = 0;
+    if (index->table) {
+        uint64_t place = (id - index->pages->first_id) / ID_SET_PAGE_IDS;
+        if (place < index->table_size) position = index->table[place];
+    } else {
+        position = id_map_get(&index->positions, id / ID_SET_PAGE_IDS + 1);
+    }
     return position ? &index->pages[position - 1] : NULL;
 }
 

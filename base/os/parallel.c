@@ -9,7 +9,7 @@ typedef struct progress {
     parallel_job job;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    size_t workers;
+    atomic_size_t extras;
     size_t taken;
     size_t committed;
     size_t end; /* the first piece that failed, or the count of pieces */
@@ -30,27 +30,30 @@ static bool commit_in_turn(progress *state, size_t piece, size_t worker, hl_erro
     return ok;
 }
 
-static void work(progress *state) {
+/* False if none is left. */
+static bool do_piece(progress *state, size_t worker) {
     pthread_mutex_lock(&state->lock);
-    for (size_t worker = state->workers++; state->taken < state->end;) {
-        size_t piece = state->taken++;
-        hl_error error = {0};
-        pthread_mutex_unlock(&state->lock);
-        bool ok = state->job.prepare(state->job.context, piece, worker, &error);
-        pthread_mutex_lock(&state->lock);
-        ok = ok && (!state->job.commit || commit_in_turn(state, piece, worker, &error));
-        if (!ok && piece < state->end) {
-            (void)fail_memory(&error);
-            state->end = piece;
-            *state->error = error;
-        }
-        pthread_cond_broadcast(&state->changed);
-    }
+    size_t piece = state->taken++;
+    bool is_due = piece < state->end;
     pthread_mutex_unlock(&state->lock);
+    if (!is_due) return false;
+    hl_error error = {0};
+    bool ok = state->job.prepare(state->job.context, piece, worker, &error);
+    pthread_mutex_lock(&state->lock);
+    ok = ok && (!state->job.commit || commit_in_turn(state, piece, worker, &error));
+    if (!ok && piece < state->end) {
+        (void)fail_memory(&error);
+        state->end = piece;
+        *state->error = error;
+    }
+    pthread_cond_broadcast(&state->changed);
+    pthread_mutex_unlock(&state->lock);
+    return true;
 }
 
-static void *work_as_extra(void *state) {
-    work(state);
+static void *work_as_extra(void *argument) {
+    progress *state = argument;
+    for (size_t worker = ++state->extras; do_piece(state, worker);) continue;
     atomic_fetch_sub(&extra_threads, 1);
     return NULL;
 }
@@ -73,9 +76,11 @@ bool parallel_run(parallel_job job, hl_error *error) {
     size_t most = job.most_workers > 0 && job.most_workers < MOST_WORKERS ? job.most_workers : MOST_WORKERS;
     pthread_t threads[MOST_WORKERS];
     size_t started = 0;
-    while (started + 1 < most && started + 1 < job.pieces && start_extra(&threads[started], &state))
-        started++;
-    work(&state);
+    /* A processor that other work has now may come free between two pieces. */
+    do {
+        while (started + 1 < most && started + 1 < job.pieces && start_extra(&threads[started], &state))
+            started++;
+    } while (do_piece(&state, 0));
     while (started > 0) pthread_join(threads[--started], NULL);
     return error->status == HL_OK;
 }

@@ -9,7 +9,7 @@ enum { SUSPECTS_WITH_CREATOR = 10 };
 
 #define WORD_OF(name, word) word,
 #define CHOICE_OF(name, word) "|" word
-#define WORDS(table) .words = &table(CHOICE_OF)[1]
+#define WORDS(table) .words = (&table(CHOICE_OF)[1])
 
 static const shape example_shape =
     SHAPE(Example, NUMBER(id), NUMBER(key_id, OPTIONAL), TEXT(key, NULLABLE), TEXT(value));

@@ -26,7 +26,7 @@ static const known_leak known_leaks[] = {
     {"Stubs", 8, "classes", "$Stubs.loader", {"Classes such as", "$StubLoader", "$Stubs.loader pins"}},
     {"Textures", 8, "native_buffers", "$Textures.loaded", {"$Textures.loaded", "outside the heap"}},
     {"StuckCleaner", 9, "cleaners", "", {"\"janitor\"", "LeakKinds.awaitLicence"}},
-    {"Pools", 8, "threads", "thread", {"\"pool-*-thread-*\"", "Shut down"}},
+    {"Pools", 8, "threads", "thread", {"named pool-*-thread-*", "Shut down"}},
     {"RequestTrail", 8, "thread_local", "", {"\"worker\"", "$RequestTrail.serve", "$RequestTrail.TRAIL"}}};
 
 static const char *failure_text(const jdk *java, const char *scenario) {

@@ -164,9 +164,10 @@ Test(cache, damage_to_the_file_is_told_whatever_the_cache_has) {
 }
 
 Test(cache, damaged_columns_are_built_again) {
-    static const char *const harms[] = {"cp -p $f saved; printf '\\377\\377\\377\\177' | dd of=$f bs=1 "
-                                        "seek=$(($(stat -c %s $f) / 8 * 4)) conv=notrunc; touch -r saved $f",
-                                        "truncate -s -9 $f", ": >$f", "cp \"$(dirname $f)/ids\" $f"};
+    static const char *const harms[] = {
+        ("cp -p $f saved; printf '\\377\\377\\377\\177' | dd of=$f bs=1 "
+         "seek=$(($(stat -c %s $f) / 8 * 4)) conv=notrunc; touch -r saved $f"),
+        "truncate -s -9 $f", ": >$f", "cp \"$(dirname $f)/ids\" $f"};
     save_chain("a.lapse", MANY_LINKS, 0);
     const char *question = "object a.lapse 200000 --json";
     const char *right = ask("", question);

@@ -53,6 +53,11 @@ static bool is_finalizer(const hl_class *type) {
     return strcmp(type->name, "java.lang.ref.Finalizer") == 0;
 }
 
+static leak_kind kind_of_spent_reference(const hl_class *type) {
+    if (is_finalizer(type)) return KIND_FINALIZERS;
+    return is_cleaner(type) ? KIND_CLEANERS : KIND_CLEARED_REFERENCES;
+}
+
 static leak_kind kind_of(const suspect *leak, const survey *taken, const trail *way) {
     const graph *heap = taken->last.heap;
     const hop *end = &leak->path.items[leak->path.count - 1];
@@ -64,13 +69,10 @@ static leak_kind kind_of(const suspect *leak, const survey *taken, const trail *
         return KIND_THREADS;
     if (way->local_entry != 0) return KIND_THREAD_LOCAL;
     if (way->reference != 0) {
-        const hl_class *type = graph_type(heap, way->reference);
         if (holds_its_referent(taken, way->reference)) return KIND_SELF_HELD_REFERENTS;
         uint32_t referent = referent_of(heap, way->reference);
         if (referent == 0 || !survey_holds(taken, referent))
-            return is_finalizer(type) ? KIND_FINALIZERS
-                   : is_cleaner(type) ? KIND_CLEANERS
-                                      : KIND_CLEARED_REFERENCES;
+            return kind_of_spent_reference(graph_type(heap, way->reference));
     }
     if (leak->holder.start == FROM_ROOT)
         return leak->holder.root_kind == HL_ROOT_JNI_GLOBAL ? KIND_JNI_REFERENCES : KIND_LOCAL;

@@ -7,8 +7,8 @@
 
 /* Workers read several points at once, and count them in order. Piece 0 gives the last dump its routes. */
 typedef struct taker {
-    survey *taken;
     reading readings[MOST_WORKERS];
+    survey *taken;
     uint64_t *seen;   /* those of `held_ids` that have their birth */
     hl_id highest_id; /* before the point that is being counted */
     id_set was_active;
