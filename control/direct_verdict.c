@@ -9,8 +9,8 @@ static const char *refusal_of(direct_verdict verdict) {
     case DIRECT_OTHER_COMPILER:
         return "it does not know how a JVMCI compiler, such as Graal, treats object headers";
     case DIRECT_NO_ROOM: return "the heap has no room for the few objects that it checks itself against";
-    case DIRECT_NO_LEDGER: return "it needs /proc and memfd_create, to find the marks of earlier recordings";
-    case DIRECT_OTHER_LEDGER: return "another release of heaplapse has left its marks in this JVM";
+    case DIRECT_NO_REGISTRY: return "it needs /proc and memfd_create, to find the ids of earlier recordings";
+    case DIRECT_OTHER_REGISTRY: return "another release of heaplapse has left its ids in this JVM's headers";
     default: return "this JVM does not lay out its objects as expected";
     }
 }

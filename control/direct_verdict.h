@@ -14,11 +14,11 @@ typedef enum direct_verdict {
     DIRECT_OTHER_COMPILER,
     DIRECT_UNKNOWN_LAYOUT,
     DIRECT_NO_ROOM,
-    DIRECT_NO_LEDGER,
-    DIRECT_OTHER_LEDGER
+    DIRECT_NO_REGISTRY,
+    DIRECT_OTHER_REGISTRY
 } direct_verdict;
 
-/* Sets the error to the reason. It is false. */
+/* Sets the error to the reason, and returns false. */
 bool fail_direct(hl_error *error, direct_verdict verdict);
 
 #endif

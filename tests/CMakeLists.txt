@@ -13,12 +13,12 @@ target_link_libraries(heaplapse-tests PRIVATE agent query analysis snapshot cont
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz-targets OBJECT ${fuzz_sources})
 add_library(test-programs OBJECT ../examples/births.c programs/load_library.c programs/control_client.c programs/rival_sampler.c)
-add_library(worn-ledger MODULE programs/worn_ledger.c ../agent/engines/direct/ids/ledger.c ../agent/engines/direct/ids/tickets.c
-            ../agent/engines/direct/ids/claims.c ../base/os/pages.c ../base/containers/array.c ../base/containers/id_set.c ../base/containers/id_map.c)
+add_library(worn-registry MODULE programs/worn_registry.c ../agent/engines/direct/ids/registry.c ../agent/engines/direct/ids/short_ids.c
+            ../agent/engines/direct/ids/side_table.c ../base/os/pages.c ../base/containers/array.c ../base/containers/id_set.c ../base/containers/id_map.c)
 add_library(poisoned-free MODULE programs/poisoned_free.c)
-foreach(loaded_by_jvm worn-ledger poisoned-free)
+foreach(loaded_by_jvm worn-registry poisoned-free)
   target_compile_options(${loaded_by_jvm} PRIVATE -fno-sanitize=all)
   target_link_options(${loaded_by_jvm} PRIVATE -fno-sanitize=all)
 endforeach()
-target_include_directories(worn-ledger SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)
+target_include_directories(worn-registry SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)
 target_include_directories(test-programs SYSTEM PRIVATE ${JVMTI_INCLUDE} ${JVMTI_INCLUDE}/linux)

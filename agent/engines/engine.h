@@ -2,9 +2,9 @@
 #ifndef AGENT_ENGINES_ENGINE_H
 #define AGENT_ENGINES_ENGINE_H
 
-#include "agent/engines/pause.h"
 #include "agent/jvm/buffers.h"
 #include "agent/jvm/facts.h"
+#include "agent/jvm/pause.h"
 #include "agent/jvm/resources.h"
 #include "agent/jvm/roots.h"
 #include "agent/jvm/sampler.h"
@@ -25,7 +25,7 @@ typedef struct knowledge {
     allocations allocations;
     buffer_census buffers;
     resource_gauge resources;
-    bool wants_peek;       /* other threads will call the engine's peek */
+    bool wants_read_id;    /* other threads will call the engine's read_id */
     const id_guard *guard; /* null while only the recorder gives out ids */
 } knowledge;
 
@@ -78,7 +78,7 @@ typedef struct engine {
     bool (*trace)(struct engine *self, attempt *current);
     recognition (*recognise)(struct engine *self, const jlong *tag);
     /* Optional. On any thread, between pauses: the id of an object that has a hash and no tag, or 0. */
-    hl_id (*peek)(const struct engine *self, const jvm *vm, jobject object);
+    hl_id (*read_id)(const struct engine *self, const jvm *vm, jobject object);
     /* After it the listeners are idle. False if the recording cannot go on. */
     bool (*conclude)(struct engine *self, attempt *current, bool is_finished);
     void (*release)(struct engine *self);
@@ -91,21 +91,21 @@ typedef struct engine_kind {
 
     /* Both are optional, and return START_OK or why the engine cannot run in this JVM. The first may come
      * while the JVM loads, and has no JNI. The second has the recorder's thread, not yet started, and may
-     * leave local references in the current frame. Its caller frees the permit with free, whatever it
+     * leave local references in the current frame. Its caller frees the setup with free, whatever it
      * returns. */
     int (*judge)(const jvm *vm, hl_error *error);
-    int (*admit)(void **permit, const jvm *vm, jthread thread, hl_error *error);
+    int (*admit)(void **setup, const jvm *vm, jthread thread, hl_error *error);
 
-    /* It borrows the permit, opens the class table, and keeps local references in the current frame. Null on
+    /* It borrows the setup, opens the class table, and keeps local references in the current frame. Null on
      * failure. */
-    engine *(*create)(knowledge *known, const void *permit, hl_error *error);
+    engine *(*create)(knowledge *known, const void *setup, hl_error *error);
 } engine_kind;
 
 /* The JVM's own limits do not count our native memory. This is what an attempt may take without getting the
  * JVM killed. */
 uint64_t spare_native_bytes(const recording_options *options, const heap_usage *heap);
 
-/* For an attempt that needs more memory than it has. It is false. */
+/* Sets the error of an attempt that needs more memory than it has, and returns false. */
 bool attempt_lacks_memory(attempt *current, const recording_options *options, const char *for_what);
 
 #endif

@@ -17,11 +17,11 @@ int selection_confirm(engine_selection *selected, const jvm *vm, jthread thread,
                       hl_error *error) {
     if (is_attach && selected->kind != &direct_engine_kind && direct_would_help(vm))
         selected->suggested = &direct_engine_kind;
-    return selected->kind->admit ? selected->kind->admit(&selected->permit, vm, thread, error) : START_OK;
+    return selected->kind->admit ? selected->kind->admit(&selected->setup, vm, thread, error) : START_OK;
 }
 
 void selection_free(engine_selection *selected) {
-    free(selected->permit);
+    free(selected->setup);
 }
 
 void selection_put_status(buffer *reply, const engine_selection *selected, const engine_figures *latest) {

@@ -7,7 +7,7 @@
 /* Zeroed to begin with. */
 typedef struct engine_selection {
     const engine_kind *kind;
-    void *permit;
+    void *setup;
     const engine_kind *suggested; /* one that would suit this JVM better, or null */
 } engine_selection;
 

@@ -1,11 +1,11 @@
 #include "agent/jvm/identity.h"
 
 uint64_t identity_new_tag(identities *ids, bool is_mirror) {
-    if (ids->last_id >= MARK_MAX_ID) return 0;
+    if (ids->last_id >= ID_WORD_MAX_ID) return 0;
     hl_id id = ++ids->last_id;
-    if (id > MARK_MAX_ID) return 0;
+    if (id > ID_WORD_MAX_ID) return 0;
     if (!is_mirror) return id;
-    if (ids->mirrors.count == UINT32_MAX - 1 || !array_push(&ids->mirrors, (mirror){.mark = id})) return 0;
+    if (ids->mirrors.count == UINT32_MAX - 1 || !array_push(&ids->mirrors, (mirror){.id_word = id})) return 0;
     return TAG_IS_SLOT | ids->mirrors.count;
 }
 

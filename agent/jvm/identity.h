@@ -1,8 +1,8 @@
 /* Ids for life, and what each object's next event must be.
  *
- * A *mark* holds an object's id, the last attempt at a dump that reached it, and what was known of it before
- * that attempt. So an abandoned attempt needs no undoing: it is just never listed as finished.
- * An ordinary object's tag is its mark. The tag of a java.lang.Class is a slot, which holds the mark. */
+ * An *id word* holds an object's id, the last attempt at a dump that reached it, and what was known of it
+ * before that attempt. So an abandoned attempt needs no undoing: it is just never listed as finished. An
+ * ordinary object's tag is its id word. The tag of a java.lang.Class is a slot, which holds the id word. */
 #ifndef AGENT_JVM_IDENTITY_H
 #define AGENT_JVM_IDENTITY_H
 
@@ -10,10 +10,10 @@
 
 #include <heaplapse/events.h>
 
-enum { MARK_ID_BITS = 41, MARK_ATTEMPT_BITS = 20, MAX_ATTEMPTS = (1 << MARK_ATTEMPT_BITS) - 1 };
-#define MARK_MAX_ID ((UINT64_C(1) << MARK_ID_BITS) - 1)
-#define MARK_IN_PREVIOUS (UINT64_C(1) << 61)
-#define MARK_ANNOUNCED (UINT64_C(1) << 62)
+enum { ID_WORD_ID_BITS = 41, ID_WORD_ATTEMPT_BITS = 20, MAX_ATTEMPTS = (1 << ID_WORD_ATTEMPT_BITS) - 1 };
+#define ID_WORD_MAX_ID ((UINT64_C(1) << ID_WORD_ID_BITS) - 1)
+#define ID_WORD_IN_PREVIOUS (UINT64_C(1) << 61)
+#define ID_WORD_ANNOUNCED (UINT64_C(1) << 62)
 #define TAG_IS_SLOT (UINT64_C(1) << 63)
 
 /* On the agent's own java.lang.Thread, which no dump shows. */
@@ -22,7 +22,7 @@ enum { MARK_ID_BITS = 41, MARK_ATTEMPT_BITS = 20, MAX_ATTEMPTS = (1 << MARK_ATTE
 typedef enum sighting { SEEN_ALREADY, SEEN_NEW, SEEN_SURVIVOR, SEEN_RETURNED } sighting;
 
 typedef struct mirror {
-    uint64_t mark;
+    uint64_t id_word;
     struct class_record *record; /* null until it is named, and once it is unloaded */
 } mirror;
 
@@ -42,12 +42,12 @@ uint64_t identity_new_tag(identities *ids, bool is_mirror);
 bool identity_begin_attempt(identities *ids);
 void identity_finish_attempt(identities *ids);
 
-static inline hl_id mark_id(uint64_t mark) {
-    return mark & MARK_MAX_ID;
+static inline hl_id id_word_id(uint64_t id_word) {
+    return id_word & ID_WORD_MAX_ID;
 }
 
-static inline uint32_t mark_attempt(uint64_t mark) {
-    return (uint32_t)(mark >> MARK_ID_BITS) & MAX_ATTEMPTS;
+static inline uint32_t id_word_attempt(uint64_t id_word) {
+    return (uint32_t)(id_word >> ID_WORD_ID_BITS) & MAX_ATTEMPTS;
 }
 
 /* Null unless it is the tag of a java.lang.Class. Valid until the next new tag. */
@@ -55,30 +55,30 @@ static inline mirror *identity_mirror(const identities *ids, uint64_t tag) {
     return tag & TAG_IS_SLOT && tag != TAG_OWN_THREAD ? &ids->mirrors.items[(uint32_t)tag - 1] : NULL;
 }
 
-static inline uint64_t identity_mark(const identities *ids, uint64_t tag) {
+static inline uint64_t identity_word(const identities *ids, uint64_t tag) {
     const mirror *slot = identity_mirror(ids, tag);
-    if (slot) return slot->mark;
+    if (slot) return slot->id_word;
     return tag == TAG_OWN_THREAD ? 0 : tag;
 }
 
 static inline hl_id identity_id(const identities *ids, uint64_t tag) {
-    return mark_id(identity_mark(ids, tag));
+    return id_word_id(identity_word(ids, tag));
 }
 
 static inline bool identity_is_reached(const identities *ids, uint64_t tag) {
-    return mark_attempt(identity_mark(ids, tag)) == ids->attempt;
+    return id_word_attempt(identity_word(ids, tag)) == ids->attempt;
 }
 
 /* Notes that the current attempt has reached the object. */
-static inline sighting identity_see(const identities *ids, uint64_t *mark) {
-    uint32_t last = mark_attempt(*mark);
+static inline sighting identity_see(const identities *ids, uint64_t *id_word) {
+    uint32_t last = id_word_attempt(*id_word);
     if (last == ids->attempt) return SEEN_ALREADY;
     bool finished = ids->finished[last / 8] >> (last % 8) & 1;
-    bool announced = finished || *mark & MARK_ANNOUNCED;
+    bool announced = finished || *id_word & ID_WORD_ANNOUNCED;
     bool in_previous =
-        finished ? last == ids->last_finished : last > ids->last_finished && *mark & MARK_IN_PREVIOUS;
-    *mark = mark_id(*mark) | (uint64_t)ids->attempt << MARK_ID_BITS | (announced ? MARK_ANNOUNCED : 0) |
-            (in_previous ? MARK_IN_PREVIOUS : 0);
+        finished ? last == ids->last_finished : last > ids->last_finished && *id_word & ID_WORD_IN_PREVIOUS;
+    *id_word = id_word_id(*id_word) | (uint64_t)ids->attempt << ID_WORD_ID_BITS |
+               (announced ? ID_WORD_ANNOUNCED : 0) | (in_previous ? ID_WORD_IN_PREVIOUS : 0);
     if (!announced) return SEEN_NEW;
     return in_previous ? SEEN_SURVIVOR : SEEN_RETURNED;
 }

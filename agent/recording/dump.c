@@ -25,11 +25,11 @@ dumper *dumper_create(const jvm *vm, const recording_options *options, const eng
     known->vm = vm;
     known->options = options;
     known->listeners = listeners;
-    known->wants_peek = *options->calls;
+    known->wants_read_id = *options->calls;
     known->classes = (class_table){.vm = vm, .ids = &known->ids, .boot_classes = {note_boot_class, self}};
     resource_gauge_open(&known->resources, vm);
     hl_listener census = buffers_listener(&known->buffers);
-    self->engine = selected->kind->create(known, selected->permit, error);
+    self->engine = selected->kind->create(known, selected->setup, error);
     if (self->engine && unfinished_threads_learn(&known->classes, error) &&
         heap_gauge_open(&self->gauge, vm, error) &&
         (hub_add(listeners, &census) == HL_OK || fail_memory(error)))

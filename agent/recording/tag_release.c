@@ -54,8 +54,8 @@ uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given) {
     if (!trim || tags_given == 0) return disposal_ns;
     trim(0);
 
-    /* From JDK 16, blocks of weak handles lie between the freed tags and pin their pages. The service thread
-     * deletes them in two passes: up to JDK 21 after safepoints 500 ms apart, and later once a second
+    /* From JDK 16, blocks of weak handles lie between the freed tags and tagged ref their pages. The service
+     * thread deletes them in two passes: up to JDK 21 after safepoints 500 ms apart, and later once a second
      * (oopStorage.cpp). */
     if (tags_given < TAGS_WORTH_WAITING_FOR || major < FIRST_JDK_WITH_HANDLE_TAGS) return disposal_ns;
     for (int round = 0; round < MAX_ROUNDS && resident_memory() + tags_given * LEAST_BYTES_PER_TAG > before;

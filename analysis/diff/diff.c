@@ -49,15 +49,16 @@ static bool open_end(void *context, size_t piece, size_t worker, hl_error *error
 static bool count_fates(differ *state, routed_dump *dump, fate (*judge)(const differ *, hl_id)) {
     const graph *heap = dump->heap;
     if (state->query->by_holder && !routed_dump_route(dump, &state->map, state->error)) return false;
-    for (id_roll roll = {.index = &heap->index}; next_id(&roll);) {
-        fate verdict = state->is_matched[heap->types[roll.number]] ? judge(state, roll.id) : FATE_COUNT;
+    for (id_iterator iterator = {.index = &heap->index}; next_id(&iterator);) {
+        fate verdict =
+            state->is_matched[heap->types[iterator.number]] ? judge(state, iterator.id) : FATE_COUNT;
         if (verdict == FATE_COUNT) continue;
-        size_t group = dump->routes ? dump->routes[roll.number] : heap->types[roll.number];
+        size_t group = dump->routes ? dump->routes[iterator.number] : heap->types[iterator.number];
         while (state->groups.count <= group) {
             if (!array_push(&state->groups, (diff_row){0})) return fail_memory(state->error);
         }
         state->groups.items[group].objects[verdict]++;
-        state->groups.items[group].bytes[verdict] += graph_size(heap, roll.number);
+        state->groups.items[group].bytes[verdict] += graph_size(heap, iterator.number);
     }
     return true;
 }

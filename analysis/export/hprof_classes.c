@@ -1,7 +1,7 @@
 /* A class's pointers that are no statics become statics with names in angle brackets, as in HotSpot's own
  * files. */
 #include "analysis/export/hprof_parts.h"
-#include "snapshot/classes/field_roll.h"
+#include "snapshot/classes/field_iterator.h"
 
 #include <stdio.h>
 
@@ -51,10 +51,10 @@ static void place_fields(hprof_exporter *self, const hl_class *type) {
     own->places = calloc((size_t)own->place_count + 1, sizeof *own->places);
     require(self, own->places);
     uint32_t offset = 0;
-    for (field_roll roll = fields_of(type); own->places && next_field(&roll);) {
-        field_place place = {roll.field->is_static ? NO_PLACE : offset, field_type(roll.field)};
-        own->places[roll.index - own->lowest_index] = place;
-        if (!roll.field->is_static) offset += (uint32_t)hprof_stored_bytes(place.type);
+    for (field_iterator iterator = fields_of(type); own->places && next_field(&iterator);) {
+        field_place place = {iterator.field->is_static ? NO_PLACE : offset, field_type(iterator.field)};
+        own->places[iterator.index - own->lowest_index] = place;
+        if (!iterator.field->is_static) offset += (uint32_t)hprof_stored_bytes(place.type);
     }
 }
 

@@ -101,12 +101,12 @@ bool objects_list(object_list *list, snapshot *dump, const object_query *query, 
     bool ok = selector_open(&self, dump, error);
     uint64_t wanted = query->top < UINT64_MAX - query->skip ? query->skip + query->top : UINT64_MAX;
     uint64_t least = 0;
-    for (id_roll roll = {.index = &dump->heap.index}; ok && next_id(&roll);) {
-        uint32_t born = select_object(&self, roll.number, roll.id);
+    for (id_iterator iterator = {.index = &dump->heap.index}; ok && next_id(&iterator);) {
+        uint32_t born = select_object(&self, iterator.number, iterator.id);
         if (born == 0) continue;
         list->found++;
-        list->bytes += graph_size(self.heap, roll.number);
-        listed_object object = {rank_of(&self, roll.number, born), roll.number, born};
+        list->bytes += graph_size(self.heap, iterator.number);
+        listed_object object = {rank_of(&self, iterator.number, born), iterator.number, born};
         if (object.rank < least || !(ok = BULK_RESERVE(list->items, list->count + 1, error))) continue;
         list->items[list->count++] = object;
         if (list->count / 2 > wanted) least = keep_first(list, query->order, wanted);

@@ -3,7 +3,7 @@
 #include "analysis/values/value_text.h"
 #include "base/text/text.h"
 #include "snapshot/classes/class_traits.h"
-#include "snapshot/classes/field_roll.h"
+#include "snapshot/classes/field_iterator.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -79,18 +79,19 @@ static bool put_simple(portraits *set, uint32_t node, uint32_t most_chars) {
 /* The order in which fields get the few places. */
 typedef enum interest { TELLING, ONLY_A_CLASS, ZERO, NOTHING } interest;
 
-static interest put_field(portraits *set, uint32_t node, const field_roll *roll) {
-    if (field_type(roll->field)) {
+static interest put_field(portraits *set, uint32_t node, const field_iterator *iterator) {
+    if (field_type(iterator->field)) {
         int64_t bits = 0;
         EACH_VALUE(value, set->values, node) {
-            if (value->index == roll->index) bits = (int64_t)value->bits;
+            if (value->index == iterator->index) bits = (int64_t)value->bits;
         }
-        value_put(&set->text, field_type(roll->field), bits);
+        value_put(&set->text, field_type(iterator->field), bits);
         return bits ? TELLING : ZERO;
     }
     EACH_EDGE(edge, set->heap, node) {
         uint32_t target = graph_target(set->heap, edge);
-        if (set->heap->kinds[edge] != HL_POINTER_FIELD || set->heap->indexes[edge] != roll->index) continue;
+        if (set->heap->kinds[edge] != HL_POINTER_FIELD || set->heap->indexes[edge] != iterator->index)
+            continue;
         if (put_simple(set, target, BRIEF_PORTRAIT / 2)) return TELLING;
         buffer_put_string(&set->text, short_class_name(graph_type(set->heap, target)->name));
         return ONLY_A_CLASS;
@@ -102,15 +103,15 @@ static interest put_field(portraits *set, uint32_t node, const field_roll *roll)
 static int put_fields(portraits *set, uint32_t node, interest wanted, int count) {
     buffer *out = &set->text;
     int examined = 0;
-    for (field_roll roll = fields_of(graph_type(set->heap, node));
-         count <= FIELDS_SHOWN && examined < FIELDS_EXAMINED && next_field(&roll);) {
-        if (roll.field->is_static) continue;
+    for (field_iterator iterator = fields_of(graph_type(set->heap, node));
+         count <= FIELDS_SHOWN && examined < FIELDS_EXAMINED && next_field(&iterator);) {
+        if (iterator.field->is_static) continue;
         examined++;
         size_t before = out->size;
         buffer_put_string(out, count ? ", " : "{");
-        buffer_put_string(out, roll.field->name);
+        buffer_put_string(out, iterator.field->name);
         buffer_put_byte(out, '=');
-        bool is_wanted = put_field(set, node, &roll) == wanted;
+        bool is_wanted = put_field(set, node, &iterator) == wanted;
         count += is_wanted;
         if (!is_wanted || count > FIELDS_SHOWN) out->size = before;
     }
@@ -171,12 +172,13 @@ void portraits_list_fields(portraits *set, uint32_t node,
     EACH_VALUE(value, set->values, node) {
         if (!id_map_put(&known, (uint64_t)value->index + 1, value->bits)) set->text.failed = true;
     }
-    field_roll roll = fields_of(mirrored ? mirrored : graph_type(set->heap, node));
-    while (next_field(&roll) && (!mirrored || roll.declarer == mirrored)) {
-        if (roll.field->is_static != (mirrored != NULL) || !field_type(roll.field)) continue;
+    field_iterator iterator = fields_of(mirrored ? mirrored : graph_type(set->heap, node));
+    while (next_field(&iterator) && (!mirrored || iterator.declarer == mirrored)) {
+        if (iterator.field->is_static != (mirrored != NULL) || !field_type(iterator.field)) continue;
         set->text.size = 0;
-        value_put(&set->text, field_type(roll.field), (int64_t)id_map_get(&known, (uint64_t)roll.index + 1));
-        tell(context, roll.field, buffer_string(&set->text));
+        value_put(&set->text, field_type(iterator.field),
+                  (int64_t)id_map_get(&known, (uint64_t)iterator.index + 1));
+        tell(context, iterator.field, buffer_string(&set->text));
     }
     id_map_free(&known);
 }

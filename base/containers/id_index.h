@@ -77,25 +77,26 @@ static inline uint32_t id_index_find(const id_index *index, hl_id id) {
 }
 
 /* Goes through the ids in rising order. Set `index` and zero the rest. */
-typedef struct id_roll {
+typedef struct id_iterator {
     const id_index *index;
     size_t next_word;
     uint64_t bits;
 
     hl_id id;
     uint32_t number;
-} id_roll;
+} id_iterator;
 
-static inline bool next_id(id_roll *roll) {
-    const index_page *pages = roll->index->pages;
-    if (roll->number == roll->index->count) return false;
-    for (; roll->bits == 0; roll->next_word++)
-        roll->bits = pages[roll->next_word / INDEX_PAGE_WORDS].words[roll->next_word % INDEX_PAGE_WORDS];
-    size_t word = roll->next_word - 1;
-    roll->id = pages[word / INDEX_PAGE_WORDS].first_id + word % INDEX_PAGE_WORDS * 64 +
-               (hl_id)__builtin_ctzll(roll->bits);
-    roll->bits &= roll->bits - 1;
-    roll->number++;
+static inline bool next_id(id_iterator *iterator) {
+    const index_page *pages = iterator->index->pages;
+    if (iterator->number == iterator->index->count) return false;
+    for (; iterator->bits == 0; iterator->next_word++)
+        iterator->bits =
+            pages[iterator->next_word / INDEX_PAGE_WORDS].words[iterator->next_word % INDEX_PAGE_WORDS];
+    size_t word = iterator->next_word - 1;
+    iterator->id = pages[word / INDEX_PAGE_WORDS].first_id + word % INDEX_PAGE_WORDS * 64 +
+                   (hl_id)__builtin_ctzll(iterator->bits);
+    iterator->bits &= iterator->bits - 1;
+    iterator->number++;
     return true;
 }
 

@@ -12,22 +12,23 @@
 #define COMMAND_ADDRESS(name) &name##_command,
 const command *const all_commands[] = {COMMANDS(COMMAND_ADDRESS, COMMAND_ADDRESS) NULL};
 
-bool next_flag(flag_roll *roll) {
-    const command *self = roll->of;
+bool next_flag(flag_iterator *iterator) {
+    const command *self = iterator->of;
     const parameter *parameters = self->question ? self->question->parameters : NULL;
     size_t shared = self->takes_recording_options ? option_spec_count : 0;
     while (parameters && parameters[shared].name) shared++;
-    while (parameters && roll->position < shared && !parameters[roll->position].help) roll->position++;
-    size_t at = roll->position++;
-    roll->initial = at < shared && !parameters ? option_specs[at].initial : NULL;
+    while (parameters && iterator->position < shared && !parameters[iterator->position].help)
+        iterator->position++;
+    size_t at = iterator->position++;
+    iterator->initial = at < shared && !parameters ? option_specs[at].initial : NULL;
     if (at >= shared) {
-        roll->current = self->flags[at - shared];
+        iterator->current = self->flags[at - shared];
     } else {
-        roll->current = parameters
-                            ? (flag){parameters[at].name, parameters[at].form, parameters[at].help}
-                            : (flag){option_specs[at].key, option_specs[at].form, option_specs[at].help};
+        iterator->current = parameters
+                                ? (flag){parameters[at].name, parameters[at].form, parameters[at].help}
+                                : (flag){option_specs[at].key, option_specs[at].form, option_specs[at].help};
     }
-    return roll->current.name;
+    return iterator->current.name;
 }
 
 int usage_error(const invocation *call, const char *format, ...) {
@@ -43,15 +44,15 @@ int usage_error(const invocation *call, const char *format, ...) {
 
 /* Its name is null if there is none. */
 static flag find_flag(const command *self, const char *name) {
-    flag_roll roll = {.of = self};
-    while (next_flag(&roll) && strcmp(roll.current.name, name) != 0) continue;
-    return roll.current;
+    flag_iterator iterator = {.of = self};
+    while (next_flag(&iterator) && strcmp(iterator.current.name, name) != 0) continue;
+    return iterator.current;
 }
 
 static void refuse_unknown(const invocation *call, const char *word, const char *name) {
     nearest_word nearest = {.typed = name};
-    for (flag_roll roll = {.of = call->command}; next_flag(&roll);)
-        nearest_word_offer(&nearest, roll.current.name);
+    for (flag_iterator iterator = {.of = call->command}; next_flag(&iterator);)
+        nearest_word_offer(&nearest, iterator.current.name);
     nearest_word_offer(&nearest, "help");
     usage_error(call, "unknown option '%.*s'; did you mean '--%s'?", (int)strcspn(word, "="), word,
                 nearest.best);
@@ -85,9 +86,9 @@ static bool take_flag(invocation *call, const char *word, bool is_well_formed, c
 static size_t take_flags(invocation *call, char **arguments) {
     enum { OPERAND = 1, LONG_FLAG = 256 };
     ARRAY(struct option) options = {0};
-    for (flag_roll roll = {.of = call->command}; next_flag(&roll);)
-        require_memory(array_push(
-            &options, (struct option){roll.current.name, roll.current.form != NULL, NULL, LONG_FLAG}));
+    for (flag_iterator iterator = {.of = call->command}; next_flag(&iterator);)
+        require_memory(array_push(&options, (struct option){iterator.current.name,
+                                                            iterator.current.form != NULL, NULL, LONG_FLAG}));
     require_memory(array_push(&options, (struct option){0}));
     /* getopt_long passes over the first word, which is the command's name. */
     char **words = arguments - 1;

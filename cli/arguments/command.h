@@ -67,15 +67,15 @@ extern const command *const all_commands[]; /* ends with a null */
 
 /* A command's flags: the recording options or its question's parameters, and then its own. Set `of` and zero
  * the rest. */
-typedef struct flag_roll {
+typedef struct flag_iterator {
     const command *of;
     size_t position;
 
     flag current;
     const char *initial; /* null if its help says so */
-} flag_roll;
+} flag_iterator;
 
-bool next_flag(flag_roll *roll);
+bool next_flag(flag_iterator *iterator);
 
 /* Reorders `arguments`. It says what is wrong and returns false. */
 bool invocation_parse(invocation *call, char **arguments);

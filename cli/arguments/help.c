@@ -12,12 +12,13 @@ void print_help(const command *self) {
     enum { HELP_COLUMN = 26 };
     printf("%s.\n\nUsage: heaplapse %s [options] %s\n\nOptions:\n", self->summary, self->name,
            self->operands);
-    for (flag_roll roll = {.of = self}; next_flag(&roll);) {
-        int width = printf("  --%s %s", roll.current.name, roll.current.form ? roll.current.form : "");
+    for (flag_iterator iterator = {.of = self}; next_flag(&iterator);) {
+        int width =
+            printf("  --%s %s", iterator.current.name, iterator.current.form ? iterator.current.form : "");
         if (width >= HELP_COLUMN) width = printf("\n") - 1;
-        printf("%*s%s", HELP_COLUMN - width, "", roll.current.help);
-        if (roll.initial) printf(" (default: %s)", roll.initial);
+        printf("%*s%s", HELP_COLUMN - width, "", iterator.current.help);
+        if (iterator.initial) printf(" (default: %s)", iterator.initial);
         printf("\n");
     }
-    printf("%s\nExamples:\n%s", next_flag(&(flag_roll){.of = self}) ? "" : "  (none)\n", self->examples);
+    printf("%s\nExamples:\n%s", next_flag(&(flag_iterator){.of = self}) ? "" : "  (none)\n", self->examples);
 }

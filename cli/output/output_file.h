@@ -25,7 +25,7 @@ bool output_open(output_file *file, const invocation *call, const char *path);
 /* Removes the draft unless it is whole. Returns whether it was kept. */
 bool output_close(output_file *file, bool is_whole);
 
-/* From errno. It is false. */
+/* Sets the error from errno, and returns false. */
 bool say_write_failure(const output_file *file);
 
 /* "The report is in PATH (SIZE)", unless that was a stream. */

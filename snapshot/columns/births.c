@@ -25,9 +25,9 @@ static bool register_dump(void *context, size_t piece, size_t worker, hl_error *
     hl_id before = piece > 0 ? self->highest_ids[piece - 1] : 0;
     hl_id highest = ids->all.count > 0 ? id_index_id(&ids->all, (uint32_t)ids->all.count) : 0;
     self->highest_ids[piece] = highest > before ? highest : before;
-    for (id_roll roll = {.index = &ids->newborn}; next_id(&roll) && roll.id <= before;) {
+    for (id_iterator iterator = {.index = &ids->newborn}; next_id(&iterator) && iterator.id <= before;) {
         if (!BULK_RESERVE(self->latecomers, self->latecomer_count + 1, error)) return false;
-        self->latecomers[self->latecomer_count++] = (id_map_slot){roll.id, self->first + piece};
+        self->latecomers[self->latecomer_count++] = (id_map_slot){iterator.id, self->first + piece};
     }
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include "base/os/bulk.h"
 #include "snapshot/classes/class_traits.h"
-#include "snapshot/classes/field_roll.h"
+#include "snapshot/classes/field_iterator.h"
 #include "snapshot/columns/graph_builder.h"
 
 typedef struct record_reader {
@@ -48,10 +48,10 @@ static bool link_classes(graph *heap, hl_error *error) {
 }
 
 static uint32_t discovered_in(const hl_class *type) {
-    for (field_roll roll = fields_of(type); next_field(&roll);) {
-        if (strcmp(roll.field->name, "discovered") == 0 &&
-            strcmp(roll.declarer->name, "java.lang.ref.Reference") == 0)
-            return roll.index + 1;
+    for (field_iterator iterator = fields_of(type); next_field(&iterator);) {
+        if (strcmp(iterator.field->name, "discovered") == 0 &&
+            strcmp(iterator.declarer->name, "java.lang.ref.Reference") == 0)
+            return iterator.index + 1;
     }
     return 0;
 }

@@ -1,4 +1,4 @@
-/* What is particular to the direct engine: headers, its ledger, its refusals and addresses. */
+/* What is particular to the direct engine: headers, its registry, its refusals and addresses. */
 #include "tests/support/jdks.h"
 #include "tests/support/model.h"
 
@@ -6,7 +6,7 @@ SCRATCH_SUITE(direct);
 
 enum { KEPT = 4000, REPLACED = 1000, STEPS = 5 };
 
-#define WORN_LEDGER "-agentpath:'" BUILD_FOLDER "/tests/libworn-ledger.so'="
+#define WORN_REGISTRY "-agentpath:'" BUILD_FOLDER "/tests/libworn-registry.so'="
 
 /* The ids in one of the fixture's arrays. */
 static hl_id *elements(const heap *dump, const char *field, size_t count) {
@@ -92,14 +92,14 @@ static size_t extra_pauses(const model *recording) {
     return count;
 }
 
-TEST_ON_JDKS(direct_jdks, direct, ids_pass_2_to_the_31_and_dead_objects_tickets_are_used_again) {
+TEST_ON_JDKS(direct_jdks, direct, ids_pass_2_to_the_31_and_dead_objects_short_ids_are_used_again) {
     program *trial = start_recorded_jvm(java, "count=1", "Headers");
     dump_of(trial);
     expect_number(program_finish(trial), 0);
     uint64_t enough_for_one_dump = dump_in(model_of("a.lapse"), 1)->end.counts.objects + 3000;
 
     program *jvm = start_recorded_jvm(java, "overwrite=on",
-                                      text_of(WORN_LEDGER "tickets=%lu Headers", enough_for_one_dump));
+                                      text_of(WORN_REGISTRY "short_ids=%lu Headers", enough_for_one_dump));
     step_and_dump(jvm, 2 * STEPS);
     expect_number(program_finish(jvm), 0);
     const model *recording = expect_exact_identity();
@@ -108,8 +108,8 @@ TEST_ON_JDKS(direct_jdks, direct, ids_pass_2_to_the_31_and_dead_objects_tickets_
     cr_expect(dump_in(recording, 1)->end.pauses == 1 && extra_pauses(recording) >= 2);
 }
 
-TEST_ON_JDKS(direct_jdks, direct, dead_objects_claims_are_freed) {
-    program *jvm = start_recorded_jvm(java, "", WORN_LEDGER "claims Headers");
+TEST_ON_JDKS(direct_jdks, direct, dead_objects_entries_are_freed) {
+    program *jvm = start_recorded_jvm(java, "", WORN_REGISTRY "entries Headers");
     step_and_dump(jvm, 3);
     expect_number(program_finish(jvm), 0);
     const model *recording = expect_exact_identity();

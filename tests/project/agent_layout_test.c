@@ -11,7 +11,8 @@ SCRATCH_SUITE(agent_layout);
 #define RECORDING "recording/[^/]+"
 #define JVM "jvm/[^/]+"
 #define SELECTION "engines/selection\\.[ch]"
-#define ENGINE_INTERFACE "engines/(engine|pause|full_scan|heap_slices)\\.[ch]"
+#define ENGINE_INTERFACE "engines/(engine|full_scan|heap_slices)\\.[ch]"
+#define WALK "engines/walk/[^/]+"
 #define TAGS "engines/tags/[^/]+"
 #define DIRECT "engines/direct/[^/]+"
 #define DIRECT_PART(names) "engines/direct/(" names ")/[^/]+"
@@ -25,7 +26,8 @@ static const struct {
     const char *may_include; /* besides itself */
 } rules[] = {{JVM, JVM},
              {ENGINE_INTERFACE, JVM},
-             {TAGS, SHARED},
+             {WALK, SHARED},
+             {TAGS, SHARED "|" WALK},
              {DIRECT_PART("hotspot"), JVM},
              {DIRECT_PART("ids"), JVM "|" DIRECT_PART("hotspot")},
              {DIRECT_PART("marking"), SHARED "|" DIRECT_PART("hotspot|ids")},

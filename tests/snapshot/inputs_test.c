@@ -81,16 +81,16 @@ Test(inputs, an_index_numbers_ids_of_any_density) {
         }
         id_index index;
         cr_assert(id_index_build(&index, &set));
-        id_roll roll = {.index = &index};
+        id_iterator iterator = {.index = &index};
         for (uint32_t i = 1; i <= COUNT; i++) {
             bool follows_gap = ids[i] > ids[i - 1] + 1;
             cr_assert(id_index_find(&index, ids[i]) == i && id_index_id(&index, i) == ids[i] &&
-                          next_id(&roll) && roll.id == ids[i] &&
+                          next_id(&iterator) && iterator.id == ids[i] &&
                           (!follows_gap || id_index_find(&index, ids[i] - 1) == 0) &&
                           id_index_count_up_to(&index, ids[i] - 1) == i - 1,
                       "seed %lu, id %u", seed, i);
         }
-        cr_assert(!next_id(&roll) && id_index_find(&index, ids[COUNT] + 1) == 0 &&
+        cr_assert(!next_id(&iterator) && id_index_find(&index, ids[COUNT] + 1) == 0 &&
                   id_index_find(&index, HL_MAX_ID) == 0);
         id_index_free(&index);
     }

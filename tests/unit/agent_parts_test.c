@@ -9,23 +9,25 @@
 
 SCRATCH_SUITE(agent_parts);
 
-Test(agent_parts, marks_agree_with_a_naive_history_across_abandoned_attempts) {
+Test(agent_parts, id_words_agree_with_a_naive_history_across_abandoned_attempts) {
     enum { OBJECTS = 200 };
     static identities ids;
-    uint64_t marks[OBJECTS];
+    uint64_t id_words[OBJECTS];
     uint32_t last_finished_with[OBJECTS] = {0};
     uint32_t last_finished = 0;
     uint64_t state = 1;
     size_t disagreements = 0;
-    for (size_t i = 0; i < OBJECTS; i++) marks[i] = identity_new_tag(&ids, false);
+    for (size_t i = 0; i < OBJECTS; i++) id_words[i] = identity_new_tag(&ids, false);
     for (uint32_t attempt = 1; attempt <= 300; attempt++) {
         cr_assert(identity_begin_attempt(&ids));
         bool finishes = random_below(&state, 2);
         for (size_t i = 0; i < OBJECTS; i++) {
             if (random_below(&state, OBJECTS) > i) continue;
             sighting survivor = last_finished_with[i] == last_finished ? SEEN_SURVIVOR : SEEN_RETURNED;
-            disagreements += identity_see(&ids, &marks[i]) != (last_finished_with[i] ? survivor : SEEN_NEW);
-            disagreements += identity_see(&ids, &marks[i]) != SEEN_ALREADY || mark_id(marks[i]) != i + 1;
+            disagreements +=
+                identity_see(&ids, &id_words[i]) != (last_finished_with[i] ? survivor : SEEN_NEW);
+            disagreements +=
+                identity_see(&ids, &id_words[i]) != SEEN_ALREADY || id_word_id(id_words[i]) != i + 1;
             if (finishes) last_finished_with[i] = attempt;
         }
         if (finishes) identity_finish_attempt(&ids);
@@ -36,11 +38,11 @@ Test(agent_parts, marks_agree_with_a_naive_history_across_abandoned_attempts) {
 
 Test(agent_parts, ids_and_attempts_run_out_rather_than_wrap) {
     static identities ids;
-    ids.last_id = MARK_MAX_ID - 1;
+    ids.last_id = ID_WORD_MAX_ID - 1;
     ids.attempt = MAX_ATTEMPTS - 1;
-    uint64_t mark = identity_new_tag(&ids, false);
-    cr_expect(identity_begin_attempt(&ids) && identity_see(&ids, &mark) == SEEN_NEW &&
-              mark_id(mark) == MARK_MAX_ID);
+    uint64_t id_word = identity_new_tag(&ids, false);
+    cr_expect(identity_begin_attempt(&ids) && identity_see(&ids, &id_word) == SEEN_NEW &&
+              id_word_id(id_word) == ID_WORD_MAX_ID);
     cr_expect(identity_new_tag(&ids, false) == 0 && !identity_begin_attempt(&ids));
 }
 

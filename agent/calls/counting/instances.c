@@ -80,8 +80,8 @@ static call_side find(const jvm *vm, jobject object, uint32_t hash, instance *fr
 static hl_id id_in_dumps(const jvm *vm, jobject object) {
     jlong tag = 0;
     JVMTI(recording->vm, GetTag, object, &tag);
-    if (tag != 0) return (uint64_t)tag & TAG_IS_SLOT ? HL_FOLDED : mark_id((uint64_t)tag);
-    return dump_engine->peek ? dump_engine->peek(dump_engine, vm, object) : 0;
+    if (tag != 0) return (uint64_t)tag & TAG_IS_SLOT ? HL_FOLDED : id_word_id((uint64_t)tag);
+    return dump_engine->read_id ? dump_engine->read_id(dump_engine, vm, object) : 0;
 }
 
 static void release(const jvm *vm, instance *gone) {

@@ -1,7 +1,7 @@
 #include "agent/engines/tags/tag_engine.h"
 
-#include "agent/engines/tags/hidden_edges.h"
-#include "agent/engines/tags/trace.h"
+#include "agent/engines/walk/hidden_edges.h"
+#include "agent/engines/walk/trace.h"
 #include "agent/jvm/walk.h"
 #include "base/text/quantity.h"
 
@@ -178,8 +178,8 @@ static bool trace_graph(engine *base, attempt *current) {
 static recognition recognise(engine *base, const jlong *tag) {
     const identities *ids = &((tag_engine *)base)->known->ids;
     if (!identity_is_reached(ids, (uint64_t)*tag)) return (recognition){0};
-    uint64_t mark = identity_mark(ids, (uint64_t)*tag);
-    return (recognition){.id = mark_id(mark), .is_new = !(mark & MARK_ANNOUNCED)};
+    uint64_t id_word = identity_word(ids, (uint64_t)*tag);
+    return (recognition){.id = id_word_id(id_word), .is_new = !(id_word & ID_WORD_ANNOUNCED)};
 }
 
 static bool conclude(engine *base, attempt *current, bool is_finished) {
@@ -204,8 +204,8 @@ static void release(engine *base) {
     free(self);
 }
 
-static engine *create(knowledge *known, const void *permit, hl_error *error) {
-    (void)permit;
+static engine *create(knowledge *known, const void *setup, hl_error *error) {
+    (void)setup;
     tag_engine *self = calloc(1, sizeof *self);
     if (!self) {
         (void)fail_memory(error);

@@ -1,7 +1,7 @@
 #include "analysis/leaks/explain/examples.h"
 
 #include "analysis/values/portraits.h"
-#include "snapshot/classes/field_roll.h"
+#include "snapshot/classes/field_iterator.h"
 
 /* From a value through a wrapper or two to its collection, and within that to a key. */
 enum { MOST_STEPS_TO_COLLECTION = 3, MOST_STEPS_TO_KEY = 64 };
@@ -17,8 +17,8 @@ static uint32_t key_in(const graph *heap, uint32_t entry) {
 
 static bool is_map_entry(const survey *taken, const hl_class *type) {
     bool has_key = taken->facts[type->number].traits & TRAIT_REFERENCE;
-    for (field_roll roll = fields_of(type); !has_key && next_field(&roll);)
-        has_key = strcmp(roll.field->name, "key") == 0;
+    for (field_iterator iterator = fields_of(type); !has_key && next_field(&iterator);)
+        has_key = strcmp(iterator.field->name, "key") == 0;
     return has_key;
 }
 

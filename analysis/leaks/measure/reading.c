@@ -87,8 +87,8 @@ static bool read_node(reading *self, uint32_t node, hl_id id) {
 static bool read_graph(reading *self) {
     const graph *heap = self->taken->last.heap;
     bool ok = true;
-    for (id_roll roll = {.index = &heap->index}; ok && next_id(&roll);)
-        ok = read_node(self, roll.number, roll.id);
+    for (id_iterator iterator = {.index = &heap->index}; ok && next_id(&iterator);)
+        ok = read_node(self, iterator.number, iterator.id);
     for (size_t i = 0; ok && i < heap->weak_pointers.count; i++) {
         if (heap->weak_pointers.items[i].strength != HL_STRONG)
             ok = take_pointer(self, heap->weak_pointers.items[i]);

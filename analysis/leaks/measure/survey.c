@@ -3,7 +3,7 @@
 #include "analysis/leaks/measure/reading.h"
 #include "analysis/leaks/measure/waiting.h"
 #include "base/os/bulk.h"
-#include "snapshot/classes/field_roll.h"
+#include "snapshot/classes/field_iterator.h"
 
 /* Workers read several points at once, and count them in order. Piece 0 gives the last dump its routes. */
 typedef struct taker {
@@ -153,8 +153,8 @@ static const hl_field *find_next_reference(const source *recording) {
     for (uint32_t number = 1; number <= source_class_count(recording); number++) {
         const hl_class *type = source_class(recording, number);
         if (strcmp(type->name, "java.lang.ref.Reference") != 0) continue;
-        for (field_roll roll = fields_of(type); next_field(&roll);) {
-            if (strcmp(roll.field->name, "next") == 0) return roll.field;
+        for (field_iterator iterator = fields_of(type); next_field(&iterator);) {
+            if (strcmp(iterator.field->name, "next") == 0) return iterator.field;
         }
     }
     return NULL;
@@ -167,8 +167,9 @@ static bool open_last(taker *self, uint32_t dump, hl_error *error) {
     BULK(taken->births, index->count + 1, error);
     BULK(taken->held_ids, index->page_count * INDEX_PAGE_WORDS, error);
     if (!BULK(self->seen, index->page_count * INDEX_PAGE_WORDS, error)) return false;
-    for (id_roll roll = {.index = index}; next_id(&roll);)
-        taken->held_ids[roll.next_word - 1] |= (uint64_t)survey_holds(taken, roll.number) << roll.id % 64;
+    for (id_iterator iterator = {.index = index}; next_id(&iterator);)
+        taken->held_ids[iterator.next_word - 1] |= (uint64_t)survey_holds(taken, iterator.number)
+                                                   << iterator.id % 64;
     return true;
 }
 

@@ -47,14 +47,15 @@ static void print_bash(void) {
          "    [[ $name == gcspy ]] && ((COMP_CWORD > 2)) && name+=\" ${COMP_WORDS[2]}\"\n"
          "    case $name,$before,${word:0:1} in");
     for (const command *const *each = all_commands; *each; each++) {
-        for (flag_roll roll = {.of = *each}; next_flag(&roll);) {
-            if (!roll.current.form) continue;
-            printf("    '%s',--%s,*) words=\"", (*each)->name, roll.current.name);
-            put_candidates(roll.current.form, "$");
+        for (flag_iterator iterator = {.of = *each}; next_flag(&iterator);) {
+            if (!iterator.current.form) continue;
+            printf("    '%s',--%s,*) words=\"", (*each)->name, iterator.current.name);
+            put_candidates(iterator.current.form, "$");
             puts("\" ;;");
         }
         printf("    '%s',*,-) words='--help", (*each)->name);
-        for (flag_roll roll = {.of = *each}; next_flag(&roll);) printf(" --%s", roll.current.name);
+        for (flag_iterator iterator = {.of = *each}; next_flag(&iterator);)
+            printf(" --%s", iterator.current.name);
         printf("' ;;\n    '%s',*) words=\"", (*each)->name);
         put_candidates((*each)->operands, "$");
         puts("\" ;;");
@@ -96,14 +97,14 @@ static void print_zsh(void) {
     puts("fi\ncase $name in");
     for (const command *const *each = all_commands; *each; each++) {
         printf("'%s') _arguments -S ", (*each)->name);
-        for (flag_roll roll = {.of = *each}; next_flag(&roll);) {
-            printf("\\\n    '--%s%s[", roll.current.name, roll.current.form ? "=" : "");
-            put_quoted(roll.current.help, "[]:");
-            fputs(roll.current.form ? "]:" : "]' ", stdout);
-            if (!roll.current.form) continue;
-            put_quoted(roll.current.form, ":");
+        for (flag_iterator iterator = {.of = *each}; next_flag(&iterator);) {
+            printf("\\\n    '--%s%s[", iterator.current.name, iterator.current.form ? "=" : "");
+            put_quoted(iterator.current.help, "[]:");
+            fputs(iterator.current.form ? "]:" : "]' ", stdout);
+            if (!iterator.current.form) continue;
+            put_quoted(iterator.current.form, ":");
             putchar(':');
-            put_zsh_action(roll.current.form);
+            put_zsh_action(iterator.current.form);
         }
         fputs("\\\n    '*: :", stdout);
         put_zsh_action((*each)->operands);
@@ -140,11 +141,11 @@ static void print_fish(void) {
         printf("complete -c heaplapse -n '__heaplapse_in \"%s\"'", name);
         put_fish_values((*each)->operands);
         putchar('\n');
-        for (flag_roll roll = {.of = *each}; next_flag(&roll);) {
-            printf("complete -c heaplapse -n '__heaplapse_in \"%s\"' -l %s%s", name, roll.current.name,
-                   roll.current.form ? " -r" : "");
-            if (roll.current.form) put_fish_values(roll.current.form);
-            put_fish_description(roll.current.help);
+        for (flag_iterator iterator = {.of = *each}; next_flag(&iterator);) {
+            printf("complete -c heaplapse -n '__heaplapse_in \"%s\"' -l %s%s", name, iterator.current.name,
+                   iterator.current.form ? " -r" : "");
+            if (iterator.current.form) put_fish_values(iterator.current.form);
+            put_fish_description(iterator.current.help);
         }
     }
 }

@@ -20,17 +20,17 @@ static void put_examples(const char *examples) {
     fputs(".fi\n", stdout);
 }
 
-static void put_flags(flag_roll roll, size_t end) {
-    while (roll.position < end && next_flag(&roll)) {
+static void put_flags(flag_iterator iterator, size_t end) {
+    while (iterator.position < end && next_flag(&iterator)) {
         fputs(".TP\n\\fB\\-\\-", stdout);
-        put_roff(roll.current.name);
+        put_roff(iterator.current.name);
         fputs("\\fR \\fI", stdout);
-        put_roff(roll.current.form ? roll.current.form : "");
+        put_roff(iterator.current.form ? iterator.current.form : "");
         fputs("\\fR\n", stdout);
-        put_roff(roll.current.help);
-        if (roll.initial) fputs(" (default: ", stdout);
-        if (roll.initial) put_roff(roll.initial);
-        puts(roll.initial ? ")" : "");
+        put_roff(iterator.current.help);
+        if (iterator.initial) fputs(" (default: ", stdout);
+        if (iterator.initial) put_roff(iterator.initial);
+        puts(iterator.initial ? ")" : "");
     }
 }
 
@@ -40,7 +40,7 @@ static void put_command(const command *self) {
     putchar('\n');
     put_roff(self->summary);
     puts(self->takes_recording_options ? ". It takes the recording options." : ".");
-    put_flags((flag_roll){.of = self, .position = self->takes_recording_options ? option_spec_count : 0},
+    put_flags((flag_iterator){.of = self, .position = self->takes_recording_options ? option_spec_count : 0},
               SIZE_MAX);
     put_examples(self->examples);
 }
@@ -55,7 +55,7 @@ static int run(const invocation *call) {
     for (const command *const *each = all_commands; *each; each++) put_command(*each);
     puts(".SH RECORDING OPTIONS\nThe agent takes the same as\n.BR "
          "\\-agentpath:libheaplapse\\-agent.so=key=value,key=value .");
-    put_flags((flag_roll){.of = &attach_command}, option_spec_count);
+    put_flags((flag_iterator){.of = &attach_command}, option_spec_count);
     puts(
         ".SH EXIT STATUS\n0 if it was done, 1 if it failed, 2 for wrong usage, and 3 if\n.B leaks "
         "\\-\\-check\nfound a leak.\n"

@@ -7,10 +7,10 @@
 #include "agent/engines/direct/hotspot/layout.h"
 
 typedef enum header_state {
-    HEADER_BLANK,   /* no hash */
-    HEADER_STAMPED, /* we chose the hash */
-    HEADER_CLAIMED, /* the JVM chose it, and no other claimed header has the same */
-    HEADER_FOREIGN  /* the JVM chose it */
+    HEADER_BLANK,    /* no hash */
+    HEADER_STAMPED,  /* we chose the hash */
+    HEADER_IN_TABLE, /* the JVM chose it, and it is this object's key in the side table */
+    HEADER_FOREIGN   /* the JVM chose it */
 } header_state;
 
 enum { LOCK_BITS = 3, STACK_LOCKED = 0, UNLOCKED = 1, HAS_MONITOR = 2 };
@@ -36,15 +36,15 @@ static inline uint32_t header_hash(const hotspot *spot, uint64_t header) {
 }
 
 static inline header_state header_state_of(const hotspot *spot, uint64_t header) {
-    uint64_t bits = header & (spot->stamped_bit | spot->claimed_bit);
+    uint64_t bits = header & (spot->stamped_bit | spot->in_table_bit);
     if (bits == spot->stamped_bit) return HEADER_STAMPED;
     if (header_hash(spot, header) == 0) return HEADER_BLANK;
-    return bits == spot->claimed_bit ? HEADER_CLAIMED : HEADER_FOREIGN;
+    return bits == spot->in_table_bit ? HEADER_IN_TABLE : HEADER_FOREIGN;
 }
 
 /* Quick tests of an object's first word for the two usual cases, in both of which it is the header. */
 static inline bool is_unlocked_and_stamped(const hotspot *spot, uint64_t word) {
-    return (word & (spot->stamped_bit | spot->claimed_bit | LOCK_BITS)) == (spot->stamped_bit | UNLOCKED);
+    return (word & (spot->stamped_bit | spot->in_table_bit | LOCK_BITS)) == (spot->stamped_bit | UNLOCKED);
 }
 
 static inline bool is_unlocked_and_blank(const hotspot *spot, uint64_t word) {
@@ -55,8 +55,8 @@ static inline uint64_t header_stamped(const hotspot *spot, uint64_t blank, uint3
     return blank | (uint64_t)hash << spot->hash_shift | spot->stamped_bit;
 }
 
-static inline uint64_t header_claimed(const hotspot *spot, uint64_t foreign) {
-    return foreign | spot->claimed_bit;
+static inline uint64_t header_in_table(const hotspot *spot, uint64_t foreign) {
+    return foreign | spot->in_table_bit;
 }
 
 #endif

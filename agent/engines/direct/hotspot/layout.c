@@ -82,7 +82,7 @@ static bool learn_headers(hotspot *spot, vm_tables *tables) {
     bool is_old = spot->version < 25;
     spot->hash_shift = (uint32_t)vm_long_constant(tables, "markWord::hash_shift");
     spot->stamped_bit = UINT64_C(1) << 7;
-    spot->claimed_bit = UINT64_C(1) << (is_old ? 62 : 8);
+    spot->in_table_bit = UINT64_C(1) << (is_old ? 62 : 8);
     spot->stack_locks_displace = flag_number(*tables, "LockingMode", LEGACY_LOCKING) == LEGACY_LOCKING;
     spot->monitors_displace = !flag_is_on(*tables, "UseObjectMonitorTable");
     spot->monitor_header = vm_field_offset(tables, "ObjectMonitor", is_old ? "_header" : "_metadata");

@@ -39,7 +39,7 @@ typedef struct hotspot {
 
     uint32_t hash_shift;
     uint64_t stamped_bit;
-    uint64_t claimed_bit;
+    uint64_t in_table_bit;
     bool stack_locks_displace;
     bool monitors_displace;
     uint32_t monitor_header;

@@ -17,13 +17,13 @@ typedef struct stretch {
     _Alignas(64) uint64_t record_bytes; /* in the snapshot */
     uint32_t objects;
     uint32_t blank;   /* headers with no hash */
-    uint32_t foreign; /* those with a hash that is yet to be claimed */
-    uint32_t claimed;
+    uint32_t foreign; /* those with a hash that is not yet in the side table */
+    uint32_t in_table;
 
     /* The sums over the stretches before it. */
     uint64_t first_byte;
     uint64_t first_object;
-    uint64_t first_ticket;
+    uint64_t first_short_id;
 } stretch;
 
 typedef struct heap_map {

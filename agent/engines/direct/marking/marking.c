@@ -142,8 +142,8 @@ static const shape *meet_class(marker *self, address object) {
 static void count_header(marker *self, stretch *totals, address object) {
     header_state state = header_state_of(&self->spot, *header_of(&self->spot, object));
     totals->blank += state == HEADER_BLANK;
-    totals->claimed += state == HEADER_CLAIMED;
-    if (state == HEADER_FOREIGN) totals->foreign += !pin_at(self->all->pinned, object);
+    totals->in_table += state == HEADER_IN_TABLE;
+    if (state == HEADER_FOREIGN) totals->foreign += !tagged_ref_at(self->all->refs, object);
 }
 
 static void visit(marker *self, uint64_t offset) {
@@ -156,7 +156,7 @@ static void visit(marker *self, uint64_t offset) {
     stretch *totals = &self->map.stretches[offset >> STRETCH_SHIFT];
     totals->objects++;
     totals->record_bytes += record_bytes(&self->spot, form, extent);
-    if (!is_always_pinned(form)) count_header(self, totals, object);
+    if (!is_always_tagged(form)) count_header(self, totals, object);
     for (uint32_t i = 0; i < form->field_count; i++)
         follow(self, read_reference(&self->spot, object + form->fields[i].offset));
     if (form->kind == SHAPE_REFERENCE_ARRAY) {
@@ -300,9 +300,9 @@ static bool take_stretch(marking *marks, size_t *taken) {
     return false;
 }
 
-static void sweep_together(void *context, size_t member) {
+static void sweep_together(void *context, size_t worker) {
     marking *marks = context;
-    marker *self = &marks->markers[member];
+    marker *self = &marks->markers[worker];
     self->near_bytes = 1 << STRETCH_SHIFT;
     for (size_t number = 0; may_go_on(self) && take_stretch(marks, &number);) {
         self->near_start = number << STRETCH_SHIFT;
@@ -311,16 +311,16 @@ static void sweep_together(void *context, size_t member) {
     }
 }
 
-static void sweep_alone(void *context, size_t member) {
+static void sweep_alone(void *context, size_t worker) {
     marking *marks = context;
-    marker *self = &marks->markers[member];
+    marker *self = &marks->markers[worker];
     for (size_t number = 0; self->near_bytes != 0 && take_stretch(marks, &number);)
         sweep_stretch(self, number, visit_alone);
 }
 
-static void follow_parts(void *context, size_t member) {
+static void follow_parts(void *context, size_t worker) {
     marking *marks = context;
-    marker *self = &marks->markers[member];
+    marker *self = &marks->markers[worker];
     self->near_bytes = 0;
     for (size_t number = atomic_fetch_add(&marks->next_task, 1);
          number < marks->parts.count && may_go_on(self); number = atomic_fetch_add(&marks->next_task, 1)) {
@@ -329,9 +329,9 @@ static void follow_parts(void *context, size_t member) {
     flush_far(self);
 }
 
-static void run_tasks(marking *marks, crew_job *job, bool is_shared) {
+static void run_tasks(marking *marks, worker_job *job, bool is_shared) {
     atomic_store(&marks->next_task, 0);
-    if (is_shared) crew_run(marks->team, job, marks);
+    if (is_shared) worker_pool_run(marks->workers, job, marks);
     if (!is_shared) job(marks, 0);
 }
 
@@ -342,7 +342,7 @@ static void go_alone(marker *self) {
 
 static uint64_t take_waiting_count(marking *marks) {
     uint64_t count = 0;
-    for (size_t i = 0; i < marks->team->size; i++) {
+    for (size_t i = 0; i < marks->workers->size; i++) {
         count += marks->markers[i].left_waiting;
         marks->markers[i].left_waiting = 0;
     }
@@ -379,7 +379,7 @@ void marking_add_link(marking *marks, link_found pointer) {
 }
 
 address marking_take_virtual_thread(marking *marks) {
-    for (findings *found = marks->found; found < marks->found + marks->team->size; found++) {
+    for (findings *found = marks->found; found < marks->found + marks->workers->size; found++) {
         if (found->virtual_threads.count > 0)
             return found->virtual_threads.items[--found->virtual_threads.count];
     }
@@ -389,9 +389,9 @@ address marking_take_virtual_thread(marking *marks) {
 bool marking_open(marking *marks, uint64_t used_bytes) {
     pthread_mutex_init(&marks->shapes.lock, NULL);
     pthread_mutex_init(&marks->parts_lock, NULL);
-    marks->markers = pages_create(MAX_CREW * sizeof(marker), SMALL_PAGES);
+    marks->markers = pages_create(MAX_WORKERS * sizeof(marker), SMALL_PAGES);
     if (!heap_map_open(&marks->map, &marks->layout->spot, used_bytes) || !marks->markers) return false;
-    for (size_t i = 0; i < marks->team->size; i++) {
+    for (size_t i = 0; i < marks->workers->size; i++) {
         marks->markers[i] =
             (marker){.spot = marks->layout->spot, .map = marks->map, .all = marks, .found = &marks->found[i]};
         marks->found[i].shapes = &marks->markers[i].shapes;
@@ -401,7 +401,7 @@ bool marking_open(marking *marks, uint64_t used_bytes) {
 }
 
 void marking_free(marking *marks) {
-    for (findings *found = marks->found; found < marks->found + MAX_CREW; found++) {
+    for (findings *found = marks->found; found < marks->found + MAX_WORKERS; found++) {
         array_free(&found->links);
         array_free(&found->names);
         array_free(&found->buffers);
@@ -410,7 +410,7 @@ void marking_free(marking *marks) {
     }
     array_free(&marks->parts);
     pthread_mutex_destroy(&marks->parts_lock);
-    pages_free(marks->markers, MAX_CREW * sizeof(marker));
+    pages_free(marks->markers, MAX_WORKERS * sizeof(marker));
     shape_table_free(&marks->shapes);
     heap_map_free(&marks->map);
 }

@@ -8,12 +8,12 @@
 #define AGENT_ENGINES_DIRECT_MARKING_MARKING_H
 
 #include "agent/engines/direct/hotspot/proof.h"
-#include "agent/engines/direct/ids/pins.h"
-#include "agent/engines/direct/marking/crew.h"
+#include "agent/engines/direct/ids/tagged_refs.h"
 #include "agent/engines/direct/marking/heap_map.h"
 #include "agent/engines/direct/marking/shape_table.h"
-#include "agent/engines/pause.h"
+#include "agent/engines/direct/marking/worker_pool.h"
 #include "agent/jvm/buffers.h"
+#include "agent/jvm/pause.h"
 
 /* A pointer that is neither an element nor a field of an ordinary object. */
 typedef struct link_found {
@@ -46,14 +46,14 @@ typedef struct array_part {
 
 typedef struct marking {
     const proven_layout *layout;
-    const pins *pinned;
+    const tagged_refs *refs;
     const buffer_layout *buffers;
-    crew *team;
+    worker_pool *workers;
     pause_meter *meter;
 
     heap_map map;
     shape_table shapes;
-    findings found[MAX_CREW];
+    findings found[MAX_WORKERS];
     atomic_bool has_failed; /* for lack of memory */
     atomic_bool is_stopped; /* by that, or by the meter */
 

@@ -9,9 +9,10 @@
 /* For a loop that is compiled once for each size of reference. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
-/* What a head's key is: for the first two a hash, and for the others a position among the pins or the spares.
+/* What a head's key is: for the first two a hash, and for the others a position among the tagged refs or the
+ * spares.
  */
-typedef enum key_kind { KEY_STAMPED, KEY_CLAIMED, KEY_PINNED, KEY_LENT } key_kind;
+typedef enum key_kind { KEY_STAMPED, KEY_IN_TABLE, KEY_TAGGED, KEY_SPARE } key_kind;
 
 typedef struct record_head {
     uint32_t kind : 2;
@@ -24,7 +25,7 @@ static inline record_head head_of(const shape *form, key_kind kind, uint32_t key
 }
 
 /* The class table needs tags on these, and it may meet one before any pause does. */
-static inline bool is_always_pinned(const shape *form) {
+static inline bool is_always_tagged(const shape *form) {
     return form->kind == SHAPE_MIRROR || form->kind == SHAPE_LOADER;
 }
 

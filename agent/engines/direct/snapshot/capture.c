@@ -11,7 +11,7 @@
 enum { PRESERVED_HEADER_BYTES = 16 };
 
 static const hotspot *spot_of(const capture *shot) {
-    return &shot->permit->layout.spot;
+    return &shot->setup->layout.spot;
 }
 
 static bool run_out(capture *shot) {
@@ -21,18 +21,18 @@ static bool run_out(capture *shot) {
 
 static bool list_dependents(capture *shot) {
     const class_table *classes = &shot->known->classes;
-    const pins *pinned = shot->pinned;
+    const tagged_refs *refs = shot->refs;
     id_map positions = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < pinned->all.count; i++)
-        ok = id_map_put(&positions, identity_id(classes->ids, pinned->all.items[i].tag), i + 1);
+    for (size_t i = 0; ok && i < refs->all.count; i++)
+        ok = id_map_put(&positions, identity_id(classes->ids, refs->all.items[i].tag), i + 1);
     for (size_t i = 0; ok && i < classes->loaded.count; i++) {
         const hl_class *type = &classes->loaded.items[i]->described;
         uint64_t own = id_map_get(&positions, type->object);
         uint64_t loader = type->loader ? id_map_get(&positions, type->loader) : 0;
         if (own == 0 || (type->loader != 0 && loader == 0) || !class_lives_as_long_as_loader(type)) continue;
-        ok = array_push(&shot->dependents, (dependent){pinned->all.items[own - 1].handle,
-                                                       loader ? pinned->all.items[loader - 1].handle : NULL});
+        ok = array_push(&shot->dependents, (dependent){refs->all.items[own - 1].handle,
+                                                       loader ? refs->all.items[loader - 1].handle : NULL});
     }
     id_map_free(&positions);
     return ok;
@@ -58,7 +58,7 @@ static uint64_t bytes_needed(const capture *shot) {
     const snapshot *copy = &shot->copy;
     return heap_map_bytes(shot->current->heap.used) + copy->size +
            copy->objects * (sizeof(hl_id) + PRESERVED_HEADER_BYTES) +
-           claims_growth_bytes(&shot->permit->book->claims, copy->foreign);
+           side_table_growth_bytes(&shot->setup->registered->table, copy->foreign);
 }
 
 static bool has_headroom(capture *shot, uint64_t needed) {
@@ -80,12 +80,13 @@ static bool locate_samples(capture *shot) {
     return true;
 }
 
-static bool allot(capture *shot, uint64_t count, ticket_runs *fresh) {
-    ledger *book = shot->permit->book;
+static bool allot(capture *shot, uint64_t count, short_id_ranges *fresh) {
+    registry *registered = shot->setup->registered;
     identities *ids = &shot->known->ids;
-    if (count > MARK_MAX_ID - ids->last_id || !tickets_allot(&book->tickets, count, ids->last_id + 1, fresh))
+    if (count > ID_WORD_MAX_ID - ids->last_id ||
+        !short_ids_allot(&registered->short_ids, count, ids->last_id + 1, fresh))
         return false;
-    book->last_id = atomic_fetch_add(&ids->last_id, count) + count;
+    registered->last_id = atomic_fetch_add(&ids->last_id, count) + count;
     return true;
 }
 
@@ -97,32 +98,33 @@ static void stamp_early(capture *shot, address object) {
     if (header_state_of(spot, *header) != HEADER_BLANK) return;
     if (shot->early_left == 0) {
         shot->early_batch = FIRST_BATCH + shot->early_batch + shot->early_batch / 2;
-        shot->early_tickets.count = 0;
-        if (shot->early_batch > tickets_left(&shot->permit->book->tickets)) shot->early_batch = 0;
-        if (shot->early_batch == 0 || !allot(shot, shot->early_batch, &shot->early_tickets)) return;
-        shot->early_roll = ticket_roll_from(&shot->early_tickets, 0);
+        shot->early_short_ids.count = 0;
+        if (shot->early_batch > short_ids_left(&shot->setup->registered->short_ids)) shot->early_batch = 0;
+        if (shot->early_batch == 0 || !allot(shot, shot->early_batch, &shot->early_short_ids)) return;
+        shot->early_iterator = short_id_iterator_from(&shot->early_short_ids, 0);
         shot->early_left = shot->early_batch;
     }
     shot->early_left--;
-    *header = header_stamped(spot, *header, ticket_to_hash(ticket_take(&shot->early_roll)));
+    *header = header_stamped(spot, *header, short_id_to_hash(short_id_take(&shot->early_iterator)));
 }
 
 static capture_outcome stamp_and_copy(capture *shot) {
-    ledger *book = shot->permit->book;
+    registry *registered = shot->setup->registered;
     snapshot_measure(&shot->copy, &shot->marks.map);
     uint64_t wanted = shot->copy.blank + shot->copy.foreign;
     uint64_t needed = bytes_needed(shot);
     if (!has_headroom(shot, needed)) return CAPTURE_FAILED;
-    if (wanted > tickets_left(&book->tickets)) return CAPTURE_NEEDS_TICKETS;
-    ticket_runs fresh = {0};
+    if (wanted > short_ids_left(&registered->short_ids)) return CAPTURE_NEEDS_SHORT_IDS;
+    short_id_ranges fresh = {0};
     bool ok = allot(shot, wanted, &fresh) &&
-              snapshot_take(&shot->copy, &shot->marks, shot->pinned, book, &fresh) && locate_samples(shot);
+              snapshot_take(&shot->copy, &shot->marks, shot->refs, registered, &fresh) &&
+              locate_samples(shot);
     array_free(&fresh);
     if (!ok) {
         run_out(shot);
         return CAPTURE_FAILED;
     }
-    if (atomic_load(&shot->pinned->spares_wanted) > shot->pinned->spares.count) return CAPTURE_NEEDS_SPARES;
+    if (atomic_load(&shot->refs->spares_wanted) > shot->refs->spares.count) return CAPTURE_NEEDS_SPARES;
     return !shot->known->options->values || values_copy(shot, shot->current->spare_bytes - needed)
                ? CAPTURE_DONE
                : CAPTURE_FAILED;
@@ -134,7 +136,7 @@ static capture_outcome stamp_and_copy(capture *shot) {
  * G1 scans its root regions even during a pause (gc/g1/g1ConcurrentMarkThread.cpp), and may see one pointer
  * more, but never one less. */
 static bool plant(capture *shot, address thread) {
-    const proven_layout *layout = &shot->permit->layout;
+    const proven_layout *layout = &shot->setup->layout;
     for (uint32_t i = layout->thread_field_count; i-- > 0;) {
         shot->planted_at = shot->visited + layout->thread_fields[i];
         if (read_reference(&layout->spot, shot->planted_at) != 0) continue;
@@ -172,7 +174,7 @@ static walk_verdict advance(capture *shot) {
 /* 0 if the walk must end. */
 static address address_of(capture *shot, const walk_object *object) {
     if (shot->is_over || !pause_may_go_on(&shot->current->meter)) return 0;
-    if (!shot->has_begun && !pins_locate(shot->pinned)) return run_out(shot);
+    if (!shot->has_begun && !tagged_refs_locate(shot->refs)) return run_out(shot);
     shot->has_begun = true;
     address place = reported_object(object->tag_place);
     if (is_in_heap(spot_of(shot), place) && (uint64_t)object->tag_place[-1] == object->size) {
@@ -190,7 +192,7 @@ static bool add_root(capture *shot, const walk_root *root, address object) {
     if (root->kind != HL_ROOT_STACK_LOCAL && root->kind != HL_ROOT_JNI_LOCAL) {
         shot->last_root = object;
         shot->last_root_is_thread = root->kind == HL_ROOT_THREAD;
-        if (shot->last_root_is_thread) found.spare = pins_lend(shot->pinned, object);
+        if (shot->last_root_is_thread) found.spare = tagged_refs_use_spare(shot->refs, object);
     } else if (shot->visited == 0 && shot->last_root_is_thread) {
         found.thread = shot->last_root;
     } else {
@@ -203,7 +205,7 @@ static bool add_root(capture *shot, const walk_root *root, address object) {
 }
 
 static bool is_last_root(capture *shot, const walk_root *root, address object) {
-    address store = shot->permit->layout.own_root_store;
+    address store = shot->setup->layout.own_root_store;
     if (store == 0 || root->kind != HL_ROOT_OTHER) return false;
     if (shot->last_own_root == 0) {
         own_roots all = own_roots_read(store);
@@ -244,10 +246,10 @@ static walk_verdict on_reference(void *context, const walk_reference *reference,
 
 capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_follow) {
     attempt *current = shot->current;
-    shot->marks = (marking){.layout = &shot->permit->layout,
-                            .pinned = shot->pinned,
+    shot->marks = (marking){.layout = &shot->setup->layout,
+                            .refs = shot->refs,
                             .buffers = &shot->known->buffers.layout,
-                            .team = shot->team,
+                            .workers = shot->workers,
                             .meter = &current->meter};
     if (!marking_open(&shot->marks, current->heap.used) || !snapshot_prepare(&shot->copy, expected_bytes) ||
         !list_dependents(shot)) {
@@ -269,7 +271,7 @@ void capture_free(capture *shot) {
     marking_free(&shot->marks);
     snapshot_free(&shot->copy);
     snapshot_free(&shot->values);
-    array_free(&shot->early_tickets);
+    array_free(&shot->early_short_ids);
     array_free(&shot->roots);
     array_free(&shot->sampled);
     array_free(&shot->dependents);

@@ -3,7 +3,7 @@
 #ifndef AGENT_ENGINES_DIRECT_SNAPSHOT_CAPTURE_H
 #define AGENT_ENGINES_DIRECT_SNAPSHOT_CAPTURE_H
 
-#include "agent/engines/direct/ids/ledger.h"
+#include "agent/engines/direct/ids/registry.h"
 #include "agent/engines/direct/snapshot/snapshot.h"
 #include "agent/engines/engine.h"
 #include "agent/jvm/walk.h"
@@ -15,7 +15,7 @@ typedef struct captured_root {
     size_t spare; /* for a thread, the one that was pointed at it */
 } captured_root;
 
-/* A class that lives as long as its loader does, by their pins. The boot loader has none. */
+/* A class that lives as long as its loader does, by their tagged refs. The boot loader has none. */
 typedef struct dependent {
     jweak type;
     jweak loader;
@@ -25,15 +25,15 @@ typedef enum capture_outcome {
     CAPTURE_FAILED,
     CAPTURE_DONE,
     CAPTURE_NEEDS_SPARES,
-    CAPTURE_NEEDS_TICKETS
+    CAPTURE_NEEDS_SHORT_IDS
 } capture_outcome;
 
 /* Set the first group and zero the rest. */
 typedef struct capture {
     knowledge *known;
-    const direct_permit *permit;
-    pins *pinned;
-    crew *team;
+    const direct_setup *setup;
+    tagged_refs *refs;
+    worker_pool *workers;
     attempt *current;
 
     marking marks;
@@ -44,8 +44,8 @@ typedef struct capture {
     ARRAY(dependent) dependents;
     capture_outcome outcome;
 
-    ticket_runs early_tickets; /* for objects that the JVM reports */
-    ticket_roll early_roll;
+    short_id_ranges early_short_ids; /* for objects that the JVM reports */
+    short_id_iterator early_iterator;
     uint64_t early_batch;
     uint64_t early_left;
 
@@ -61,7 +61,7 @@ typedef struct capture {
     address planted_at;
 } capture;
 
-/* The pins must be prepared. Free it either way. */
+/* The tagged refs must be prepared. Free it either way. */
 capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_follow);
 void capture_free(capture *shot);
 

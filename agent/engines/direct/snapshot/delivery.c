@@ -15,7 +15,7 @@ typedef struct pointer_batch {
 } pointer_batch;
 
 static uint64_t size_of(const snapshot_reader *reader) {
-    return shape_size(&reader->shot->permit->layout.spot, reader->form, reader->extent);
+    return shape_size(&reader->shot->setup->layout.spot, reader->form, reader->extent);
 }
 
 static bool list_roots(const resolution *known) {
@@ -50,19 +50,19 @@ static bool name_classes(resolution *known) {
     bool ok = classes_list(&recording->classes, &listing, current->error) &&
               roots_name_methods(&current->roots, &recording->classes, current->error);
     classes_release_listing(&recording->classes, &listing);
-    for (size_t i = 0; ok && i < MAX_CREW; i++) ok = name_holders(known, &known->shot->marks.found[i]);
+    for (size_t i = 0; ok && i < MAX_WORKERS; i++) ok = name_holders(known, &known->shot->marks.found[i]);
     return ok && resolution_find_types(known) && classes_publish(&recording->classes, recording->listeners);
 }
 
-static bool deliver_objects(const resolution *known, attendance *roll) {
+static bool deliver_objects(const resolution *known, id_history *history) {
     const capture *shot = known->shot;
     const hub *listeners = shot->known->listeners;
     const hl_id *id = known->ids;
     for (snapshot_reader reader = {.shot = shot}; snapshot_next(&reader); id++) {
-        sighting seen = attendance_note(roll, *id);
+        sighting seen = id_history_note(history, *id);
         if (seen == SEEN_ALREADY)
             return fail(shot->current->error, HL_UNSUPPORTED,
-                        "two objects have the same mark; set engine to tags");
+                        "two objects have the same id; set engine to tags");
         hl_object object = {*id, size_of(&reader), &known->types.items[reader.head.shape]->described,
                             seen == SEEN_RETURNED};
         if (!is_still_wanted(&shot->current->meter) ||
@@ -92,7 +92,7 @@ static bool deliver_batch(pointer_batch *batch) {
 }
 
 static bool deliver_pointers(const resolution *known) {
-    const hotspot *spot = &known->shot->permit->layout.spot;
+    const hotspot *spot = &known->shot->setup->layout.spot;
     pointer_batch batch = {.known = known};
     const hl_id *id = known->ids;
     for (snapshot_reader reader = {.shot = known->shot}; snapshot_next(&reader); id++) {
@@ -115,12 +115,13 @@ typedef struct name_index {
     const resolution *known;
     id_map name_of;     /* a class's id -> its name */
     id_map by_name;     /* (loader, name) -> a class's id */
-    id_map loader_pins; /* id -> handle */
+    id_map loader_refs; /* id -> handle */
     id_set asked;       /* loaders' ids + 1 */
 } name_index;
 
-#define EACH_FINDINGS(found, shot) \
-    for (const findings *(found) = (shot)->marks.found; (found) < (shot)->marks.found + MAX_CREW; (found)++)
+#define EACH_FINDINGS(found, shot)                                                                   \
+    for (const findings *(found) = (shot)->marks.found; (found) < (shot)->marks.found + MAX_WORKERS; \
+         (found)++)
 
 static class_record *record_at(const resolution *known, address mirror_object) {
     return classes_find(&known->shot->known->classes, id_map_get(&known->tags, mirror_object));
@@ -144,7 +145,7 @@ static bool deliver_link(const resolution *known, const link_found *each) {
  */
 static jobject deciding_loader(const name_index *index, const hl_class *type) {
     const jvm *vm = index->known->shot->known->vm;
-    jweak handle = memory_at(id_map_get(&index->loader_pins, type->loader));
+    jweak handle = memory_at(id_map_get(&index->loader_refs, type->loader));
     jobject loader = handle ? JNI(vm, NewLocalRef, handle) : NULL;
     if (!loader || strcmp(type->loader_class->name, "jdk.internal.reflect.DelegatingClassLoader") != 0)
         return loader;
@@ -179,10 +180,10 @@ static bool ask_loader(name_index *index, const hl_class *type) {
 
 static bool index_names(name_index *index) {
     const capture *shot = index->known->shot;
-    for (size_t i = 0; i < shot->pinned->all.count; i++) {
-        const pin *each = &shot->pinned->all.items[i];
+    for (size_t i = 0; i < shot->refs->all.count; i++) {
+        const tagged_ref *each = &shot->refs->all.items[i];
         if (!(each->tag & TAG_IS_SLOT) &&
-            !id_map_put(&index->loader_pins, mark_id(each->tag), (address)each->handle))
+            !id_map_put(&index->loader_refs, id_word_id(each->tag), (address)each->handle))
             return false;
     }
     EACH_FINDINGS(found, shot) {
@@ -220,23 +221,23 @@ static bool deliver_findings(const resolution *known) {
     }
     id_map_free(&index.name_of);
     id_map_free(&index.by_name);
-    id_map_free(&index.loader_pins);
+    id_map_free(&index.loader_refs);
     id_set_free(&index.asked);
     return ok;
 }
 
 /* The pointers that are in no record: those of classes, loaders and virtual threads' stacks. It also adds a
  * root for each boot class that the JVM gave none. */
-static bool deliver_class_pointers(const resolution *known, attendance *roll) {
+static bool deliver_class_pointers(const resolution *known, id_history *history) {
     const knowledge *recording = known->shot->known;
     attempt *current = known->shot->current;
     bool ok = deliver_findings(known);
     for (size_t i = 0; ok && i < recording->classes.loaded.count; i++) {
         const hl_class *type = &recording->classes.loaded.items[i]->described;
-        if (!class_lives_as_long_as_loader(type) || !id_set_has(&roll->current, type->object)) continue;
+        if (!class_lives_as_long_as_loader(type) || !id_set_has(&history->current, type->object)) continue;
         if (type->loader == 0) {
             ok = roots_add_boot_class(&current->roots, type->object) || fail_memory(current->error);
-        } else if (id_set_has(&roll->current, type->loader)) {
+        } else if (id_set_has(&history->current, type->loader)) {
             ok = hub_ptr(
                 recording->listeners,
                 &(hl_pointer){.from = type->loader, .to = type->object, .kind = HL_POINTER_DEFINED_CLASS});
@@ -252,7 +253,7 @@ static bool deliver_threads(const resolution *known) {
     for (const captured_root *each = shot->roots.items; ok && each < shot->roots.items + shot->roots.count;
          each++) {
         jthread thread = each->reported.kind == HL_ROOT_THREAD
-                             ? JNI(vm, NewLocalRef, shot->pinned->spares.items[each->spare])
+                             ? JNI(vm, NewLocalRef, shot->refs->spares.items[each->spare])
                              : NULL;
         ok = !thread || thread_deliver(vm, thread, resolved_id(known, each->object), shot->known->listeners);
         jvm_release(vm, thread);
@@ -297,13 +298,13 @@ static bool deliver_addresses(const resolution *known) {
     return batch.count == 0 || hub_addresses(listeners, &batch);
 }
 
-static bool deliver_slices(const resolution *known, attendance *roll, const engine *way) {
+static bool deliver_slices(const resolution *known, id_history *history, const engine *way) {
     const capture *shot = known->shot;
     heap_slicer slicer;
     bool ok = heap_slicer_open(&slicer, way, shot->current) || fail_memory(shot->current->error);
     const hl_id *id = known->ids;
     for (snapshot_reader reader = {.shot = shot}; ok && snapshot_next(&reader); id++) {
-        recognition object = {*id, attendance_of(roll, *id) == SEEN_NEW, reader.object};
+        recognition object = {*id, id_history_of(history, *id) == SEEN_NEW, reader.object};
         heap_slicer_add(&slicer, known->types.items[reader.head.shape]->kind, size_of(&reader), object);
     }
     ok = ok && heap_slicer_deliver(&slicer, shot->known->listeners);
@@ -311,20 +312,21 @@ static bool deliver_slices(const resolution *known, attendance *roll, const engi
     return ok;
 }
 
-bool snapshot_deliver(capture *shot, attendance *roll, const engine *way) {
+bool snapshot_deliver(capture *shot, id_history *history, const engine *way) {
     const recording_options *options = shot->known->options;
     resolution known = {.shot = shot};
     bool ok = resolution_find_ids(&known) && list_roots(&known) && name_classes(&known) &&
-              deliver_objects(&known, roll) && deliver_pointers(&known) &&
-              deliver_class_pointers(&known, roll) &&
+              deliver_objects(&known, history) && deliver_pointers(&known) &&
+              deliver_class_pointers(&known, history) &&
               roots_deliver(&shot->current->roots, shot->known->listeners) && deliver_threads(&known) &&
               deliver_allocations(&known) && (!options->values || values_deliver(&known));
     if (ok) list_buffers(&known);
     /* A full scan gives the slices itself, with the garbage in them. */
     if (ok && options->addresses)
-        ok = deliver_addresses(&known) && (options->scan == SCAN_FULL || deliver_slices(&known, roll, way));
+        ok =
+            deliver_addresses(&known) && (options->scan == SCAN_FULL || deliver_slices(&known, history, way));
     shot->current->figures.values[FIGURE_TAGGED] = known.tagged;
-    shot->current->figures.values[FIGURE_IN_SIDE_TABLE] = shot->copy.claimed;
+    shot->current->figures.values[FIGURE_IN_SIDE_TABLE] = shot->copy.in_table;
     resolution_free(&known);
     return ok;
 }

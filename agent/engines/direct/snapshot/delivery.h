@@ -2,13 +2,13 @@
 #ifndef AGENT_ENGINES_DIRECT_SNAPSHOT_DELIVERY_H
 #define AGENT_ENGINES_DIRECT_SNAPSHOT_DELIVERY_H
 
-#include "agent/engines/direct/ids/attendance.h"
+#include "agent/engines/direct/ids/id_history.h"
 #include "agent/engines/direct/snapshot/capture.h"
 
 /* Among the attempt's figures: the objects whose ids cost memory outside the heap. */
 enum { FIGURE_TAGGED, FIGURE_IN_SIDE_TABLE };
 
 /* It may leave local references in the current frame. */
-bool snapshot_deliver(capture *shot, attendance *roll, const engine *way);
+bool snapshot_deliver(capture *shot, id_history *history, const engine *way);
 
 #endif

@@ -15,7 +15,8 @@ typedef struct resolution {
     uint64_t tagged;
 } resolution;
 
-/* Tags the objects that were lent, and so must come before the class table next meets the JVM's classes. */
+/* Tags the objects that spares were pointed at, and so must come before the class table next meets the JVM's
+ * classes. */
 bool resolution_find_ids(resolution *known);
 
 /* After that meeting. */
@@ -55,7 +56,7 @@ static inline bool snapshot_next(snapshot_reader *reader) {
     reader->form = shot->marks.shapes.shapes.items[reader->head.shape];
     reader->extent = reader->form->extent_at ? read_u32(record + sizeof reader->head) : 0;
     reader->references = record + sizeof reader->head + (reader->form->extent_at ? sizeof reader->extent : 0);
-    reader->next_byte += record_bytes(&shot->permit->layout.spot, reader->form, reader->extent);
+    reader->next_byte += record_bytes(&shot->setup->layout.spot, reader->form, reader->extent);
     return true;
 }
 

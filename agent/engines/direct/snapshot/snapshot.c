@@ -3,30 +3,30 @@
 #include "agent/engines/direct/marking/record.h"
 #include "base/os/pages.h"
 
-enum { CLAIM_BATCH = 32, PREFETCH_HEAP_BYTES = 2048, PREFETCH_OUTPUT_BYTES = 1024 };
+enum { ENTRY_BATCH = 32, PREFETCH_HEAP_BYTES = 2048, PREFETCH_OUTPUT_BYTES = 1024 };
 
 typedef struct copying {
     snapshot *copy;
     marking *marks;
-    pins *pinned;
-    ledger *book;
-    const ticket_runs *fresh;
+    tagged_refs *refs;
+    registry *registered;
+    const short_id_ranges *fresh;
     atomic_size_t next_stretch;
-    atomic_uint_fast64_t claims_added;
+    atomic_uint_fast64_t entries_added;
 } copying;
 
-typedef struct pending_claim {
+typedef struct pending_entry {
     address object;
     record_head *head;
-} pending_claim;
+} pending_entry;
 
 typedef struct copier {
     hotspot spot;
     copying *all;
     shape_cache *shapes;
-    ticket_roll tickets;
+    short_id_iterator short_ids;
     size_t pending_count;
-    pending_claim pending[CLAIM_BATCH]; /* their slots in the side table are being fetched */
+    pending_entry pending[ENTRY_BATCH]; /* their slots in the side table are being fetched */
 } copier;
 
 bool snapshot_prepare(snapshot *copy, uint64_t expected_bytes) {
@@ -55,48 +55,48 @@ void snapshot_measure(snapshot *copy, heap_map *map) {
         if (each->objects == 0) continue;
         each->first_byte = copy->size;
         each->first_object = copy->objects;
-        each->first_ticket = copy->blank + copy->foreign;
+        each->first_short_id = copy->blank + copy->foreign;
         copy->size += each->record_bytes;
         copy->objects += each->objects;
         copy->blank += each->blank;
         copy->foreign += each->foreign;
-        copy->claimed += each->claimed;
+        copy->in_table += each->in_table;
     }
 }
 
-static void lend(copier *self, address object, record_head *head) {
-    head->kind = KEY_LENT;
-    head->key = (uint32_t)pins_lend(self->all->pinned, object);
+static void use_spare(copier *self, address object, record_head *head) {
+    head->kind = KEY_SPARE;
+    head->key = (uint32_t)tagged_refs_use_spare(self->all->refs, object);
 }
 
-static void settle_claims(copier *self) {
+static void settle_entries(copier *self) {
     uint64_t added = 0;
-    for (const pending_claim *each = self->pending; each < self->pending + self->pending_count; each++) {
-        if (claims_add(&self->all->book->claims, each->head->key, ticket_take(&self->tickets))) {
+    for (const pending_entry *each = self->pending; each < self->pending + self->pending_count; each++) {
+        if (side_table_add(&self->all->registered->table, each->head->key, short_id_take(&self->short_ids))) {
             uint64_t *header = header_of(&self->spot, each->object);
-            *header = header_claimed(&self->spot, *header);
+            *header = header_in_table(&self->spot, *header);
             added++;
         } else {
-            lend(self, each->object, each->head);
+            use_spare(self, each->object, each->head);
         }
     }
-    atomic_fetch_add(&self->all->claims_added, added);
+    atomic_fetch_add(&self->all->entries_added, added);
     self->pending_count = 0;
 }
 
 /* For a class, a loader, or an object with a foreign hash, which is then the head's key. */
 static void identify_exception(copier *self, const shape *form, address object, record_head *head) {
-    const pins *pinned = self->all->pinned;
-    const pin *known = pin_at(pinned, object);
+    const tagged_refs *refs = self->all->refs;
+    const tagged_ref *known = tagged_ref_at(refs, object);
     if (known) {
-        *head = head_of(form, KEY_PINNED, (uint32_t)(known - pinned->all.items));
-    } else if (is_always_pinned(form)) {
-        lend(self, object, head);
+        *head = head_of(form, KEY_TAGGED, (uint32_t)(known - refs->all.items));
+    } else if (is_always_tagged(form)) {
+        use_spare(self, object, head);
     } else {
-        const claims *table = &self->all->book->claims;
-        __builtin_prefetch(&table->slots[claims_home(table, head->key)], 1);
-        self->pending[self->pending_count++] = (pending_claim){object, head};
-        if (self->pending_count == CLAIM_BATCH) settle_claims(self);
+        const side_table *table = &self->all->registered->table;
+        __builtin_prefetch(&table->slots[side_table_home(table, head->key)], 1);
+        self->pending[self->pending_count++] = (pending_entry){object, head};
+        if (self->pending_count == ENTRY_BATCH) settle_entries(self);
     }
 }
 
@@ -104,13 +104,13 @@ static void identify(copier *self, const shape *form, address object, record_hea
     const hotspot *spot = &self->spot;
     uint64_t *place = header_of(spot, object);
     uint64_t header = *place;
-    header_state state = is_always_pinned(form) ? HEADER_FOREIGN : header_state_of(spot, header);
+    header_state state = is_always_tagged(form) ? HEADER_FOREIGN : header_state_of(spot, header);
     uint32_t hash = header_hash(spot, header);
     if (state == HEADER_BLANK) {
-        hash = ticket_to_hash(ticket_take(&self->tickets));
+        hash = short_id_to_hash(short_id_take(&self->short_ids));
         *place = header_stamped(spot, header, hash);
     }
-    *head = head_of(form, state <= HEADER_STAMPED ? KEY_STAMPED : KEY_CLAIMED, hash);
+    *head = head_of(form, state <= HEADER_STAMPED ? KEY_STAMPED : KEY_IN_TABLE, hash);
     if (state == HEADER_FOREIGN) identify_exception(self, form, object, head);
 }
 
@@ -135,7 +135,7 @@ SPECIALISED bool copy_stretch(copier *self, size_t number, uint32_t reference_by
     shape_cache *shapes = self->shapes;
     const stretch *totals = &marks->map.stretches[number];
     if (totals->blank + totals->foreign > 0)
-        self->tickets = ticket_roll_from(self->all->fresh, totals->first_ticket);
+        self->short_ids = short_id_iterator_from(self->all->fresh, totals->first_short_id);
     char *out = self->all->copy->bytes + totals->first_byte;
     stretch_reader reader = stretch_read(&marks->map, number);
     for (address object = stretch_next(&reader); object != 0; object = stretch_next(&reader)) {
@@ -145,23 +145,23 @@ SPECIALISED bool copy_stretch(copier *self, size_t number, uint32_t reference_by
         if (!form) form = shape_table_find(&marks->shapes, shapes, &self->spot, object);
         if (!form) return false;
         uint64_t *word = memory_at(object);
-        if (is_unlocked_and_blank(&spot, *word) && !is_always_pinned(form))
-            *word = header_stamped(&spot, *word, ticket_to_hash(ticket_take(&self->tickets)));
-        if (is_unlocked_and_stamped(&spot, *word) && !is_always_pinned(form)) {
+        if (is_unlocked_and_blank(&spot, *word) && !is_always_tagged(form))
+            *word = header_stamped(&spot, *word, short_id_to_hash(short_id_take(&self->short_ids)));
+        if (is_unlocked_and_stamped(&spot, *word) && !is_always_tagged(form)) {
             *(record_head *)out = head_of(form, KEY_STAMPED, header_hash(&spot, *word));
         } else {
             identify(self, form, object, (record_head *)out);
         }
         out = copy_references(form, object, out + sizeof(record_head), reference_bytes);
     }
-    settle_claims(self);
+    settle_entries(self);
     return true;
 }
 
-static void copy_stretches(void *context, size_t member) {
+static void copy_stretches(void *context, size_t worker) {
     copying *all = context;
     marking *marks = all->marks;
-    copier self = {.spot = marks->layout->spot, .all = all, .shapes = marks->found[member].shapes};
+    copier self = {.spot = marks->layout->spot, .all = all, .shapes = marks->found[worker].shapes};
     for (size_t number = atomic_fetch_add(&all->next_stretch, 1);
          number < marks->map.stretch_count && !atomic_load(&marks->is_stopped);
          number = atomic_fetch_add(&all->next_stretch, 1)) {
@@ -169,22 +169,23 @@ static void copy_stretches(void *context, size_t member) {
         bool ok = self.spot.reference_bytes == WORD_BYTES ? copy_stretch(&self, number, WORD_BYTES)
                                                           : copy_stretch(&self, number, 4);
         if (!ok) atomic_store(&marks->has_failed, true);
-        if (atomic_load(&marks->has_failed) || (member == 0 && !pause_has_time(marks->meter)))
+        if (atomic_load(&marks->has_failed) || (worker == 0 && !pause_has_time(marks->meter)))
             atomic_store(&marks->is_stopped, true);
     }
 }
 
-bool snapshot_take(snapshot *copy, marking *marks, pins *pinned, ledger *book, const ticket_runs *fresh) {
+bool snapshot_take(snapshot *copy, marking *marks, tagged_refs *refs, registry *registered,
+                   const short_id_ranges *fresh) {
     if (copy->size > copy->capacity) {
         char *larger = pages_resize(copy->bytes, copy->capacity, copy->size);
         if (!larger) return false;
         copy->bytes = larger;
         copy->capacity = copy->size;
     }
-    if (!claims_reserve(&book->claims, copy->foreign)) return false;
-    copying all = {.copy = copy, .marks = marks, .pinned = pinned, .book = book, .fresh = fresh};
-    crew_run(marks->team, copy_stretches, &all);
-    book->claims.count += atomic_load(&all.claims_added);
-    copy->claimed += atomic_load(&all.claims_added);
+    if (!side_table_reserve(&registered->table, copy->foreign)) return false;
+    copying all = {.copy = copy, .marks = marks, .refs = refs, .registered = registered, .fresh = fresh};
+    worker_pool_run(marks->workers, copy_stretches, &all);
+    registered->table.count += atomic_load(&all.entries_added);
+    copy->in_table += atomic_load(&all.entries_added);
     return !atomic_load(&marks->is_stopped);
 }

@@ -1,9 +1,9 @@
 /* A copy of the reached objects' classes and references, in order of address, from which the dump is
- * delivered once the program runs again. Making it gives each object that has none a ticket. */
+ * delivered once the program runs again. Making it gives each object that has none a short id. */
 #ifndef AGENT_ENGINES_DIRECT_SNAPSHOT_SNAPSHOT_H
 #define AGENT_ENGINES_DIRECT_SNAPSHOT_SNAPSHOT_H
 
-#include "agent/engines/direct/ids/ledger.h"
+#include "agent/engines/direct/ids/registry.h"
 #include "agent/engines/direct/marking/marking.h"
 
 /* Zeroed to begin with. */
@@ -15,7 +15,7 @@ typedef struct snapshot {
     uint64_t objects;
     uint64_t blank;
     uint64_t foreign;
-    uint64_t claimed;
+    uint64_t in_table;
 } snapshot;
 
 /* Before the pause, so that it need not wait for the kernel. False if memory is short. */
@@ -28,8 +28,9 @@ void snapshot_free(snapshot *copy);
 /* After the marking: sets its totals, and the stretches' sums. */
 void snapshot_measure(snapshot *copy, heap_map *map);
 
-/* `fresh` has a ticket for each blank or foreign header. False if memory is short or the marking's meter ran
- * out. The headers that it has marked by then stay valid. */
-bool snapshot_take(snapshot *copy, marking *marks, pins *pinned, ledger *book, const ticket_runs *fresh);
+/* `fresh` has a short id for each blank or foreign header. False if memory is short or the marking's meter
+ * ran out. The headers that it has written to by then stay valid. */
+bool snapshot_take(snapshot *copy, marking *marks, tagged_refs *refs, registry *registered,
+                   const short_id_ranges *fresh);
 
 #endif

@@ -43,7 +43,7 @@ static inline bool put(const value_copier *self, const void *bytes, size_t size)
 }
 
 static bool copy_statics(const value_copier *self, address object) {
-    const hotspot *spot = &self->shot->permit->layout.spot;
+    const hotspot *spot = &self->shot->setup->layout.spot;
     address klass = linked_klass_of(spot, object);
     uint32_t index = klass ? first_field_index(spot, klass) : 0;
     for (field_reader field = klass ? fields_of(spot, klass) : (field_reader){0}; field_next(&field);

@@ -1,4 +1,4 @@
-#include "agent/engines/tags/hidden_edges.h"
+#include "agent/engines/walk/hidden_edges.h"
 
 #include <string.h>
 

@@ -1,30 +1,30 @@
-#include "agent/engines/direct/ids/pins.h"
+#include "agent/engines/direct/ids/tagged_refs.h"
 
 static jweak weak_reference(const jvm *vm, jobject object) {
     jweak handle = JNI(vm, NewWeakGlobalRef, object);
     return jvm_threw(vm) ? NULL : handle;
 }
 
-bool pins_add(void *context, const jvm *vm, jobject object, uint64_t tag) {
-    pins *set = context;
+bool tagged_refs_add(void *context, const jvm *vm, jobject object, uint64_t tag) {
+    tagged_refs *set = context;
     jweak handle = array_reserve(&set->all, set->all.count + 1) ? weak_reference(vm, object) : NULL;
-    if (handle) set->all.items[set->all.count++] = (pin){handle, tag};
+    if (handle) set->all.items[set->all.count++] = (tagged_ref){handle, tag};
     return handle != NULL;
 }
 
-void pins_drop_spares(pins *set, const jvm *vm) {
+void tagged_refs_drop_spares(tagged_refs *set, const jvm *vm) {
     for (size_t i = 0; i < set->spares.count; i++) JNI(vm, DeleteWeakGlobalRef, set->spares.items[i]);
     array_free(&set->spares);
     id_map_free(&set->by_address);
 }
 
-void pins_free(pins *set, const jvm *vm) {
-    pins_drop_spares(set, vm);
+void tagged_refs_free(tagged_refs *set, const jvm *vm) {
+    tagged_refs_drop_spares(set, vm);
     for (size_t i = 0; i < set->all.count; i++) JNI(vm, DeleteWeakGlobalRef, set->all.items[i].handle);
     array_free(&set->all);
 }
 
-bool pins_prepare(pins *set, const jvm *vm, size_t spare_count) {
+bool tagged_refs_prepare(tagged_refs *set, const jvm *vm, size_t spare_count) {
     size_t kept = 0;
     for (size_t i = 0; i < set->all.count; i++) {
         bool is_dead = JNI(vm, IsSameObject, set->all.items[i].handle, NULL);
@@ -44,7 +44,7 @@ bool pins_prepare(pins *set, const jvm *vm, size_t spare_count) {
     return ok;
 }
 
-bool pins_locate(pins *set) {
+bool tagged_refs_locate(tagged_refs *set) {
     for (size_t i = 0; i < set->all.count; i++) {
         address object = *handle_slot(set->all.items[i].handle);
         if (object != 0 && !id_map_put(&set->by_address, object, i + 1)) return false;
@@ -52,7 +52,7 @@ bool pins_locate(pins *set) {
     return true;
 }
 
-size_t pins_lend(pins *set, address object) {
+size_t tagged_refs_use_spare(tagged_refs *set, address object) {
     size_t position = atomic_fetch_add(&set->spares_wanted, 1);
     if (position < set->spares.count) *handle_slot(set->spares.items[position]) = object;
     return position;

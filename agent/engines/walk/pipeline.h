@@ -1,7 +1,7 @@
 /* Carries a walk's objects and pointers to the listeners on another thread, through bounded memory.
  * While it is drained, its owner may call the listeners directly. */
-#ifndef AGENT_ENGINES_TAGS_PIPELINE_H
-#define AGENT_ENGINES_TAGS_PIPELINE_H
+#ifndef AGENT_ENGINES_WALK_PIPELINE_H
+#define AGENT_ENGINES_WALK_PIPELINE_H
 
 #include "agent/jvm/identity.h"
 #include "base/text/error.h"

@@ -3,10 +3,10 @@
  * They are read through JNI, and their targets held as local references for the next walk to enter. Classes
  * that can never be unloaded get theirs before the first walk. Any other gets them only once a walk has
  * reached it, so that a dead loader stays dead; what that uncovers takes a further, short walk. */
-#ifndef AGENT_ENGINES_TAGS_HIDDEN_EDGES_H
-#define AGENT_ENGINES_TAGS_HIDDEN_EDGES_H
+#ifndef AGENT_ENGINES_WALK_HIDDEN_EDGES_H
+#define AGENT_ENGINES_WALK_HIDDEN_EDGES_H
 
-#include "agent/engines/tags/pipeline.h"
+#include "agent/engines/walk/pipeline.h"
 #include "agent/jvm/roots.h"
 
 typedef struct class_object_field {

@@ -1,6 +1,6 @@
 /* Times the pauses of one dump, and tells a callback when to give up. */
-#ifndef AGENT_ENGINES_PAUSE_H
-#define AGENT_ENGINES_PAUSE_H
+#ifndef AGENT_JVM_PAUSE_H
+#define AGENT_JVM_PAUSE_H
 
 #include "base/os/clock.h"
 

@@ -1,8 +1,8 @@
 /* Steps that must wait until after a walk, because a class was loaded or prepared just before it began. */
-#ifndef AGENT_ENGINES_TAGS_BACKLOG_H
-#define AGENT_ENGINES_TAGS_BACKLOG_H
+#ifndef AGENT_ENGINES_WALK_BACKLOG_H
+#define AGENT_ENGINES_WALK_BACKLOG_H
 
-#include "agent/engines/tags/pipeline.h"
+#include "agent/engines/walk/pipeline.h"
 #include "agent/jvm/classes.h"
 #include "base/containers/id_map.h"
 

@@ -1,10 +1,10 @@
 /* The visitor that tags objects and turns what a walk reports into steps. One serves all walks of a dump. */
-#ifndef AGENT_ENGINES_TAGS_TRACE_H
-#define AGENT_ENGINES_TAGS_TRACE_H
+#ifndef AGENT_ENGINES_WALK_TRACE_H
+#define AGENT_ENGINES_WALK_TRACE_H
 
-#include "agent/engines/pause.h"
-#include "agent/engines/tags/backlog.h"
+#include "agent/engines/walk/backlog.h"
 #include "agent/jvm/buffers.h"
+#include "agent/jvm/pause.h"
 #include "agent/jvm/roots.h"
 #include "agent/jvm/walk.h"
 

@@ -1,4 +1,4 @@
-#include "agent/engines/tags/pipeline.h"
+#include "agent/engines/walk/pipeline.h"
 
 #include "base/os/clock.h"
 #include "base/os/pages.h"

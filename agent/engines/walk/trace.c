@@ -1,4 +1,4 @@
-#include "agent/engines/tags/trace.h"
+#include "agent/engines/walk/trace.h"
 
 #include "format/events/primitive.h"
 
@@ -32,9 +32,9 @@ static inline bool see(trace *state, walk_object *object, step *next) {
     if (object->tag == 0 && !give_tag(state, object)) return false;
     const identities *ids = state->classes->ids;
     mirror *slot = identity_mirror(ids, object->tag);
-    uint64_t *mark = slot ? &slot->mark : &object->tag;
-    next->sighting = (uint8_t)identity_see(ids, mark);
-    next->to = mark_id(*mark);
+    uint64_t *id_word = slot ? &slot->id_word : &object->tag;
+    next->sighting = (uint8_t)identity_see(ids, id_word);
+    next->to = id_word_id(*id_word);
     next->size = object->size;
     if (next->sighting != SEEN_ALREADY && is_buffer_class(state->buffers, object->class_tag))
         note_buffer(state, object, next->to);
@@ -79,7 +79,7 @@ static inline walk_verdict add_length(trace *state, walk_verdict verdict, const 
     if (state->max_array == 0 || verdict != WALK_ENTER || object->length < 0) return verdict;
     const class_record *type = classes_find(state->classes, object->class_tag);
     if (type && type->kind > HL_REFERENCE_ARRAY) return verdict;
-    step length = {.to = mark_id(object->tag), .index = (uint32_t)object->length, .kind = STEP_ARRAY};
+    step length = {.to = id_word_id(object->tag), .index = (uint32_t)object->length, .kind = STEP_ARRAY};
     return emit(state, &length, 0, 0) == WALK_ABORT ? WALK_ABORT : verdict;
 }
 
@@ -105,7 +105,7 @@ static walk_verdict on_array(void *context, hl_array *array, uint64_t tag) {
     step *room = pipeline_next(state->out, 1 + steps_for(bytes));
     if (!room) return abort_for_room(state);
     *room = (step){.from = array->count,
-                   .to = mark_id(tag),
+                   .to = id_word_id(tag),
                    .size = array->digest,
                    .index = array->length,
                    .kind = STEP_ARRAY,

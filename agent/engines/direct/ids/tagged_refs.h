@@ -1,8 +1,8 @@
 /* Weak references to the few objects that have tags under the direct engine: classes, loaders, and objects
- * whose hash another has claimed. A pause finds their addresses through these, and hands further objects over
- * to JNI by pointing spare ones at them. */
-#ifndef AGENT_ENGINES_DIRECT_IDS_PINS_H
-#define AGENT_ENGINES_DIRECT_IDS_PINS_H
+ * whose hash another has in the side table. A pause finds their addresses through these, and hands further
+ * objects over to JNI by pointing spare ones at them. */
+#ifndef AGENT_ENGINES_DIRECT_IDS_TAGGED_REFS_H
+#define AGENT_ENGINES_DIRECT_IDS_TAGGED_REFS_H
 
 #include "agent/engines/direct/hotspot/layout.h"
 #include "agent/jvm/identity.h"
@@ -10,37 +10,37 @@
 
 #include <stdatomic.h>
 
-typedef struct pin {
+typedef struct tagged_ref {
     jweak handle;
     uint64_t tag;
-} pin;
+} tagged_ref;
 
 /* Zeroed to begin with. */
-typedef struct pins {
-    ARRAY(pin) all;
+typedef struct tagged_refs {
+    ARRAY(tagged_ref) all;
     ARRAY(jweak) spares;
     atomic_size_t spares_wanted; /* in the latest pause; it may be more than there were */
     id_map by_address;           /* position + 1, as of the latest pause */
-} pins;
+} tagged_refs;
 
-/* A tag_observer's function, whose context is the pins. */
-bool pins_add(void *context, const jvm *vm, jobject object, uint64_t tag);
-void pins_free(pins *set, const jvm *vm);
+/* A tag_observer's function, whose context is the tagged refs. */
+bool tagged_refs_add(void *context, const jvm *vm, jobject object, uint64_t tag);
+void tagged_refs_free(tagged_refs *set, const jvm *vm);
 
 /* Before a pause: forgets those that have died, and makes spares. False if memory is short. */
-bool pins_prepare(pins *set, const jvm *vm, size_t spare_count);
+bool tagged_refs_prepare(tagged_refs *set, const jvm *vm, size_t spare_count);
 
 /* After it, once the spares have been read. */
-void pins_drop_spares(pins *set, const jvm *vm);
+void tagged_refs_drop_spares(tagged_refs *set, const jvm *vm);
 
 /* As a pause begins. False if memory is short. */
-bool pins_locate(pins *set);
+bool tagged_refs_locate(tagged_refs *set);
 
 /* During a pause, on any thread. Returns the spare's position, which is past the end if none was left. */
-size_t pins_lend(pins *set, address object);
+size_t tagged_refs_use_spare(tagged_refs *set, address object);
 
 /* Null if it has none. */
-static inline const pin *pin_at(const pins *set, address object) {
+static inline const tagged_ref *tagged_ref_at(const tagged_refs *set, address object) {
     uint64_t position = id_map_get(&set->by_address, object);
     return position ? &set->all.items[position - 1] : NULL;
 }

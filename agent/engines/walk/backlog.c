@@ -1,4 +1,4 @@
-#include "agent/engines/tags/backlog.h"
+#include "agent/engines/walk/backlog.h"
 
 static bool has_room(const backlog *later) {
     return later->objects.count + later->pointers.count < BACKLOG_MAX_STEPS;
