@@ -2,7 +2,7 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Measures the direct engine beside HPROF, and its cost to collections beside a twin JVM that is not recorded. */
+/** Measures the direct engine, as a recording with no options gets it, beside HPROF, and its cost to collections beside a twin JVM that is not recorded. */
 final class DirectBench {
     private static final int TURNS = 15;
 
@@ -19,7 +19,8 @@ final class DirectBench {
     }
 
     private void attach(Workload jvm) throws Exception {
-        Shell.run(heaplapse, "attach", jvm.pid, "--engine", "direct", "--interval", "off", "--file", "direct.lapse", "--overwrite", "on");
+        figures.add("direct: stall of attach, s",
+                jvm.stallDuring(heaplapse, "attach", jvm.pid, "--interval", "off", "--file", "direct.lapse", "--overwrite", "on") / 1000);
     }
 
     private void measureDump(Workload jvm, String which) throws Exception {
@@ -77,7 +78,7 @@ final class DirectBench {
         }
     }
 
-    void measure() throws Exception {
+    private void measureDumps(boolean withAfterEffects) throws Exception {
         measureHprof();
         try (Workload jvm = new Workload(workload)) {
             double resident = jvm.residentMebibytes();
@@ -85,8 +86,17 @@ final class DirectBench {
             measureDump(jvm, "first");
             jvm.ask("grow");
             measureDump(jvm, "later");
-            measureAfterEffects(jvm, resident);
+            if (withAfterEffects) measureAfterEffects(jvm, resident);
         }
+    }
+
+    /** It needs no young generation, so it suits any collector. */
+    void measureStalls() throws Exception {
+        measureDumps(false);
+    }
+
+    void measure() throws Exception {
+        measureDumps(true);
         measureWithGarbage();
     }
 }

@@ -56,7 +56,7 @@ public final class DumpBench {
         try (Workload jvm = new Workload(workload)) {
             figures.add("young collection before, ms", jvm.ask("young"));
             double resident = jvm.residentMebibytes();
-            Shell.run(heaplapse, "attach", jvm.pid, "--interval", "off", "--file", "heap.lapse", "--overwrite", "on");
+            Shell.run(heaplapse, "attach", jvm.pid, "--engine", "tags", "--interval", "off", "--file", "heap.lapse", "--overwrite", "on");
             double first = figures.add("heaplapse: first stall, s", dumpStall(jvm));
             jvm.ask("grow");
             figures.add("young collection while recording, ms", jvm.ask("young"));
@@ -78,7 +78,7 @@ public final class DumpBench {
         double[] stalls = new double[3];
         try (Workload jvm = new Workload(workload)) {
             for (int way = 0; way < stalls.length; way++) {
-                String attached = Shell.run(heaplapse, "attach", jvm.pid, "--interval", "off", "--file", "gcspy.lapse",
+                String attached = Shell.run(heaplapse, "attach", jvm.pid, "--engine", "tags", "--interval", "off", "--file", "gcspy.lapse",
                         "--overwrite", "on", "--gcspy", way == 0 ? "off" : "0", "--json");
                 String port = attached.replaceAll("(?s).*127.0.0.1:(\\d+).*", "$1");
                 if (way == 2) new ProcessBuilder(heaplapse, "gcspy", "print", port).redirectOutput(new File("gcspy.log")).start();
@@ -119,6 +119,8 @@ public final class DumpBench {
                 bench.measureFile();
             }
             if (parts.contains("direct")) new DirectBench(bench.figures, bench.workload).measure();
+            if (parts.contains("stalls")) new DirectBench(bench.figures, bench.workload).measureStalls();
+            if (parts.contains("hazards")) new HazardBench(bench.figures, bench.workload).measure();
             if (parts.contains("gcspy")) bench.measureGcspy();
             AnalysisBench analyses = new AnalysisBench(bench.figures, bench.workload);
             if (parts.matches(".*(analysis|visualvm|viewer).*")) analyses.measureAnalyses(parts.contains("visualvm"));

@@ -28,9 +28,15 @@ final class Workload implements AutoCloseable {
         if (!"ready".equals(answers.readLine())) throw new IOException("the workload did not start; see workload.log");
     }
 
-    double ask(String command) throws IOException {
+    String tell(String command) throws IOException {
         commands.println(command);
-        return Double.parseDouble(answers.readLine());
+        String answer = answers.readLine();
+        if (answer == null) throw new IOException("the workload has ended; see workload.log");
+        return answer;
+    }
+
+    double ask(String command) throws IOException {
+        return Double.parseDouble(tell(command));
     }
 
     /** The longest standstill while a command runs. */
@@ -41,8 +47,12 @@ final class Workload implements AutoCloseable {
     }
 
     double residentMebibytes() throws IOException {
+        return statusMebibytes("VmRSS:");
+    }
+
+    double statusMebibytes(String key) throws IOException {
         for (String line : Files.readAllLines(Paths.get("/proc", pid, "status"))) {
-            if (line.startsWith("VmRSS:")) return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
+            if (line.startsWith(key)) return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
         }
         throw new IOException("the workload has ended");
     }

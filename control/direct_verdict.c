@@ -1,10 +1,16 @@
 #include "control/direct_verdict.h"
 
-static const char *refusal_of(direct_verdict verdict) {
+const char *direct_refusal(direct_verdict verdict) {
     switch (verdict) {
-    case DIRECT_WRONG_PROCESSOR: return "it needs an x86-64 processor";
-    case DIRECT_WRONG_VERSION: return "it needs JDK 17, 21 or 25";
-    case DIRECT_WRONG_COLLECTOR: return "it needs the G1, Parallel or Serial collector";
+    case DIRECT_WRONG_PROCESSOR: return "it needs an x86-64 or aarch64 processor";
+    case DIRECT_WRONG_VERSION: return "it needs JDK 17, 21, 25 or 26";
+    case DIRECT_WRONG_COLLECTOR:
+        return "it needs a collector whose threads rest in a pause: G1, Parallel, Serial, generational ZGC, "
+               "or "
+               "Shenandoah with ShenandoahSuspendibleWorkers";
+    case DIRECT_NO_TIME:
+        return "its check of the JVM's layout did not fit in max-pause, or found no still heap";
+    case DIRECT_NO_ADDRESSES: return "ZGC's heap is not one range of addresses, so set addresses to off";
     case DIRECT_BIASED_LOCKING: return "-XX:+UseBiasedLocking leaves no room in object headers";
     case DIRECT_OTHER_COMPILER:
         return "it does not know how a JVMCI compiler, such as Graal, treats object headers";
@@ -16,7 +22,7 @@ static const char *refusal_of(direct_verdict verdict) {
 }
 
 bool fail_direct(hl_error *error, direct_verdict verdict) {
-    return fail(error, HL_UNSUPPORTED,
-                "the direct engine cannot run in this JVM: %s; set engine to tags, which can",
-                refusal_of(verdict));
+    return fail(error, HL_UNSUPPORTED, "the direct engine cannot run in this JVM: %s%s",
+                direct_refusal(verdict),
+                verdict == DIRECT_NO_ADDRESSES ? "" : "; set engine to tags, which can");
 }

@@ -15,8 +15,13 @@ typedef enum direct_verdict {
     DIRECT_UNKNOWN_LAYOUT,
     DIRECT_NO_ROOM,
     DIRECT_NO_REGISTRY,
-    DIRECT_OTHER_REGISTRY
+    DIRECT_OTHER_REGISTRY,
+    DIRECT_NO_TIME,
+    DIRECT_NO_ADDRESSES
 } direct_verdict;
+
+/* A clause that says what the engine lacks. */
+const char *direct_refusal(direct_verdict verdict);
 
 /* Sets the error to the reason, and returns false. */
 bool fail_direct(hl_error *error, direct_verdict verdict);

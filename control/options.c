@@ -23,8 +23,8 @@ const option_spec option_specs[] = {
      "From the end of a dump to the next; off for dumps on request only"},
     {"count", OPTION_COUNT, "N", "off", "off", AT(count), "Stop after this many dumps"},
     {"gc", OPTION_CHOICE, "off|on", NULL, "off", AT(gc), "Force a collection before each dump"},
-    {"engine", OPTION_CHOICE, "tags|direct", NULL, "tags", AT(engine),
-     "direct pauses far less, and suits fewer JVMs"},
+    {"engine", OPTION_CHOICE, "auto|tags|direct", NULL, "auto", AT(engine),
+     "auto uses tags while they pause briefly, and then direct, which writes to object headers"},
     {"addresses", OPTION_CHOICE, "off|on", NULL, "off", AT(addresses),
      "Record where each object lies; needs the direct engine"},
     {"scan", OPTION_CHOICE, "reachable|full", NULL, "reachable", AT(scan),
@@ -172,8 +172,8 @@ static bool set_pair(recording_options *options, char *key, bool is_whole_text, 
 }
 
 bool options_check(const recording_options *options, hl_error *error) {
-    if (options->addresses && options->engine != ENGINE_DIRECT)
-        return fail(error, HL_INVALID, "option 'addresses' needs 'engine' to be direct");
+    if (options->addresses && options->engine == ENGINE_TAGS)
+        return fail(error, HL_INVALID, "option 'addresses' needs 'engine' to be direct or auto");
     if (options->max_array > HL_MAX_ARRAY_ELEMENTS)
         return fail(error, HL_INVALID, "option 'max-array' takes at most %d", HL_MAX_ARRAY_ELEMENTS);
     if (only_excludes(options->calls))

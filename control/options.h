@@ -10,7 +10,7 @@
 /* The value of a limit or an interval that is off. */
 #define UNLIMITED UINT64_MAX
 
-enum { ENGINE_TAGS, ENGINE_DIRECT };
+enum { ENGINE_AUTO, ENGINE_TAGS, ENGINE_DIRECT };
 enum { SCAN_REACHABLE, SCAN_FULL };
 enum { WALK_AUTO, WALK_FOLLOW };
 

@@ -1,5 +1,5 @@
 /**
- * A linked list of {@code args[0]} nodes. Commands: a new length, {@code gc}, {@code huge} for a 2.4 GB array,
+ * A linked list of {@code args[0]} nodes. Commands: a new length, {@code gc}, {@code array} for one of 100 MB, {@code huge} for one of 2.4 GB,
  * and {@code same} for 40 million pointers to one object.
  */
 public final class Chain {
@@ -21,6 +21,7 @@ public final class Chain {
     static Object answer(String command) {
         if (command.equals("gc")) System.gc();
         else if (command.equals("same")) java.util.Arrays.fill(same = new Object[40_000_000], new Object());
+        else if (command.equals("array")) huge = new long[12_500_000];
         else if (command.equals("huge")) huge = new long[300_000_000];
         else resize(Integer.parseInt(command));
         return length;

@@ -114,6 +114,7 @@ public final class Headers {
         holdUntilRelease(State.LOCKED);
         holdUntilRelease(State.HASHED_AND_LOCKED);
         holdUntilRelease(State.WAITED_ON);
-        Commands.serve(command -> command.equals("step") ? step() : command.equals("address") ? addressOfFirst() : unevenness());
+        Commands.serve(command -> command.equals("step") ? step() : command.equals("address") ? addressOfFirst()
+                : command.equals("swell") ? Chain.resize(520_000) : unevenness());
     }
 }

@@ -2,7 +2,7 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c cli/*.c jvm/*.c gcspy/*.c gclog/*.c calls/*.c snapshot/*.c analysis/*.c interop/*.c project/*.c)
 add_executable(heaplapse-tests ${sources} ../cli/attach/attach_socket.c ../cli/attach/interrupts.c
-               ../cli/attach/jvm_probe.c ../cli/attach/own_user.c ../cli/attach/target.c)
+               ../cli/attach/jvm_options.c ../cli/attach/jvm_probe.c ../cli/attach/own_user.c ../cli/attach/target.c)
 target_compile_definitions(heaplapse-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            BUILD_FOLDER="${PROJECT_BINARY_DIR}" PRODUCT_FOLDER="${HEAPLAPSE_PRODUCT}")
 target_compile_options(heaplapse-tests PRIVATE -Og)

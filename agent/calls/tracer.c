@@ -85,13 +85,13 @@ void tracer_close(bool is_exiting) {
     tracer = (struct tracer){0};
 }
 
-int tracer_start(knowledge *known, const engine *way, hl_error *error) {
+int tracer_start(knowledge *known, hl_error *error) {
     if (!open_environment(known->vm, error) || !install_hook(known->vm, error)) return -1;
     tracer.known = known;
     known->guard = &guard;
     names_open();
     threads_open(known->options->max_call_detail);
-    instances_open(known, way, known->options->max_call_detail);
+    instances_open(known, known->options->max_call_detail);
     is_counting = true;
     int traced = weaver_start(&(jvm){environment, known->vm->jni}, known->options->calls, error);
     if (traced < 0) tracer_close(false);

@@ -10,7 +10,7 @@
 
 /* Returns how many loaded classes it traces, or -1. Traced threads give out ids, so it sets the recording's
  * guard. */
-int tracer_start(knowledge *known, const engine *way, hl_error *error);
+int tracer_start(knowledge *known, hl_error *error);
 
 /* As a dump begins: takes the calls so far, unless those of an abandoned dump still wait. */
 void tracer_cut(void);

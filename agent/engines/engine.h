@@ -9,11 +9,11 @@
 #include "agent/jvm/roots.h"
 #include "agent/jvm/sampler.h"
 
-/* Keeps other threads from giving out ids. If `hold` gives up, it sets the reason and holds nothing. */
-typedef struct id_guard {
-    bool (*hold)(pause_meter *meter);
-    void (*release)(void);
-} id_guard;
+/* On any thread, between pauses: the id of an object that has a hash and no tag, or 0. */
+typedef struct id_reader {
+    hl_id (*read)(const void *context, const jvm *vm, jobject object);
+    const void *context;
+} id_reader;
 
 /* For a whole recording. */
 typedef struct knowledge {
@@ -25,18 +25,9 @@ typedef struct knowledge {
     allocations allocations;
     buffer_census buffers;
     resource_gauge resources;
-    bool wants_read_id;    /* other threads will call the engine's read_id */
-    const id_guard *guard; /* null while only the recorder gives out ids */
+    const id_reader *_Atomic reader; /* null while all ids are in tags */
+    const id_guard *guard;           /* for each meter */
 } knowledge;
-
-/* Around any pause that reads or gives ids. */
-static inline bool ids_hold(const knowledge *known, pause_meter *meter) {
-    return !known->guard || known->guard->hold(meter);
-}
-
-static inline void ids_release(const knowledge *known) {
-    if (known->guard) known->guard->release();
-}
 
 /* What an engine counts at a dump, for the status. Its kind names them. */
 enum { MAX_ENGINE_FIGURES = 2 };
@@ -44,10 +35,14 @@ typedef struct engine_figures {
     uint64_t values[MAX_ENGINE_FIGURES];
 } engine_figures;
 
+/* A walk takes about a tenth of a second to report the locals of so many frames. */
+enum { MANY_FRAMES = 50000 };
+
 /* At one dump. */
 typedef struct attempt {
     heap_usage heap;
     uint64_t spare_bytes; /* of native memory */
+    uint64_t frames;      /* on all stacks, or some number above MANY_FRAMES */
     pause_meter meter;
     root_list roots;
     engine_figures figures;
@@ -62,6 +57,13 @@ typedef struct recognition {
     uint64_t address; /* 0 unless addresses are recorded */
 } recognition;
 
+/* For one whose tag a walk keeps up to date. */
+static inline recognition recognise_tag(const identities *ids, uint64_t tag) {
+    if (!identity_is_reached(ids, tag)) return (recognition){0};
+    uint64_t id_word = identity_word(ids, tag);
+    return (recognition){.id = id_word_id(id_word), .is_new = !(id_word & ID_WORD_ANNOUNCED)};
+}
+
 /* The first member of each engine. A function that fails sets the error or the meter's reason, unless it was
  * a listener that refused. */
 typedef struct engine {
@@ -71,34 +73,21 @@ typedef struct engine {
     uint64_t heap_start; /* with the next, the range of addresses, if they are recorded */
     uint64_t heap_bytes;
 
-    /* Before the listeners hear of the dump. */
+    /* Optional. Before the listeners hear of the dump. */
     bool (*prepare)(struct engine *self, attempt *current);
     /* Delivers the objects and all that names them, and adds the buffers to their census. It may leave local
      * references in the current frame. */
     bool (*trace)(struct engine *self, attempt *current);
     recognition (*recognise)(struct engine *self, const jlong *tag);
-    /* Optional. On any thread, between pauses: the id of an object that has a hash and no tag, or 0. */
-    hl_id (*read_id)(const struct engine *self, const jvm *vm, jobject object);
     /* After it the listeners are idle. False if the recording cannot go on. */
     bool (*conclude)(struct engine *self, attempt *current, bool is_finished);
     void (*release)(struct engine *self);
 } engine;
 
-/* An engine, before a recording has one. */
 typedef struct engine_kind {
     const char *name;
     const char *figure_names[MAX_ENGINE_FIGURES]; /* keys of the status; the unused are null */
 
-    /* Both are optional, and return START_OK or why the engine cannot run in this JVM. The first may come
-     * while the JVM loads, and has no JNI. The second has the recorder's thread, not yet started, and may
-     * leave local references in the current frame. Its caller frees the setup with free, whatever it
-     * returns. */
-    int (*judge)(const jvm *vm, hl_error *error);
-    int (*admit)(void **setup, const jvm *vm, jthread thread, hl_error *error);
-
-    /* It borrows the setup, opens the class table, and keeps local references in the current frame. Null on
-     * failure. */
-    engine *(*create)(knowledge *known, const void *setup, hl_error *error);
 } engine_kind;
 
 /* The JVM's own limits do not count our native memory. This is what an attempt may take without getting the

@@ -18,14 +18,30 @@ static bool tell_observer(const class_table *table, jobject object, uint64_t tag
     return !table->observer.note || table->observer.note(table->observer.context, table->vm, object, tag);
 }
 
+static bool recall(const class_table *table, jobject object, uint64_t *id_word) {
+    return !table->observer.recall || table->observer.recall(table->observer.context, object, id_word);
+}
+
 uint64_t classes_tag_object(class_table *table, jobject object, hl_error *error) {
     jlong tag = 0;
     if (!JVMTI_CHECKED(table->vm, error, GetTag, object, &tag)) return 0;
     if (tag != 0) return (uint64_t)tag;
-    uint64_t fresh = identity_new_tag(table->ids, JNI(table->vm, IsInstanceOf, object, table->class_class));
+    bool is_mirror = JNI(table->vm, IsInstanceOf, object, table->class_class);
+    uint64_t fresh = 0;
+    if (!is_mirror && !recall(table, object, &fresh))
+        return fail(error, HL_NO_MEMORY, "an object's header could not be read");
+    if (fresh == 0) fresh = identity_new_tag(table->ids, is_mirror);
     if (fresh == 0) return fail(error, HL_OVER_LIMIT, "object ids or memory have run out");
     if (!tell_observer(table, object, fresh)) return fail_memory(error);
     return JVMTI_CHECKED(table->vm, error, SetTag, object, (jlong)fresh) ? fresh : 0;
+}
+
+hl_id classes_reached_id(const class_table *table, jobject object) {
+    jlong tag = 0;
+    if (JVMTI(table->vm, GetTag, object, &tag) != JVMTI_ERROR_NONE) return 0;
+    uint64_t id_word = (uint64_t)tag;
+    if (tag == 0 && !recall(table, object, &id_word)) return 0;
+    return identity_is_reached(table->ids, id_word) ? identity_id(table->ids, id_word) : 0;
 }
 
 void classes_tag_as(class_table *table, jobject object, hl_id id) {

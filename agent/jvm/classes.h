@@ -31,9 +31,12 @@ typedef struct class_record {
     hl_unreached unreached;
 } class_record;
 
-/* Hears of each object before the table tags it. The function is optional; false means no memory. */
+/* For an engine that keeps ids in other places than tags. Both functions are optional. */
 typedef struct tag_observer {
+    /* Hears of each object before the table tags it. False means no memory. */
     bool (*note)(void *context, const jvm *vm, jobject object, uint64_t tag);
+    /* Gives the id word of an object that has no tag, or 0 if it has no id. False if that cannot be told. */
+    bool (*recall)(void *context, jobject object, uint64_t *id_word);
     void *context;
 } tag_observer;
 
@@ -72,6 +75,9 @@ void classes_free(class_table *table);
 
 /* Gives the object an id if it has none. 0 on failure. */
 uint64_t classes_tag_object(class_table *table, jobject object, hl_error *error);
+
+/* The object's id if the current attempt has reached it, or else 0. */
+hl_id classes_reached_id(const class_table *table, jobject object);
 
 /* For an id that was given out earlier. An object that has a tag keeps it. */
 void classes_tag_as(class_table *table, jobject object, hl_id id);

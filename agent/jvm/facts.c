@@ -75,10 +75,6 @@ bool jvm_is_openj9(const jvm *vm) {
 }
 
 void jvm_facts_warn(const jvm *vm, const recording_options *options) {
-    if (flag_is_on(vm, "UseZGC")) {
-        log_line(
-            "generational ZGC frees a dumped object only in an old collection; leave the heap some headroom");
-    }
     if (options->on_oom &&
         (flag_is_on(vm, "ExitOnOutOfMemoryError") || flag_is_on(vm, "CrashOnOutOfMemoryError"))) {
         log_line(
@@ -138,7 +134,7 @@ static void add_system_property(property_list *list, const jvm *vm, const char *
 }
 
 bool jvm_facts_announce(const jvm *vm, const recording_options *options, uint64_t start_ms,
-                        const hub *listeners) {
+                        const char *engine, const char *engine_reason, const hub *listeners) {
     property_list list = {0};
     add_system_property(&list, vm, "main", "sun.java.command", " ");
     add_system_property(&list, vm, "jvm_name", "java.vm.name", "");
@@ -154,6 +150,8 @@ bool jvm_facts_announce(const jvm *vm, const recording_options *options, uint64_
     snprintf(start, sizeof start, "%llu", (unsigned long long)jvm_start);
     if (jvm_start) add(&list, "jvm_start_ms", start);
     add(&list, "agent_version", HL_VERSION);
+    add(&list, "first_engine", engine);
+    add(&list, "first_engine_reason", engine_reason);
     add(&list, "interval",
         options->interval_ns == UNLIMITED ? "off" : duration_text(options->interval_ns).text);
     add(&list, "alloc", options->alloc == UNLIMITED ? "off" : size_text(options->alloc).text);

@@ -31,6 +31,6 @@ void jvm_facts_warn(const jvm *vm, const recording_options *options);
 
 /* Sends the `recording` event. */
 bool jvm_facts_announce(const jvm *vm, const recording_options *options, uint64_t start_ms,
-                        const hub *listeners);
+                        const char *engine, const char *engine_reason, const hub *listeners);
 
 #endif

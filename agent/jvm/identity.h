@@ -69,6 +69,12 @@ static inline bool identity_is_reached(const identities *ids, uint64_t tag) {
     return id_word_attempt(identity_word(ids, tag)) == ids->attempt;
 }
 
+/* The id word of an object that the current attempt has yet to reach, and will then find so. */
+static inline uint64_t identity_word_for(const identities *ids, hl_id id, sighting seen) {
+    if (seen == SEEN_SURVIVOR) return id | (uint64_t)ids->last_finished << ID_WORD_ID_BITS;
+    return seen == SEEN_RETURNED ? id | ID_WORD_ANNOUNCED : id;
+}
+
 /* Notes that the current attempt has reached the object. */
 static inline sighting identity_see(const identities *ids, uint64_t *id_word) {
     uint32_t last = id_word_attempt(*id_word);

@@ -15,12 +15,24 @@ typedef enum give_up {
     GAVE_UP_BACKLOG,
     GAVE_UP_TAG_BUDGET,
     GAVE_UP_SUSPENDED,
+    GAVE_UP_MOVING,   /* the collector never stopped moving objects */
     GAVE_UP_EXHAUSTED /* of ids or memory */
 } give_up;
 
+struct pause_meter;
+
+/* Keeps other threads from giving out or reading ids. If `hold` gives up, it sets the reason and holds
+ * nothing. */
+typedef struct id_guard {
+    bool (*hold)(struct pause_meter *meter);
+    void (*release)(void);
+} id_guard;
+
+/* Set the first group and zero the rest. */
 typedef struct pause_meter {
     uint64_t allowed_ns;
     const atomic_bool *cancelled;
+    const id_guard *guard; /* null while only the recorder handles ids */
     uint64_t total_ns;
     uint32_t count;
     uint64_t started;
@@ -28,6 +40,15 @@ typedef struct pause_meter {
     uint32_t ticks;
     give_up reason;
 } pause_meter;
+
+/* Around any pause or other work that changes ids. */
+static inline bool ids_hold(pause_meter *meter) {
+    return !meter->guard || meter->guard->hold(meter);
+}
+
+static inline void ids_release(const pause_meter *meter) {
+    if (meter->guard) meter->guard->release();
+}
 
 static inline void pause_begin(pause_meter *meter) {
     uint64_t left = meter->allowed_ns > meter->total_ns ? meter->allowed_ns - meter->total_ns : 0;

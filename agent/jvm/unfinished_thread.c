@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-enum { FIRST_JDK = 21, LAST_JDK = 25 };
+enum { FIRST_JDK = 21 };
 
 /* Generational ZGC colours the low bits of a null (gc/z/zAddress.hpp). */
 enum { LEAST_WIDE_REFERENCE = 1 << 16 };
 
 /* Only one recording runs at a time. */
 static struct {
-    uint64_t class_tag; /* 0 on other JDKs */
+    uint64_t class_tag; /* 0 on earlier JDKs */
     uint64_t field_offset;
     bool is_compressed;
 } known;
@@ -42,8 +42,7 @@ static jclass find_loaded(const jvm *vm, const char *signature) {
 
 bool unfinished_threads_learn(class_table *classes, hl_error *error) {
     const jvm *vm = classes->vm;
-    int version = jvm_major_version(vm->ti);
-    if (version < FIRST_JDK || version > LAST_JDK) return true;
+    if (jvm_major_version(vm->ti) < FIRST_JDK) return true;
     if (!jvm_enter_frame(vm, error)) return false;
     jclass type = find_loaded(vm, "Ljava/lang/VirtualThread;");
     jlong offset = type ? offset_of(vm, type, "cont") : 0;
@@ -64,7 +63,11 @@ bool is_unfinished_thread(address thread) {
     return known.is_compressed ? read_u32(field) == 0 : read_word(field) < LEAST_WIDE_REFERENCE;
 }
 
+bool is_virtual_thread_class(uint64_t class_tag) {
+    return class_tag == known.class_tag && class_tag != 0;
+}
+
 bool reports_unfinished_thread(jlong class_tag, jlong size, const jlong *tag) {
-    return (uint64_t)class_tag == known.class_tag && class_tag != 0 && tag[-1] == size &&
+    return is_virtual_thread_class((uint64_t)class_tag) && tag[-1] == size &&
            is_unfinished_thread(reported_object(tag));
 }

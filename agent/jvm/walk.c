@@ -1,5 +1,6 @@
 #include "agent/jvm/walk.h"
 
+#include "agent/jvm/escape_barrier.h"
 #include "agent/jvm/unfinished_thread.h"
 #include "format/events/primitive.h"
 
@@ -49,6 +50,7 @@ static walk_verdict conclude(walk_verdict verdict, const walk_object *object, jl
 static walk_verdict visit_root(const walk_visitor *visitor, const walk_root *root, jlong class_tag,
                                jlong size, jlong *tag, jint length) {
     walk_object object = {(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag, length};
+    escape_barrier_restore();
     walk_verdict verdict = visitor->root(visitor->context, root, &object);
     return conclude(verdict, &object, tag);
 }
@@ -144,7 +146,7 @@ static jint JNICALL follow_array(jlong class_tag, jlong size, jlong *tag, jint l
     return visitor->array(visitor->context, &array, (uint64_t)*tag) == WALK_ABORT ? JVMTI_VISIT_ABORT : 0;
 }
 
-bool walk_heap(const jvm *vm, bool *use_follow, const walk_visitor *visitor, hl_error *error) {
+static bool walk_either_way(const jvm *vm, bool *use_follow, const walk_visitor *visitor, hl_error *error) {
     if (!*use_follow && (*vm->ti)->IterateOverReachableObjects) {
         jvmtiError result =
             JVMTI(vm, IterateOverReachableObjects, iterate_root, iterate_local, iterate_reference, visitor);
@@ -156,5 +158,50 @@ bool walk_heap(const jvm *vm, bool *use_follow, const walk_visitor *visitor, hl_
     jvmtiHeapCallbacks callbacks = {.heap_reference_callback = follow_reference,
                                     .primitive_field_callback = visitor->value ? follow_value : NULL,
                                     .array_primitive_value_callback = visitor->array ? follow_array : NULL};
-    return JVMTI_CHECKED(vm, error, FollowReferences, 0, NULL, NULL, &callbacks, visitor);
+    return JVMTI_CHECKED(vm, error, FollowReferences, 0, NULL, visitor->start, &callbacks, visitor);
+}
+
+bool walk_heap(const jvm *vm, bool *use_follow, const walk_visitor *visitor, hl_error *error) {
+    if (!visitor->materialises && !visitor->start) escape_barrier_skip(vm);
+    bool ok = walk_either_way(vm, use_follow, visitor, error);
+    escape_barrier_restore();
+    return ok;
+}
+
+bool walk_in_pause(const jvm *vm, pause_meter *meter, bool *use_follow, const walk_visitor *visitor,
+                   hl_error *error) {
+    if (!ids_hold(meter)) return false;
+    pause_begin(meter);
+    bool ok = walk_heap(vm, use_follow, visitor, error);
+    pause_end(meter);
+    ids_release(meter);
+    return ok && meter->reason == GOING_ON;
+}
+
+typedef struct scan {
+    pause_meter *meter;
+    object_visitor *visit;
+    void *context;
+} scan;
+
+static jint JNICALL scan_object(jlong class_tag, jlong size, jlong *tag, jint length, void *context) {
+    const scan *self = context;
+    if (self->meter->ticks == 0) escape_barrier_restore();
+    if (!pause_may_go_on(self->meter)) return JVMTI_VISIT_ABORT;
+    self->visit(self->context,
+                &(walk_object){(uint64_t)*tag, (uint64_t)class_tag, (uint64_t)size, tag, length});
+    return 0;
+}
+
+bool scan_in_pause(const jvm *vm, pause_meter *meter, object_visitor *visit, void *context, hl_error *error) {
+    if (!ids_hold(meter)) return false;
+    jvmtiHeapCallbacks callbacks = {.heap_iteration_callback = scan_object};
+    scan state = {meter, visit, context};
+    pause_begin(meter);
+    escape_barrier_skip(vm);
+    bool ok = JVMTI_CHECKED(vm, error, IterateThroughHeap, 0, NULL, &callbacks, &state);
+    escape_barrier_restore();
+    pause_end(meter);
+    ids_release(meter);
+    return ok && meter->reason == GOING_ON;
 }

@@ -6,6 +6,7 @@
 #define AGENT_JVM_WALK_H
 
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/pause.h"
 
 #include <heaplapse/events.h>
 
@@ -44,9 +45,20 @@ typedef struct walk_visitor {
      * whole. */
     walk_verdict (*value)(void *context, hl_value *value, uint64_t tag, uint64_t class_tag);
     walk_verdict (*array)(void *context, hl_array *array, uint64_t tag);
+
+    jobject start;     /* null for the roots; it needs FollowReferences too */
+    bool materialises; /* the objects that compiled frames hold in registers; see escape_barrier.h */
 } walk_visitor;
 
 /* Uses IterateOverReachableObjects, unless *use_follow is set. It sets that if the JVM lacks the function. */
 bool walk_heap(const jvm *vm, bool *use_follow, const walk_visitor *visitor, hl_error *error);
+
+/* The same as a pause of the meter's, with its ids held. False too if the meter has given up. */
+bool walk_in_pause(const jvm *vm, pause_meter *meter, bool *use_follow, const walk_visitor *visitor,
+                   hl_error *error);
+
+/* Likewise a pass over every object, garbage included. */
+typedef void object_visitor(void *context, const walk_object *object);
+bool scan_in_pause(const jvm *vm, pause_meter *meter, object_visitor *visit, void *context, hl_error *error);
 
 #endif

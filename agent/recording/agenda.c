@@ -35,7 +35,6 @@ static atomic_bool cancelled;
 
 static struct agenda {
     const recording_options *options; /* null between recordings */
-    const engine_selection *selected;
     file_sink *file;
     uint64_t start_ms;
     hl_gcspy *endpoint;
@@ -57,7 +56,7 @@ static struct agenda {
     uint64_t abandoned;
     uint32_t abandoned_in_a_row;
     uint64_t last_pause_ns;
-    engine_figures figures;
+    engine_status engine;
     uint64_t release_ns;
 } agenda;
 
@@ -76,22 +75,22 @@ static void schedule_next_dump(void) {
     agenda.next_dump_at = interval < UNLIMITED - now ? now + interval : UNLIMITED;
 }
 
-bool agenda_open(const recording_options *options, const engine_selection *selected, file_sink *file,
-                 uint64_t start_ms) {
+bool agenda_open(const recording_options *options, file_sink *file, uint64_t start_ms) {
     pthread_once(&initialized, initialize);
     pthread_mutex_lock(&lock);
     bool is_free = !agenda.options;
     if (is_free) {
-        agenda =
-            (struct agenda){.options = options, .selected = selected, .file = file, .start_ms = start_ms};
+        agenda = (struct agenda){.options = options, .file = file, .start_ms = start_ms};
         atomic_store(&cancelled, false);
     }
     pthread_mutex_unlock(&lock);
     return is_free;
 }
 
-void agenda_set_running(void) {
+void agenda_set_running(const engine_status *chosen, uint64_t pause_ns) {
     pthread_mutex_lock(&lock);
+    agenda.engine = *chosen;
+    agenda.last_pause_ns = pause_ns;
     agenda.is_running = true;
     schedule_next_dump();
     pthread_mutex_unlock(&lock);
@@ -157,7 +156,7 @@ static void reply_with_status(int connection) {
     if (agenda.endpoint) packet_put(&reply, "gcspy", hl_gcspy_address(agenda.endpoint));
     packet_put(&reply, "file", agenda.file->path);
     if (*agenda.warnings) packet_put(&reply, "warning", agenda.warnings);
-    selection_put_status(&reply, agenda.selected, &agenda.figures);
+    engine_status_put(&reply, &agenda.engine);
     packet_put_number(&reply, "file_bytes", atomic_load(&agenda.file->written));
     packet_put_number(&reply, "start_ms", agenda.start_ms);
     packet_put_number(&reply, "dumping", agenda.is_dumping);
@@ -249,7 +248,7 @@ void agenda_report(const task *done, const dump_result *result) {
     agenda.abandoned += !finished;
     agenda.abandoned_in_a_row = finished ? 0 : agenda.abandoned_in_a_row + 1;
     agenda.last_pause_ns = result->pause_ns;
-    if (finished) agenda.figures = result->figures;
+    agenda.engine = result->engine;
     if (strcmp(done->order.trigger, "oom") == 0) agenda.oom_dump = DONE;
     if (strcmp(done->order.trigger, "exit") == 0) {
         agenda.exit_dump = DONE;

@@ -16,10 +16,8 @@ typedef struct task {
     int client; /* who awaits the result, or -1 */
 } task;
 
-/* False if a recording is under way. The arguments are borrowed until agenda_close, and the selection must be
- * settled before a client is served. */
-bool agenda_open(const recording_options *options, const engine_selection *selected, file_sink *file,
-                 uint64_t start_ms);
+/* False if a recording is under way. The arguments are borrowed until agenda_close. */
+bool agenda_open(const recording_options *options, file_sink *file, uint64_t start_ms);
 
 /* The server, or null, whose address goes in the status and whose holds end with the recording. */
 void agenda_set_endpoint(hl_gcspy *server);
@@ -41,8 +39,9 @@ void agenda_go_ahead(void);
 /* After a dump, once any client has let the program go on. */
 void agenda_restart_interval(void);
 
-/* Says that the recorder's thread exists, so that there is someone to wait for. */
-void agenda_set_running(void);
+/* Says that the recorder's thread exists, so that there is someone to wait for. It must come before a client
+ * is served. `pause_ns` is what choosing the engine took. */
+void agenda_set_running(const engine_status *chosen, uint64_t pause_ns);
 
 /* Answers all who still wait. The agenda is then free for another recording. */
 void agenda_close(const char *failure, uint64_t release_ns);

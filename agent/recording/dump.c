@@ -2,7 +2,9 @@
 
 #include "agent/calls/tracer.h"
 #include "agent/engines/full_scan.h"
+#include "agent/jvm/escape_barrier.h"
 #include "agent/jvm/unfinished_thread.h"
+#include "agent/recording/tag_release.h"
 #include "base/text/quantity.h"
 
 /* Half of what a reader accepts, so that every file opens. */
@@ -14,7 +16,7 @@ static void note_boot_class(void *context, jclass type, const hl_class *describe
     buffer_pools_learn(&self->known.resources.pools, self->known.vm, type, described->name);
 }
 
-dumper *dumper_create(const jvm *vm, const recording_options *options, const engine_selection *selected,
+dumper *dumper_create(const jvm *vm, const recording_options *options, engine_selection *selected,
                       hub *listeners, hl_error *error) {
     dumper *self = calloc(1, sizeof *self);
     if (!self) {
@@ -25,11 +27,11 @@ dumper *dumper_create(const jvm *vm, const recording_options *options, const eng
     known->vm = vm;
     known->options = options;
     known->listeners = listeners;
-    known->wants_read_id = *options->calls;
+    self->selected = selected;
     known->classes = (class_table){.vm = vm, .ids = &known->ids, .boot_classes = {note_boot_class, self}};
     resource_gauge_open(&known->resources, vm);
     hl_listener census = buffers_listener(&known->buffers);
-    self->engine = selected->kind->create(known, selected->setup, error);
+    self->engine = selection_create(selected, known, error);
     if (self->engine && unfinished_threads_learn(&known->classes, error) &&
         heap_gauge_open(&self->gauge, vm, error) &&
         (hub_add(listeners, &census) == HL_OK || fail_memory(error)))
@@ -71,16 +73,25 @@ static bool deliver_resources(dumper *self) {
     return hub_resources(known->listeners, &figures);
 }
 
+static bool choose_engine(dumper *self, attempt *current) {
+    const engine_kind *before = self->engine->kind;
+    bool ok = selection_review(self->selected, &self->known, &self->engine, current);
+    if (self->engine->kind != before) trim_malloc();
+    return ok;
+}
+
 static bool take(dumper *self, attempt *current, const dump_order *order) {
     knowledge *known = &self->known;
-    engine *way = self->engine;
     tracer_cut();
     current->heap = heap_gauge_read(&self->gauge, known->vm);
     current->spare_bytes = spare_native_bytes(known->options, &current->heap);
+    current->frames =
+        count_frames(known->vm, self->selected->may_change ? MANY_FRAMES : FRAMES_WORTH_THE_BARRIER);
+    if (!check_limits(known, current->error) || !choose_engine(self, current)) return false;
+    engine *way = self->engine;
     hl_dump begin = {self->finished_dumps + 1, unix_ms(),          order->label,           order->trigger,
                      way->kind->name,          current->heap.used, current->heap.committed};
-    if (!check_limits(known, current->error) || !way->prepare(way, current) ||
-        !hub_dump_begin(known->listeners, &begin))
+    if ((way->prepare && !way->prepare(way, current)) || !hub_dump_begin(known->listeners, &begin))
         return false;
 
     if (!jvm_enter_frame(known->vm, current->error)) return false;
@@ -118,6 +129,9 @@ static bool explain(const attempt *current, const recording_options *options) {
     case GAVE_UP_SUSPENDED:
         error_set(why, HL_OVER_LIMIT, "a thread was suspended in the middle of a traced call");
         return true;
+    case GAVE_UP_MOVING:
+        error_set(why, HL_OVER_LIMIT, "the collector was moving objects for a minute on end");
+        return true;
     case GAVE_UP_EXHAUSTED: error_set(why, HL_NO_MEMORY, "object ids or memory have run out"); return false;
     default:
         /* From JDK 16 a walk first allocates the objects that the compiler had optimised away, which can
@@ -138,9 +152,12 @@ static dump_outcome abandon(dumper *self, const attempt *current) {
 
 dump_result dumper_dump(dumper *self, const dump_order *order) {
     dump_result result = {.outcome = DUMP_FINISHED};
-    attempt current = {
-        .meter = {.allowed_ns = self->known.options->max_pause_ns, .cancelled = order->cancelled},
-        .error = &result.why};
+    attempt current = {.meter = {.allowed_ns = self->known.options->max_pause_ns,
+                                 .cancelled = order->cancelled,
+                                 .guard = self->known.guard,
+                                 .total_ns = order->collection_ns,
+                                 .count = order->collection_ns > 0},
+                       .error = &result.why};
     bool is_finished = take(self, &current, order);
     if (!self->engine->conclude(self->engine, &current, is_finished)) {
         result.outcome = DUMP_FATAL;
@@ -152,7 +169,8 @@ dump_result dumper_dump(dumper *self, const dump_order *order) {
     }
     result.pause_ns = current.meter.total_ns;
     result.is_hopeless = current.is_hopeless;
-    result.figures = current.figures;
+    if (is_finished) self->selected->status.figures = current.figures;
+    result.engine = self->selected->status;
     buffers_forget(&self->known.buffers);
     roots_free(&current.roots);
     return result;

@@ -6,6 +6,7 @@
 
 typedef struct dumper {
     knowledge known;
+    engine_selection *selected;
     engine *engine;
     heap_gauge gauge;
     uint32_t finished_dumps;
@@ -15,6 +16,7 @@ typedef struct dump_order {
     const char *trigger;
     const char *label;
     const atomic_bool *cancelled;
+    uint64_t collection_ns; /* for which a collection that was forced for it has paused the program */
 } dump_order;
 
 typedef enum dump_outcome {
@@ -26,14 +28,14 @@ typedef enum dump_outcome {
 typedef struct dump_result {
     dump_outcome outcome;
     uint64_t pause_ns;
-    engine_figures figures;
+    engine_status engine;
     bool is_hopeless; /* for a reason of its own, whatever became of the listeners */
     hl_error why;     /* unless it finished; unset if it was a listener that failed */
 } dump_result;
 
 /* Null on failure. It keeps local references in the current frame, and adds a listener to classes and
  * pointers, which only it may then send. */
-dumper *dumper_create(const jvm *vm, const recording_options *options, const engine_selection *selected,
+dumper *dumper_create(const jvm *vm, const recording_options *options, engine_selection *selected,
                       hub *listeners, hl_error *error);
 void dumper_free(dumper *self);
 

@@ -75,6 +75,14 @@ static bool take_dump(recorder *self, dumper *dumps, const task *next, hl_error 
     return result.outcome != DUMP_FATAL;
 }
 
+/* Returns how long the program was paused. ZGC and Shenandoah collect while it runs. */
+static uint64_t force_collection(const jvm *vm) {
+    uint64_t started = monotonic_ns();
+    (*vm->ti)->ForceGarbageCollection(vm->ti);
+    bool is_concurrent = vm_flag_is_on(*vm->ti, "UseZGC") || vm_flag_is_on(*vm->ti, "UseShenandoahGC");
+    return is_concurrent ? 0 : monotonic_ns() - started;
+}
+
 /* Returns why the recording ends. That is the error's message if it failed. */
 static const char *do_tasks(recorder *self, dumper *dumps, hl_error *error) {
     const jvm *vm = dumps->known.vm;
@@ -87,7 +95,7 @@ static const char *do_tasks(recorder *self, dumper *dumps, hl_error *error) {
         agenda_next(&next);
         /* At exit, the threads of a concurrent collector have already stopped. */
         if (next.order.trigger && self->options.gc && !atomic_load(&jvm_is_exiting))
-            (*vm->ti)->ForceGarbageCollection(vm->ti);
+            next.order.collection_ns = force_collection(vm);
         bool is_heard = pass_on_collections(self, vm);
         if (next.end_reason) return next.end_reason;
         if (sampler_is_backed_up()) sampler_collect(vm, &dumps->known.allocations.samples);
@@ -99,7 +107,7 @@ static const char *do_tasks(recorder *self, dumper *dumps, hl_error *error) {
 
 static void start_tracing(const recorder *self, dumper *dumps) {
     hl_error error = {0};
-    int traced = *self->options.calls ? tracer_start(&dumps->known, dumps->engine, &error) : 1;
+    int traced = *self->options.calls ? tracer_start(&dumps->known, &error) : 1;
     char message[sizeof error.message + 64];
     snprintf(message, sizeof message, "%s; recording without calls", error.message);
     if (traced < 0) agenda_warn(message);
@@ -174,14 +182,16 @@ static void start_sampling(recorder *self, const jvm *vm) {
     self->options.alloc = UNLIMITED;
 }
 
-static int start_threads(recorder *self, const jvm *vm, jthread thread, hl_error *error) {
+static int start_threads(recorder *self, const jvm *vm, jthread thread, uint64_t pause_ns, hl_error *error) {
+    const engine_status *chosen = &self->selected.status;
     start_sampling(self, vm);
-    if (!jvm_facts_announce(vm, &self->options, self->start_ms, &self->listeners)) {
+    if (!jvm_facts_announce(vm, &self->options, self->start_ms, chosen->kind->name, chosen->reason,
+                            &self->listeners)) {
         (void)fail_memory(error);
         prefer_writers_error(self, error);
         return self->file.problem ? START_FILE_ERROR + self->file.problem : START_NO_RESOURCES;
     }
-    agenda_set_running();
+    agenda_set_running(chosen, pause_ns);
     bool ok = control_server_serve(&self->control, agenda_serve_client, NULL, error) &&
               JVMTI_CHECKED(vm, error, SetTag, thread, (jlong)TAG_OWN_THREAD) &&
               JVMTI_CHECKED(vm, error, RunAgentThread, thread, record, self, JVMTI_THREAD_NORM_PRIORITY);
@@ -196,9 +206,9 @@ static int begin(recorder *self, JNIEnv *jni, hl_error *error) {
     if (!jvm_enter_frame(&vm, error)) return START_NO_RESOURCES;
     jthread thread = create_thread(&vm);
     if (!thread) error_set(error, HL_NO_MEMORY, "the Java heap has no room for the recorder's thread");
-    int code =
-        thread ? selection_confirm(&self->selected, &vm, thread, self->is_attach, error) : START_HEAP_IS_FULL;
-    if (code == START_OK) code = start_threads(self, &vm, thread, error);
+    pause_meter meter = {.allowed_ns = self->options.max_pause_ns, .cancelled = &jvm_is_exiting};
+    int code = thread ? selection_confirm(&self->selected, &vm, thread, &meter, error) : START_HEAP_IS_FULL;
+    if (code == START_OK) code = start_threads(self, &vm, thread, meter.total_ns, error);
     if (code != START_OK) sampler_stop(&vm, &(sample_list){0});
     jvm_leave_frame(&vm);
     if (code == START_OK && traces) agenda_await_ready();
@@ -302,7 +312,7 @@ static int open_file(recorder *self, hl_error *error) {
 
 static int prepare(recorder *self, const char *options_text, hl_error *error) {
     if (!options_parse(&self->options, options_text, error)) return START_BAD_OPTIONS;
-    self->has_agenda = agenda_open(&self->options, &self->selected, &self->file, self->start_ms);
+    self->has_agenda = agenda_open(&self->options, &self->file, self->start_ms);
     if (!self->has_agenda) {
         error_set(error, HL_INVALID, "%s", ALREADY_RECORDING_MESSAGE);
         return START_ALREADY_RECORDING;

@@ -39,6 +39,15 @@ static void keep_an_empty_environment(JavaVM *machine) {
     if (!kept && (*machine)->GetEnv(machine, &kept, JVMTI_VERSION_1_2) != JNI_OK) kept = NULL;
 }
 
+/* glibc keeps freed memory until asked. musl has no such function and no such habit. */
+bool trim_malloc(void) {
+    int (*trim)(size_t) = NULL;
+    void *symbol = dlsym(RTLD_DEFAULT, "malloc_trim");
+    memcpy(&trim, &symbol, sizeof trim);
+    if (trim) trim(0);
+    return trim != NULL;
+}
+
 uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given) {
     keep_an_empty_environment(machine);
     int major = jvm_major_version(ti);
@@ -47,12 +56,7 @@ uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given) {
     (*ti)->DisposeEnvironment(ti);
     uint64_t disposal_ns = monotonic_ns() - started;
 
-    /* glibc keeps freed memory until asked. musl has no such function and no such habit. */
-    int (*trim)(size_t) = NULL;
-    void *symbol = dlsym(RTLD_DEFAULT, "malloc_trim");
-    memcpy(&trim, &symbol, sizeof trim);
-    if (!trim || tags_given == 0) return disposal_ns;
-    trim(0);
+    if (tags_given == 0 || !trim_malloc()) return disposal_ns;
 
     /* From JDK 16, blocks of weak handles lie between the freed tags and tagged ref their pages. The service
      * thread deletes them in two passes: up to JDK 21 after safepoints 500 ms apart, and later once a second
@@ -62,7 +66,7 @@ uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given) {
          round++) {
         prompt_cleanup(machine);
         sleep_ns(600 * MILLISECOND);
-        trim(0);
+        trim_malloc();
     }
     return disposal_ns;
 }

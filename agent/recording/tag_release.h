@@ -10,6 +10,9 @@
  * way to drop tags in slices that costs less. */
 uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given);
 
+/* Returns what malloc has freed to the system. False if the C library does that by itself. */
+bool trim_malloc(void);
+
 /* A JVM frees a disposed environment's empty table, of 600 KB or more, only in its next collection. Call this
  * as each recording ends: after several with no collection between them, it asks an idle, small heap for one.
  */

@@ -37,7 +37,7 @@ static uint64_t limit_in(const char *folder, const cgroup_version *version) {
 }
 
 static uint64_t room_in(const char *folder, const cgroup_version *version) {
-    uint64_t limit = limit_in(folder, version);
+    uint64_t limit = least(limit_in(folder, version), number_in(folder, "memory.high", "", UINT64_MAX));
     if (limit == UINT64_MAX) return limit;
     uint64_t used = number_in(folder, version->usage, "", 0);
     used -= least(used, number_in(folder, "memory.stat", version->reclaimable, 0));
@@ -77,10 +77,35 @@ static uint64_t least_of_groups(const char *root, group_figure *figure) {
     return result;
 }
 
+static uint64_t bytes_in(const char *root, const char *name, const char *key) {
+    uint64_t kibibytes = number_in(root, name, key, UINT64_MAX);
+    return kibibytes > UINT64_MAX / 1024 ? UINT64_MAX : kibibytes * 1024;
+}
+
+/* UINT64_MAX if either is unknown. */
+static uint64_t room_under(uint64_t limit, uint64_t used) {
+    return limit == UINT64_MAX || used == UINT64_MAX ? UINT64_MAX : limit - least(limit, used);
+}
+
+static uint64_t room_under_ulimit(const char *root, const char *limit, const char *usage) {
+    return room_under(number_in(root, "proc/self/limits", limit, UINT64_MAX),
+                      bytes_in(root, "proc/self/status", usage));
+}
+
+static uint64_t room_to_commit(const char *root) {
+    enum { STRICT = 2 };
+    if (number_in(root, "proc/sys/vm/overcommit_memory", "", 0) != STRICT) return UINT64_MAX;
+    return room_under(bytes_in(root, "proc/meminfo", "CommitLimit:"),
+                      bytes_in(root, "proc/meminfo", "Committed_AS:"));
+}
+
 uint64_t spare_memory(const char *root) {
-    uint64_t kibibytes = number_in(root, "proc/meminfo", "MemAvailable:", UINT64_MAX);
-    return least(kibibytes > UINT64_MAX / 1024 ? UINT64_MAX : kibibytes * 1024,
-                 least_of_groups(root, room_in));
+    return least(least(bytes_in(root, "proc/meminfo", "MemAvailable:"), least_of_groups(root, room_in)),
+                 least(room_under_ulimit(root, "Max data size", "VmData:"), room_to_commit(root)));
+}
+
+uint64_t spare_address_space(const char *root) {
+    return room_under_ulimit(root, "Max address space", "VmSize:");
 }
 
 uint64_t memory_limit(const char *root) {

@@ -3,6 +3,7 @@
 #include "base/os/clock.h"
 #include "cli/attach/jvm_probe.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,18 +29,44 @@ int agent_connect(const target *process) {
     return fd >= 0 ? fd : socket_connect_to(SOCK_SEQPACKET, NULL, name.text, process->pid);
 }
 
-bool agent_ask(int connection, const char *command_name, const char *label, buffer *reply, hl_error *error) {
+/* A debugger suspends the agent's thread with the program's. */
+static void await_answer(const target *process, int connection) {
+    enum { PATIENCE_MS = 3000 };
+    if (poll(&(struct pollfd){.fd = connection, .events = POLLIN}, 1, PATIENCE_MS) == 0 &&
+        jvm_probe_of(process).has_debug_agent)
+        say("JVM %d has not answered yet. If a debugger has suspended it, this waits until it is resumed",
+            process->pid);
+}
+
+bool agent_ask(const target *process, int connection, const char *command_name, const char *label,
+               buffer *reply, hl_error *error) {
     buffer request = {0};
     packet_put(&request, "command", command_name);
     if (label) packet_put(&request, "label", label);
     packet_send(connection, &request);
     buffer_free(&request);
+    await_answer(process, connection);
     bool is_answered = packet_receive(connection, reply);
     close(connection);
     if (!is_answered) return fail(error, HL_IO_ERROR, "the JVM or its recording ended before it answered");
     const char *refusal = packet_get(reply, "error");
     if (refusal) return fail(error, HL_IO_ERROR, "%s failed: %s", command_name, refusal);
     return packet_get(reply, "file") || fail(error, HL_IO_ERROR, "the agent's answer is not understood");
+}
+
+void put_engine(json_t *document, const buffer *reply) {
+    put_text(document, "engine", packet_get(reply, "engine"));
+    if (packet_get(reply, "engine_reason"))
+        put_text(document, "engine_reason", packet_get(reply, "engine_reason"));
+    if (packet_get(reply, "expected_pause_ns"))
+        put_milliseconds(document, "expected_pause_ms", packet_get_number(reply, "expected_pause_ns"));
+}
+
+/* An agent of an earlier release gives no reason. */
+void print_engine(const char *prefix, const buffer *reply) {
+    const char *reason = packet_get(reply, "engine_reason");
+    print_line("%s%s%s%s", prefix, packet_get(reply, "engine"), reason ? ", because " : "",
+               reason ? reason : "");
 }
 
 static void print_state_as_json(const invocation *call, const target *process, const buffer *reply,
@@ -50,7 +77,7 @@ static void print_state_as_json(const invocation *call, const target *process, c
     if (file) {
         put_text(document, "file", file);
         put_text(document, "file_in_jvm", packet_get(reply, "file"));
-        put_text(document, "engine", packet_get(reply, "engine"));
+        put_engine(document, reply);
         if (packet_get(reply, "gcspy")) put_text(document, "gcspy", packet_get(reply, "gcspy"));
         if (packet_get(reply, "tagged")) {
             put_number(document, "tagged", packet_get_number(reply, "tagged"));
@@ -100,7 +127,7 @@ int run_agent_command(const invocation *call, answer_printer print) {
     buffer file = {0};
     int connection = agent_connect_patiently(&process, &error);
     if (connection >= 0 &&
-        agent_ask(connection, call->command->name, flag_value(call, "label"), &reply, &error)) {
+        agent_ask(&process, connection, call->command->name, flag_value(call, "label"), &reply, &error)) {
         target_put_path(&file, &process, packet_get(&reply, "file"));
         if (flag_value(call, "json")) {
             print_state_as_json(call, &process, &reply, buffer_string(&file));

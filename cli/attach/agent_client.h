@@ -17,12 +17,16 @@ int agent_connect(const target *process);
 int agent_connect_patiently(const target *process, hl_error *error);
 
 /* Waits for the answer, and closes the connection. `label` may be null. */
-bool agent_ask(int connection, const char *command_name, const char *label, buffer *reply, hl_error *error);
+bool agent_ask(const target *process, int connection, const char *command_name, const char *label, buffer *reply, hl_error *error);
 
 /* What a command says once the agent has answered; `file` is the dump file from our side. */
 typedef void (*answer_printer)(const target *process, const buffer *reply, const char *file);
 
 /* The whole of a command that sends its own name to the agent. The answer is the recording's state. */
 int run_agent_command(const invocation *call, answer_printer print);
+
+/* Which engine a reply names, and why. */
+void put_engine(json_t *document, const buffer *reply);
+void print_engine(const char *prefix, const buffer *reply);
 
 #endif

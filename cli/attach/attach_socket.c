@@ -65,9 +65,9 @@ static int await_listener(const target *process, hl_error *error) {
         sleep_ns(POLL_TIME);
     }
     error_set(error, HL_IO_ERROR,
-              "JVM %d did not open its attach socket. It may be in a long pause, have attach disabled in an "
-              "options "
-              "file, or (before JDK 11) have lost the socket in a clean-up of /tmp",
+              "JVM %d did not open its attach socket. It may be in a long pause, be suspended by a debugger, "
+              "have attach disabled in an options file that has changed, or (before JDK 11) have lost the "
+              "socket in a clean-up of /tmp",
               process->pid);
     return -1;
 }

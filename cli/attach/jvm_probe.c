@@ -4,6 +4,7 @@
 #include "base/os/clock.h"
 #include "base/os/small_file.h"
 #include "base/text/text.h"
+#include "cli/attach/jvm_options.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -33,30 +34,6 @@ static thread_names read_thread_names(const target *process, buffer *scratch) {
     return found;
 }
 
-static bool contains_word(const char *text, const char *word) {
-    for (const char *at = text; (at = strstr(at, word)); at++) {
-        if ((at == text || strchr("= \t\"'", at[-1])) && strchr(" \t\r\n\"'", at[strlen(word)])) return true;
-    }
-    return false;
-}
-
-/* On its command line, or in a variable that a JVM reads. One in an options file goes unseen. */
-static bool has_option(const target *process, const char *option, buffer *scratch) {
-    const char *all = small_file_read(scratch, process->proc, "cmdline");
-    for (size_t at = 0; all && at < scratch->size; at += strlen(all + at) + 1) {
-        if (strcmp(all + at, option) == 0) return true;
-    }
-    all = small_file_read(scratch, process->proc, "environ");
-    for (size_t at = 0; all && at < scratch->size; at += strlen(all + at) + 1) {
-        const char *variable = all + at;
-        bool is_read = text_starts_with(variable, "JAVA_TOOL_OPTIONS=") ||
-                       text_starts_with(variable, "_JAVA_OPTIONS=") ||
-                       text_starts_with(variable, "JDK_JAVA_OPTIONS=");
-        if (is_read && contains_word(variable, option)) return true;
-    }
-    return false;
-}
-
 static uint64_t age_of(const target *process, buffer *scratch) {
     enum { SPACES_FROM_NAME_TO_START_TIME = 20 };
     const char *stat = small_file_read(scratch, process->proc, "stat");
@@ -82,6 +59,7 @@ jvm_probe jvm_probe_of(const target *process) {
     bool maps_are_hidden = !maps;
     if (maps && strstr(maps, "/libjvm.so")) probe.kind = JVM_HOTSPOT;
     if (maps && strstr(maps, "/libj9vm")) probe.kind = JVM_OPENJ9;
+    probe.has_debug_agent = maps && strstr(maps, "/libjdwp.so");
     if (probe.kind == JVM_HOTSPOT || maps_are_hidden) {
         thread_names names = read_thread_names(process, &scratch);
         if (names.has_vm_thread) probe.kind = JVM_HOTSPOT;
@@ -91,40 +69,10 @@ jvm_probe jvm_probe_of(const target *process) {
         probe.takes_attach_signal =
             probe.kind == JVM_HOTSPOT && catches_quit &&
             (names.has_vm_thread ? names.has_dispatcher
-                                 : is_unnamed_java && !has_option(process, "-Xrs", &scratch));
-        probe.attach_is_disabled = has_option(process, "-XX:+DisableAttachMechanism", &scratch);
+                                 : is_unnamed_java && !jvm_has_option(process, "-Xrs", NULL));
+        probe.attach_is_disabled =
+            jvm_has_option(process, "-XX:+DisableAttachMechanism", "-XX:-DisableAttachMechanism");
     }
     buffer_free(&scratch);
     return probe;
-}
-
-static bool takes_separate_value(const char *option) {
-    if (strcmp(option, "-cp") == 0 || strcmp(option, "-classpath") == 0 || strcmp(option, "-p") == 0)
-        return true;
-    bool is_bare = strcmp(option, "--module") == 0 || strcmp(option, "--enable-preview") == 0 ||
-                   strcmp(option, "--show-version") == 0;
-    return text_starts_with(option, "--") && !strchr(option, '=') && !is_bare;
-}
-
-/* Null if it is in an options file, after which only arguments would follow. */
-static const char *main_argument(const char *arguments, const char *end) {
-    for (const char *at = arguments; at < end && *at != '@'; at += strlen(at) + 1) {
-        if (*at != '-') return at;
-        if (text_starts_with(at, "--module=")) return at + strlen("--module=");
-        if (takes_separate_value(at)) at += strlen(at) + 1;
-        if (at >= end) break;
-    }
-    return NULL;
-}
-
-void jvm_put_main(buffer *out, const target *process) {
-    buffer contents = {0};
-    const char *program = small_file_read(&contents, process->proc, "cmdline");
-    if (program) {
-        bool is_launcher = strcmp(basename(program), "java") == 0;
-        const char *found =
-            is_launcher ? main_argument(program + strlen(program) + 1, program + contents.size) : NULL;
-        buffer_put_string(out, found ? found : basename(program));
-    }
-    buffer_free(&contents);
 }

@@ -11,13 +11,11 @@ typedef struct jvm_probe {
     bool is_stopped;
     bool has_ended;
     bool attach_is_disabled;
+    bool has_debug_agent;
     bool takes_attach_signal; /* SIGQUIT goes to HotSpot's own dispatcher, and so cannot kill */
     uint64_t age_ns;
 } jvm_probe;
 
 jvm_probe jvm_probe_of(const target *process);
-
-/* Appends its main class, module or jar, and none of the arguments, which may hold secrets. */
-void jvm_put_main(buffer *out, const target *process);
 
 #endif

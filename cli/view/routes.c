@@ -31,7 +31,7 @@ static reply answer_dump(const viewer *self) {
     if (target_open(&process, self->file.pid, &error)) {
         int connection =
             target_check_access(&process, &error) ? agent_connect_patiently(&process, &error) : -1;
-        if (connection >= 0) agent_ask(connection, "dump", NULL, &state, &error);
+        if (connection >= 0) agent_ask(&process, connection, "dump", NULL, &state, &error);
         target_close(&process);
     }
     buffer_free(&state);

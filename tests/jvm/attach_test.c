@@ -66,6 +66,48 @@ TEST_ON_EACH_JDK(attach, a_jvm_that_forbids_it_is_told_apart) {
                    "-XX:+EnableDynamicAgentLoading");
 }
 
+TEST_ON_JDKS(sampled_jdks, attach, the_last_word_on_attaching_counts_wherever_the_jvm_read_it) {
+    if (java->version < 11) cr_skip_test("it has no argument files");
+    static const char off[] = "# -XX:-DisableAttachMechanism\r\n\"-XX:+DisableAttachMechanism\"\r\n";
+    write_file("off", off, sizeof off - 1);
+    write_file("plain", "-XX:+DisableAttachMechanism\n", 28);
+    static const struct {
+        const char *variable;
+        const char *arguments;
+        bool is_disabled;
+    } cases[] = {
+        {"", "@off Chain 1", true},
+        {"", "-XX:VMOptionsFile=$PWD/plain Chain 1", true},
+        {"JDK_JAVA_OPTIONS=@off", "Chain 1", true},
+        {"_JAVA_OPTIONS=-XX:+DisableAttachMechanism", "-XX:-DisableAttachMechanism Chain 1", true},
+        {"JAVA_TOOL_OPTIONS=-XX:+DisableAttachMechanism", "-XX:-DisableAttachMechanism Chain 1", false},
+        {"", "@off -XX:-DisableAttachMechanism Chain 1", false},
+        {"", "Chain 1 -XX:+DisableAttachMechanism @off", false}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        program *jvm = when_ready(
+            program_start("env %s %s %s", cases[i].variable, java_command(java), cases[i].arguments));
+        if (cases[i].is_disabled) expect_refusal(jvm, "was started with -XX:+DisableAttachMechanism");
+        if (!cases[i].is_disabled) attach_to(jvm, "--overwrite on");
+        program_finish(jvm);
+    }
+}
+
+TEST_ON_JDKS(sampled_jdks, attach, a_dump_that_waits_for_a_debugger_says_so) {
+    program *jvm =
+        program_start("%s -agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0 Chain 1",
+                      java_command(java));
+    long port = strtol(strrchr(program_read_line(jvm), ' '), NULL, 10);
+    attach_to(when_ready(jvm), "");
+    program *debugger = program_start("'%s/bin/jdb' -attach 127.0.0.1:%ld", java->home, port);
+    while (!strstr(program_read_line(debugger), "Initializing jdb")) continue;
+    expect_contains(program_ask(debugger, "suspend"), "All threads suspended");
+    program *asking = program_start(CLI " dump %d", jvm->pid);
+    wait_until(strstr(program_log(asking), "If a debugger has suspended it"));
+    program_ask(debugger, "resume");
+    expect_contains(program_read_line(asking), "Dump 1 is in");
+    expect_number(program_finish(asking), 0);
+}
+
 TEST_ON_EACH_JDK(attach, a_failed_load_is_not_taken_for_success) {
     program *jvm = start_jvm(java, "Chain 1");
     write_file("broken.so", "no library", 10);

@@ -134,6 +134,8 @@ static void soak(const jdk *java, const char *length_variable, const char *optio
         "-XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading -XX:+UnlockDiagnosticVMOptions "
         "-XX:+VerifyBeforeGC -XX:+VerifyAfterGC -XX:+VerifyDuringGC -XX:-G1UseAdaptiveIHOP "
         "-XX:InitiatingHeapOccupancyPercent=0 "
+        "-XX:+ShenandoahVerify -XX:+ZVerifyRoots -XX:+ZVerifyObjects -XX:+ZVerifyMarking "
+        "-XX:+ZVerifyForwarding "
         "-Xmx128m Turmoil");
     succeeds(shell("mkfifo a.lapse"));
     int pipe_end = open("a.lapse", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -174,10 +176,12 @@ static void soak(const jdk *java, const char *length_variable, const char *optio
     array_free(&state.pointers);
 }
 
-TEST_ON_JDKS(direct_jdks, direct_soak, long_on_each_jdk) {
+TEST_ON_JDKS(direct_collectors, direct_soak, long_on_each_jdk_and_kind_of_collector) {
     soak(java, "HEAPLAPSE_SOAK_SECONDS", "");
 }
 
 TEST_ON_JDKS(direct_matrix, direct_soak, short_on_each_combination) {
-    soak(java, "HEAPLAPSE_SHORT_SOAK_SECONDS", "--scan full --alloc 64k --addresses on");
+    soak(java, "HEAPLAPSE_SHORT_SOAK_SECONDS",
+         strstr(java->flags, "UseZGC") ? "--scan full --alloc 64k"
+                                       : "--scan full --alloc 64k --addresses on");
 }

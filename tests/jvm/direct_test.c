@@ -58,7 +58,42 @@ TEST_ON_JDKS(direct_matrix, direct, identity_is_exact_for_locked_inflated_hashed
     cr_expect(object_in(dump_in(recording, 3), interned)->described.returned);
 }
 
-TEST_ON_JDKS(direct_jdks, direct, identity_is_exact_when_all_hashes_collide) {
+static void expect_engine(const program *jvm, const char *engine, const char *reason) {
+    json_t *state = json_of(heaplapse("status %d --json", jvm->pid));
+    cr_expect_str_eq(text_in(state, "engine"), engine);
+    expect_contains(text_in(state, "engine_reason"), reason);
+}
+
+/* The interned string is out of reach as the engine changes, and comes back after it. */
+TEST_ON_JDKS(direct_matrix, direct, a_heap_that_outgrows_tags_is_handed_over_with_every_id) {
+    program *jvm = start_recorded_jvm(java, "engine=auto", "-Xmn64m Headers");
+    dump_of(jvm);
+    expect_engine(jvm, "tags", "small");
+    program_ask(jvm, "swell");
+    for (int i = 0; i < 3; i++) {
+        cr_expect_str_eq(program_ask(jvm, "step"), "0", "a hash has changed");
+        dump_of(jvm);
+    }
+    expect_engine(jvm, "direct", "large");
+    cr_expect(number_in(json_of(heaplapse("status %d --json", jvm->pid)), "tagged") < 6000);
+    expect_number(program_finish(jvm), 0);
+    const model *recording = expect_exact_identity();
+    hl_id interned = static_value(dump_in(recording, 1), "Headers", "comesAndGoes");
+    cr_expect(object_in(dump_in(recording, 3), interned)->described.returned);
+    const hl_counts *counts = &dump_in(recording, 2)->end.counts;
+    cr_expect(counts->objects - counts->born > dump_in(recording, 1)->end.counts.objects * 9 / 10 - REPLACED);
+    expect_contains(succeeds(heaplapse("info a.lapse")), "tags at first, and direct from dump 2");
+}
+
+TEST_ON_JDKS(direct_jdks, direct, a_jvm_that_the_first_release_stamped_keeps_its_kind_of_hash) {
+    program *jvm = start_jvm(java, WORN_REGISTRY "version-1 Headers");
+    attach_to(jvm, "");
+    step_and_dump(jvm, 2);
+    expect_number(program_finish(jvm), 0);
+    expect_exact_identity();
+}
+
+TEST_ON_JDKS(direct_collectors, direct, identity_is_exact_when_all_hashes_collide) {
     program *jvm =
         start_recorded_jvm(java, "", "-XX:+UnlockExperimentalVMOptions -XX:hashCode=2 -Xshare:off Headers");
     step_and_dump(jvm, STEPS);
@@ -68,7 +103,7 @@ TEST_ON_JDKS(direct_jdks, direct, identity_is_exact_when_all_hashes_collide) {
     expect_exact_identity();
 }
 
-TEST_ON_JDKS(direct_jdks, direct, later_recordings_are_exact_whichever_copy_or_engine_came_before) {
+TEST_ON_JDKS(direct_collectors, direct, later_recordings_are_exact_whichever_copy_or_engine_came_before) {
     program *jvm = start_jvm(java, "Headers");
     attach_to(jvm, "");
     step_and_dump(jvm, 1);
@@ -79,8 +114,8 @@ TEST_ON_JDKS(direct_jdks, direct, later_recordings_are_exact_whichever_copy_or_e
     succeeds(shell("copy/heaplapse attach %d --engine tags --file b.lapse", jvm->pid));
     dump_of(jvm);
     stop_recording(jvm);
-    succeeds(shell("copy/heaplapse attach %d --engine direct --interval off --file a.lapse --overwrite on",
-                   jvm->pid));
+    succeeds(shell("copy/heaplapse attach %d --interval off --file a.lapse --overwrite on", jvm->pid));
+    expect_engine(jvm, "direct", "an earlier recording");
     step_and_dump(jvm, STEPS - 1);
     stop_recording(jvm);
     expect_number(elements(dump_in(expect_exact_identity(), 1), "KEPT", KEPT)[0], first);
@@ -117,11 +152,13 @@ TEST_ON_JDKS(direct_jdks, direct, dead_objects_entries_are_freed) {
 }
 
 TEST_ON_EACH_JDK(direct, another_jvm_is_refused_with_the_reason_and_no_file_is_touched) {
-    bool is_known = java->version == 17 || java->version == 21 || java->version == 25;
-    const char *flag = !is_known ? "" : java->version == 17 ? "-XX:+UseBiasedLocking" : "-XX:+UseZGC";
-    const char *reason = !is_known             ? "JDK 17, 21 or 25"
+    bool is_known = has_direct_engine(java);
+    const char *flag = !is_known             ? ""
+                       : java->version == 17 ? "-XX:+UseBiasedLocking"
+                                             : "-XX:+UnlockExperimentalVMOptions -XX:+UseEpsilonGC";
+    const char *reason = !is_known             ? "JDK 17, 21, 25 or 26"
                          : java->version == 17 ? "UseBiasedLocking"
-                                               : "G1, Parallel or Serial";
+                                               : "G1, Parallel, Serial";
     write_file("a.lapse", "precious", 8);
     program *jvm = start_recorded_jvm(java, "engine=direct,overwrite=on", text_of("%s Chain 1", flag));
     expect_contains(program_log(jvm), reason);
@@ -129,21 +166,21 @@ TEST_ON_EACH_JDK(direct, another_jvm_is_refused_with_the_reason_and_no_file_is_t
     expect_failure(result, 1, reason);
     expect_contains(result.err, "set engine to tags");
     cr_expect_str_eq(file_text("a.lapse"), "precious");
-    succeeds(heaplapse("attach %d --file b.lapse", jvm->pid));
-    expect_failure(heaplapse("attach %d --addresses on", jvm->pid), 2, "needs 'engine' to be direct");
+    expect_failure(heaplapse("attach %d --addresses on", jvm->pid), 1, reason);
+    const char *said = succeeds(heaplapse("attach %d --file b.lapse", jvm->pid));
+    expect_contains(said,
+                    text_of("tags, because the direct engine cannot run in this JDK %d", java->version));
+    expect_contains(said, reason);
+    expect_failure(heaplapse("attach %d --engine tags --addresses on", jvm->pid), 2,
+                   "needs 'engine' to be direct");
 }
 
-TEST_ON_JDKS(direct_jdks, direct, a_large_heap_hears_of_it_and_it_keeps_within_its_limits) {
-    program *small = start_jvm(java, "Chain 1");
-    cr_expect(!strstr(heaplapse("attach %d --file small.lapse", small->pid).err, "direct"));
+TEST_ON_JDKS(direct_jdks, direct, it_keeps_within_its_limits) {
     program *jvm = start_jvm(java, "-Xmx1g -Xmn700m -XX:+UseSerialGC Chain 9000000");
-    expect_failure(heaplapse("attach %d --file tags.lapse", jvm->pid), 0, "--engine direct");
-    stop_recording(jvm);
-
     attach_to(jvm, "--max-memory 200m");
     expect_failure(heaplapse("dump %d", jvm->pid), 1, "their headers in a full collection");
     wait_until(!is_recording(jvm));
-    attach_to(jvm, "--overwrite on --max-pause 1ms");
+    attach_to(jvm, "--overwrite on --max-pause 30ms");
     expect_failure(heaplapse("dump %d", jvm->pid), 1, "max-pause");
     stop_recording(jvm);
     expect_number(model_of("a.lapse")->abandoned.count, 1);

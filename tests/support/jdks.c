@@ -59,11 +59,15 @@ jdk *all_jdks(size_t *count) {
     return jdks;
 }
 
+bool has_direct_engine(const jdk *java) {
+    return java->version == 17 || java->version == 21 || java->version == 25 || java->version == 26;
+}
+
 jdk *jdks_with_each_engine(size_t *count) {
     static jdk both[2 * MAX_JDKS];
     memcpy(both, all_jdks(count), sizeof jdks);
     for (size_t i = 0; i < jdk_count; i++) {
-        if (jdks[i].version != 17 && jdks[i].version != 21 && jdks[i].version != 25) continue;
+        if (!has_direct_engine(&jdks[i])) continue;
         both[*count] = jdks[i];
         both[(*count)++].is_direct = true;
     }
@@ -100,18 +104,19 @@ bool is_turn_of(const jdk *java, size_t case_number) {
 }
 
 jdk *direct_matrix(size_t *count) {
-    static const char *const collectors[] = {"G1", "Serial", "Parallel"};
+    static const char *const collectors[] = {"G1", "Serial", "Parallel", "Shenandoah", "Z"};
     static const struct {
         int first_version;
         int last_version;
         const char *flags;
-    } variants[] = {{17, 25, ""},
-                    {17, 25, "-XX:-UseCompressedOops"},
-                    {25, 25, "-XX:+UseCompactObjectHeaders"},
-                    {25, 25, "-XX:+UseCompactObjectHeaders -XX:-UseCompressedOops"},
-                    {17, 21, "-XX:-UseCompressedClassPointers -XX:ObjectAlignmentInBytes=16"},
+    } variants[] = {{17, 26, ""},
+                    {17, 26, "-XX:-UseCompressedOops"},
+                    {25, 26, "-XX:+UseCompactObjectHeaders"},
+                    {25, 26, "-XX:+UseCompactObjectHeaders -XX:-UseCompressedOops"},
+                    {25, 25, "-XX:LockingMode=1"},
                     {21, 21, "-XX:LockingMode=2"},
-                    {25, 25, "-XX:LockingMode=1"}};
+                    {25, 26, "-XX:ShenandoahGCMode=generational"},
+                    {17, 21, "-XX:-UseCompressedClassPointers -XX:ObjectAlignmentInBytes=16"}};
     static jdk cells[MAX_JDKS * COUNT_OF(collectors) * COUNT_OF(variants)];
     size_t suitable = 0;
     const jdk *found = direct_jdks(&suitable);
@@ -120,15 +125,42 @@ jdk *direct_matrix(size_t *count) {
         size_t collector = i % COUNT_OF(collectors);
         size_t variant = i / COUNT_OF(collectors) % COUNT_OF(variants);
         const jdk *java = &found[i / COUNT_OF(collectors) / COUNT_OF(variants)];
+        const char *name = collectors[collector];
+        bool is_concurrent = strcmp(name, "Shenandoah") == 0 || strcmp(name, "Z") == 0;
+        bool is_for_shenandoah = strstr(variants[variant].flags, "Shenandoah");
+        bool is_sampled = collector == variant % COUNT_OF(collectors) || (is_concurrent && variant == 0) ||
+                          is_for_shenandoah;
         if (java->version < variants[variant].first_version ||
             java->version > variants[variant].last_version ||
-            (!getenv("HEAPLAPSE_MATRIX") && collector != variant % COUNT_OF(collectors)))
+            (java->version == 17 && strcmp(name, "Z") == 0) ||
+            (is_for_shenandoah && strcmp(name, "Shenandoah") != 0) ||
+            !(getenv("HEAPLAPSE_MATRIX") || is_sampled))
             continue;
         jdk *cell = &cells[(*count)++];
         *cell = *java;
         snprintf(cell->flags, sizeof cell->flags,
-                 "-XX:-PrintWarnings -XX:+UnlockExperimentalVMOptions -XX:+Use%sGC %s", collectors[collector],
-                 variants[variant].flags);
+                 "-XX:-PrintWarnings -XX:+UnlockExperimentalVMOptions -XX:+Use%sGC %s%s", name,
+                 variants[variant].flags,
+                 java->version == 21 && strcmp(name, "Z") == 0 ? " -XX:+ZGenerational" : "");
+    }
+    return cells;
+}
+
+jdk *direct_collectors(size_t *count) {
+    static const char *const flags[] = {"-XX:+UseG1GC", "-XX:+UseShenandoahGC", "-XX:+UseZGC"};
+    static jdk cells[MAX_JDKS * COUNT_OF(flags)];
+    size_t suitable = 0;
+    const jdk *found = direct_jdks(&suitable);
+    *count = 0;
+    for (size_t i = 0; i < suitable * COUNT_OF(flags); i++) {
+        const jdk *java = &found[i / COUNT_OF(flags)];
+        const char *flag = flags[i % COUNT_OF(flags)];
+        bool is_zgc = strstr(flag, "UseZGC");
+        if (is_zgc && java->version == 17) continue;
+        jdk *cell = &cells[(*count)++];
+        *cell = *java;
+        snprintf(cell->flags, sizeof cell->flags, "%s%s", flag,
+                 is_zgc && java->version == 21 ? " -XX:+ZGenerational" : "");
     }
     return cells;
 }
@@ -153,7 +185,7 @@ program *start_jvm(const jdk *java, const char *arguments) {
 
 program *start_recorded_jvm(const jdk *java, const char *options, const char *arguments) {
     return start_jvm(java, text_of("-agentpath:" AGENT "=file=a.lapse,interval=off,%s%s %s",
-                                   java->is_direct ? "engine=direct," : "", options, arguments));
+                                   java->is_direct ? "engine=direct," : "engine=tags,", options, arguments));
 }
 
 program *start_database(const jdk *java) {
@@ -174,7 +206,7 @@ program *start_database(const jdk *java) {
 
 void attach_to(const program *jvm, const char *flags) {
     succeeds(heaplapse("attach %d --file a.lapse --interval off %s%s", jvm->pid,
-                       jvm->is_direct ? "--engine direct " : "", flags));
+                       jvm->is_direct ? "--engine direct " : "--engine tags ", flags));
 }
 
 void dump_of(const program *jvm) {

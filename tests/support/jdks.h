@@ -17,6 +17,8 @@ typedef struct jdk {
 jdk *all_jdks(size_t *count);
 const jdk *newest_jdk(void);
 
+bool has_direct_engine(const jdk *java);
+
 /* Those that the direct engine runs on, set to use it; and all of both lists. */
 jdk *direct_jdks(size_t *count);
 jdk *jdks_with_each_engine(size_t *count);
@@ -35,6 +37,9 @@ bool is_turn_of(const jdk *java, size_t case_number);
 /* The direct engine's JDKs with the collectors, layouts and ways of locking that it supports: all of them
  * with $HEAPLAPSE_MATRIX set, and otherwise each once. */
 jdk *direct_matrix(size_t *count);
+
+/* Those JDKs with each kind of collector that it treats in a way of its own: G1, Shenandoah and ZGC. */
+jdk *direct_collectors(size_t *count);
 
 /* A test that runs once on each JDK, which it knows as `java`. */
 #define TEST_ON_JDKS(list, suite, name)                \

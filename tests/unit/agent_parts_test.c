@@ -86,6 +86,25 @@ Test(agent_parts, spare_memory_is_the_tightest_limit_above_the_process) {
     expect_number(memory_limit("."), 0);
 }
 
+Test(agent_parts, spare_memory_counts_ulimits_throttling_and_strict_overcommit) {
+    succeeds(shell("mkdir -p proc/self proc/sys/vm sys/fs/cgroup && cd proc && echo 0::/ >self/cgroup && "
+                   "printf 'MemAvailable: 900 kB\\nCommitLimit: 50 kB\\nCommitted_AS: 48 kB\\n' >meminfo && "
+                   "printf 'VmSize:\\t 100 kB\\nVmData:\\t 10 kB\\n' >self/status && echo 0 "
+                   ">sys/vm/overcommit_memory && "
+                   "printf 'Max data size  unlimited  unlimited\\nMax address space  unlimited  "
+                   "unlimited\\n' >self/limits"));
+    expect_number(spare_memory("."), 921600);
+    cr_expect(spare_address_space(".") == UINT64_MAX);
+    succeeds(shell(
+        "printf 'Max data size  20000  unlimited\\nMax address space  102500  999999\\n' >proc/self/limits"));
+    expect_number(spare_memory("."), 20000 - 10240);
+    expect_number(spare_address_space("."), 100);
+    succeeds(shell("echo 2 >proc/sys/vm/overcommit_memory"));
+    expect_number(spare_memory("."), 2048);
+    succeeds(shell("cd sys/fs/cgroup && echo 700 >memory.high && echo 200 >memory.current"));
+    expect_number(spare_memory("."), 500);
+}
+
 static jvmtiError JNICALL refuse_iterate(jvmtiEnv *ti, jvmtiHeapRootCallback root,
                                          jvmtiStackReferenceCallback local,
                                          jvmtiObjectReferenceCallback reference, const void *visitor) {

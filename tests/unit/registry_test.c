@@ -1,7 +1,6 @@
 /* The direct engine's bookkeeping, against naive models. */
 #include "agent/engines/direct/ids/id_history.h"
 #include "agent/engines/direct/ids/registry.h"
-#include "base/os/pages.h"
 #include "tests/support/random.h"
 #include "tests/support/shell.h"
 
@@ -13,10 +12,32 @@ Test(registry, a_short_id_and_its_hash_give_each_other) {
     for (uint32_t i = 1; i < 100000; i++) {
         uint32_t short_id =
             i % 2 ? i : LAST_SHORT_ID - (uint32_t)random_below(&state, i < 1000 ? i : LAST_SHORT_ID);
-        uint32_t hash = short_id_to_hash(short_id);
-        wrong += hash == 0 || hash > INT32_MAX || hash_to_short_id(hash) != short_id;
+        for (int rounds = 2; rounds <= 3; rounds++) {
+            uint32_t hash = short_id_to_hash(short_id, rounds == 3);
+            wrong += hash == 0 || hash > INT32_MAX || hash_to_short_id(hash, rounds == 3) != short_id;
+        }
     }
     expect_number(wrong, 0);
+}
+
+/* Random hashes fill 1 - 1/e of the buckets, which is 10,357 of these, give or take 40. */
+Test(registry, hashes_fill_a_hash_map_as_random_ones_do_at_every_stride) {
+    enum { BUCKETS = 1 << 14 };
+    for (uint32_t step = 1; step <= 200; step++) {
+        uint32_t stride = step <= 184 ? step : 1U << (step - 184);
+        id_set filled = {0};
+        int count = 0;
+        for (uint32_t key = 0; key < BUCKETS; key++) {
+            uint32_t hash = short_id_to_hash(1 + key * stride, true);
+            count += id_set_add(&filled, (hash ^ hash >> 16) % BUCKETS);
+        }
+        cr_expect(abs(count - 10357) < 200, "%d buckets at a stride of %u", count, stride);
+        id_set_free(&filled);
+    }
+}
+
+Test(registry, the_hashes_of_version_1_keep_their_meaning) {
+    expect_number(registry_short_id(&(registry){.version = 1}, HEADER_STAMPED, 567415595), 123456);
 }
 
 /* All but the last few short ids are taken first in each round, so that those few go round and round. */
@@ -76,17 +97,21 @@ Test(registry, a_hash_has_one_entry_until_that_is_freed) {
             table.count += is_added;
             if (is_added) naive[hash] = short_id;
         }
-        id_set kept = {0};
+        static uint32_t kept[HASHES];
+        size_t kept_count = 0;
         for (uint32_t hash = 1; hash <= HASHES; hash++) {
             wrong += side_table_short_id(&table, hash) != naive[hash];
             if (round % 3 == 2 && random_below(&state, 2)) naive[hash] = 0;
-            if (naive[hash] != 0) id_set_add(&kept, naive[hash]);
+            if (naive[hash] != 0) kept[kept_count++] = hash;
         }
-        if (round % 3 == 2) cr_assert(side_table_keep(&table, &kept));
-        id_set_free(&kept);
+        if (round % 3 != 2) continue;
+        side_table fresh = {0};
+        cr_assert(side_table_select(&fresh, &table, kept, kept_count) && fresh.count == kept_count);
+        side_table_free(&table);
+        table = fresh;
     }
     expect_number(wrong, 0);
-    pages_free((void *)table.slots, table.capacity * sizeof *table.slots);
+    side_table_free(&table);
 }
 
 Test(registry, id_history_agrees_with_a_naive_history_across_abandoned_attempts) {

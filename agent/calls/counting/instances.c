@@ -30,14 +30,12 @@ static atomic_int_fast64_t room;
 
 /* Read inside the gate. */
 static knowledge *recording;
-static const engine *dump_engine;
 static uint32_t class_class;
 
 static instance_list followed; /* the recorder's own */
 
-void instances_open(knowledge *known, const engine *way, uint64_t limit) {
+void instances_open(knowledge *known, uint64_t limit) {
     recording = known;
-    dump_engine = way;
     class_class = names_class("java.lang.Class", "java.lang.Object");
     room = limit < INT64_MAX ? (int64_t)limit : INT64_MAX;
     gate_open();
@@ -81,7 +79,8 @@ static hl_id id_in_dumps(const jvm *vm, jobject object) {
     jlong tag = 0;
     JVMTI(recording->vm, GetTag, object, &tag);
     if (tag != 0) return (uint64_t)tag & TAG_IS_SLOT ? HL_FOLDED : id_word_id((uint64_t)tag);
-    return dump_engine->read_id ? dump_engine->read_id(dump_engine, vm, object) : 0;
+    const id_reader *reader = recording->reader;
+    return reader ? reader->read(reader->context, vm, object) : 0;
 }
 
 static void release(const jvm *vm, instance *gone) {

@@ -16,7 +16,7 @@ typedef struct departure {
 typedef ARRAY(departure) departure_list;
 
 /* At most `limit` are followed at a time. */
-void instances_open(knowledge *known, const engine *way, uint64_t limit);
+void instances_open(knowledge *known, uint64_t limit);
 void instances_close(void); /* once the gate is off */
 
 /* On any thread, with the tracer's environment. It sets no method; the object may be HL_FOLDED, and the type

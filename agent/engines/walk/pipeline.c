@@ -118,8 +118,8 @@ static uint64_t writers_processor_ns(const pipeline *line) {
 bool pipeline_advance(pipeline *line) {
     pthread_mutex_lock(&line->lock);
     submit(line);
-    for (uint64_t now = monotonic_ns(); is_full(line) && line->patience_ns > 0 && now < line->deadline;) {
-        uint64_t span = line->patience_ns < line->deadline - now ? line->patience_ns : line->deadline - now;
+    for (uint64_t now = monotonic_ns(); is_full(line) && line->patience_ns > 0 && now < *line->deadline;) {
+        uint64_t span = line->patience_ns < *line->deadline - now ? line->patience_ns : *line->deadline - now;
         uint64_t before = writers_processor_ns(line);
         condition_wait_until(&line->changed, &line->lock, now + (span < SECOND ? span : SECOND));
         uint64_t worked = writers_processor_ns(line) - before;

@@ -33,8 +33,8 @@ enum { PIPELINE_CHUNKS = 16, CHUNK_STEPS = 1 << 14 };
 typedef struct pipeline {
     step *at;
     step *end;
-    uint64_t patience_ns; /* how much longer the walk may wait for room, in all */
-    uint64_t deadline;    /* and when it must stop waiting in any case */
+    uint64_t patience_ns;     /* how much longer the walk may wait for room, in all */
+    const uint64_t *deadline; /* and when it must stop waiting in any case */
 
     const hub *listeners;
     step *steps;

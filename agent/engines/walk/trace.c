@@ -183,5 +183,5 @@ static walk_verdict on_root(void *context, const walk_root *root, walk_object *o
 walk_visitor trace_visitor(trace *state) {
     bool has_values = state->max_array > 0;
     return (walk_visitor){state, on_root, on_reference, has_values ? on_value : NULL,
-                          has_values ? on_array : NULL};
+                          .array = has_values ? on_array : NULL};
 }

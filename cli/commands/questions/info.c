@@ -79,6 +79,21 @@ static void print_import(const json_t *info, const json_t *properties, const jso
                "is large.");
 }
 
+/* Only engine=auto changes the engine, and only once. */
+static void print_engines(const json_t *info, const json_t *properties) {
+    const char *first = has_member(properties, "first_engine") ? text_at(properties, "first_engine")
+                                                               : text_at(row_at(info, "dumps", 0), "engine");
+    const char *reason = text_at(properties, "first_engine_reason");
+    EACH_ROW(dump, info, "dumps") {
+        if (strcmp(text_at(dump, "engine"), first) == 0) continue;
+        print_line("Engine   %s at first, and %s from dump %" PRIu64
+                   ", because tags would then have paused the program for long",
+                   first, text_at(dump, "engine"), number_at(dump, "dump"));
+        return;
+    }
+    if (*first) print_line("Engine   %s%s%s", first, *reason ? ", because " : "", reason);
+}
+
 static void print(const invocation *call, const json_t *info) {
     (void)call;
     const json_t *properties = json_object_get(info, "properties");
@@ -91,6 +106,7 @@ static void print(const invocation *call, const json_t *info) {
                text_at(properties, "host"));
     print_line("JVM      %s %s, collector %s", text_at(properties, "jvm_name"),
                text_at(properties, "jvm_version"), text_at(properties, "collector"));
+    print_engines(info, properties);
     print_line("Started  %s", time_text(number_at(info, "start_ms")).text);
     if (has_member(info, "end_reason"))
         print_line("Ended    %s: %s", time_text(number_at(info, "end_ms")).text, text_at(info, "end_reason"));

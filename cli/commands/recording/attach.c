@@ -105,12 +105,13 @@ static void report(const invocation *call, const target *process, const char *fi
     target_put_path(&file, process, file_in_jvm);
     buffer state = {0};
     int connection = agent_connect(process);
-    if (connection >= 0) agent_ask(connection, "status", NULL, &state, &(hl_error){0});
+    if (connection >= 0) agent_ask(process, connection, "status", NULL, &state, &(hl_error){0});
     const char *gcspy = packet_get(&state, "gcspy");
     if (packet_get(&state, "warning")) say("warning: %s", packet_get(&state, "warning"));
-    if (packet_get_number(&state, "suggests_direct")) {
-        say("this heap is large, and this JVM can use --engine direct, whose pauses are a small part of "
-            "those of tags");
+    if (packet_get(&state, "expected_pause_ns")) {
+        say("warning: with tags, expect each dump of this heap to pause the program for about %s, or less if "
+            "much of it is garbage or large arrays; --max-pause sets a limit",
+            duration_text(packet_get_number(&state, "expected_pause_ns")).text);
     }
     if (flag_value(call, "json")) {
         json_t *document = json_object();
@@ -118,17 +119,15 @@ static void report(const invocation *call, const target *process, const char *fi
         put_flag(document, "recording", true);
         put_text(document, "file", buffer_string(&file));
         put_text(document, "file_in_jvm", file_in_jvm);
+        if (packet_get(&state, "engine")) put_engine(document, &state);
         if (gcspy) put_text(document, "gcspy", gcspy);
         print_json(document);
     } else {
         print_line("Recording JVM %d to %s", process->pid, buffer_string(&file));
+        if (packet_get(&state, "engine")) print_engine("Engine: ", &state);
         if (gcspy) print_line("GCspy clients can connect to %s.", gcspy);
-        if (call->options.interval_ns != UNLIMITED) {
-            print_line(
-                "The first dump comes in %s. Each pauses the program for about %s per million objects.",
-                duration_text(call->options.interval_ns).text,
-                call->options.engine == ENGINE_DIRECT ? "20 ms" : "a second");
-        }
+        if (call->options.interval_ns != UNLIMITED)
+            print_line("The first dump comes in %s.", duration_text(call->options.interval_ns).text);
         print_line("Take a dump now with heaplapse dump %d, and end with heaplapse stop %d.", process->pid,
                    process->pid);
     }
@@ -161,6 +160,6 @@ const command attach_command = {
     .summary = "Start recording a running JVM",
     .examples = "  heaplapse attach 4242 --interval 5m --count 6 --file /var/tmp/app.lapse\n"
                 "  heaplapse attach 4242 --interval off --max-pause 5s\n"
-                "  heaplapse attach 4242 --engine direct --interval 1m\n",
+                "  heaplapse attach 4242 --engine tags --interval 10m\n",
     .flags = (const flag[]){FLAG_JSON, {0}},
     .run = run};

@@ -1,4 +1,5 @@
 #include "cli/attach/agent_client.h"
+#include "cli/attach/jvm_options.h"
 #include "cli/attach/jvm_probe.h"
 #include "cli/output/table.h"
 

@@ -14,15 +14,14 @@ static void print(const target *process, const buffer *reply, const char *file) 
     print_line("Interval    %s", packet_get(reply, "interval_ns")
                                      ? duration_text(packet_get_number(reply, "interval_ns")).text
                                      : "off");
+    print_engine("Engine      ", reply);
     if (packet_get(reply, "tagged") && dumps > 0) {
-        print_line("Engine      direct; %s objects have tags, and %s are in the side table",
+        print_line("Exceptions  %s objects have tags, and %s are in the side table",
                    grouped_text(packet_get_number(reply, "tagged")).text,
                    grouped_text(packet_get_number(reply, "in_side_table")).text);
-    } else {
-        print_line("Engine      %s", packet_get(reply, "engine"));
     }
     if (packet_get(reply, "gcspy")) print_line("GCspy       %s", packet_get(reply, "gcspy"));
-    if (dumps + abandoned > 0)
+    if (packet_get_number(reply, "pause_ns") > 0)
         print_line("Last pause  %s", duration_text(packet_get_number(reply, "pause_ns")).text);
 }
 

@@ -13,7 +13,7 @@ static int find_recording(const invocation *call, subject *file, char *endpoint,
     buffer state = {0};
     buffer path = {0};
     int connection = agent_connect_patiently(&process, &error);
-    if (connection >= 0 && agent_ask(connection, "status", NULL, &state, &error)) {
+    if (connection >= 0 && agent_ask(&process, connection, "status", NULL, &state, &error)) {
         target_put_path(&path, &process, packet_get(&state, "file"));
         status = subject_open_dumps(file, buffer_string(&path)) ? EXIT_DONE : EXIT_FAILED;
         file->pid = process.pid;

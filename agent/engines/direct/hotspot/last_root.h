@@ -4,17 +4,29 @@
 #ifndef AGENT_ENGINES_DIRECT_HOTSPOT_LAST_ROOT_H
 #define AGENT_ENGINES_DIRECT_HOTSPOT_LAST_ROOT_H
 
-#include "agent/engines/direct/hotspot/layout.h"
+#include "agent/engines/direct/hotspot/oop_storage.h"
+#include "agent/jvm/walk.h"
 
-/* 0 in a later JDK, or if the store is not found. */
-address own_roots_find(const hotspot *spot, const jvm *vm);
-
-typedef struct own_roots {
-    uint64_t count;
+/* Zeroed for each walk. */
+typedef struct root_countdown {
+    uint64_t left;
     address last;
-} own_roots;
+} root_countdown;
 
-/* During a pause. */
-own_roots own_roots_read(address store);
+static inline address own_roots_find(const hotspot *spot, const jvm *vm) {
+    return spot->version == 17 ? oop_storage_find(vm, "VM Global") : 0;
+}
+
+static inline void count_own_root(void *context, address object) {
+    root_countdown *roots = context;
+    *roots = (root_countdown){roots->left + 1, object};
+}
+
+/* For each root in turn. Without the store it is never true. */
+static inline bool is_last_root(root_countdown *roots, address store, const walk_root *root, address object) {
+    if (store == 0 || root->kind != HL_ROOT_OTHER) return false;
+    if (roots->last == 0) oop_storage_visit(store, count_own_root, roots);
+    return --roots->left == 0 && object == roots->last;
+}
 
 #endif

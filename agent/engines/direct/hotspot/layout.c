@@ -22,17 +22,24 @@ static uint32_t static_int(vm_tables *tables, const char *type, const char *fiel
     return place ? read_u32(place) : 0;
 }
 
+/* Whether no thread of the collector's moves an object or writes to a header while the program is paused. */
+static bool rests_in_pauses(vm_tables tables, int version) {
+    if (flag_is_on(tables, "UseZGC")) return version >= 25 || flag_is_on(tables, "ZGenerational");
+    if (flag_is_on(tables, "UseShenandoahGC"))
+        return flag_is_on(tables, "ShenandoahSuspendibleWorkers") ||
+               vm_flag_address(tables, "ShenandoahSuspendibleWorkers") == 0;
+    return flag_is_on(tables, "UseG1GC") || flag_is_on(tables, "UseParallelGC") ||
+           flag_is_on(tables, "UseSerialGC");
+}
+
 direct_verdict hotspot_judge(const jvm *vm) {
     vm_tables tables = vm_tables_open(*vm->ti);
     int version = jvm_major_version(vm->ti);
-#ifndef __x86_64__
+#if !defined(__x86_64__) && !defined(__aarch64__)
     return DIRECT_WRONG_PROCESSOR;
 #endif
-    if (version != 17 && version != 21 && version != 25) return DIRECT_WRONG_VERSION;
-    /* The others move objects and rewrite pointers while the program runs, and through its pauses. */
-    if (!flag_is_on(tables, "UseG1GC") && !flag_is_on(tables, "UseParallelGC") &&
-        !flag_is_on(tables, "UseSerialGC"))
-        return DIRECT_WRONG_COLLECTOR;
+    if (version != 17 && version != 21 && version != 25 && version != 26) return DIRECT_WRONG_VERSION;
+    if (!rests_in_pauses(tables, version)) return DIRECT_WRONG_COLLECTOR;
     /* A biased header has a thread where the hash would be. */
     if (flag_is_on(tables, "UseBiasedLocking")) return DIRECT_BIASED_LOCKING;
     return flag_is_on(tables, "UseJVMCICompiler") ? DIRECT_OTHER_COMPILER : DIRECT_FITS;
@@ -51,6 +58,22 @@ static void learn_heap(hotspot *spot, vm_tables *tables) {
     bool is_nested = spot->version < 25;
     spot->reference_base = static_word(tables, "CompressedOops", is_nested ? "_narrow_oop._base" : "_base");
     spot->reference_shift = static_int(tables, "CompressedOops", is_nested ? "_narrow_oop._shift" : "_shift");
+}
+
+/* No table has the collector's state. Each thread has a copy, first among its members for the collector
+ * (runtime/thread.hpp, gc/shenandoah/shenandoahThreadLocalData.hpp). */
+static shenandoah_layout learn_shenandoah(vm_tables *tables, int version) {
+    address heap = static_word(tables, "Universe", "_collectedHeap");
+    uint32_t words_before_state = version >= 25 ? 3 : version >= 21;
+    return (shenandoah_layout){
+        .regions = read_word(heap + vm_field_offset(tables, "ShenandoahHeap", "_regions")),
+        .region_count = read_word(heap + vm_field_offset(tables, "ShenandoahHeap", "_num_regions")),
+        .state_at = vm_field_offset(tables, "ShenandoahHeapRegion", "_state"),
+        .collected_states = {vm_int_constant(tables, "ShenandoahHeapRegion::_cset"),
+                             vm_int_constant(tables, "ShenandoahHeapRegion::_pinned_cset")},
+        .thread_list = vm_static_address(tables, "ThreadsSMRSupport", "_java_thread_list"),
+        .threads_at = vm_field_offset(tables, "ThreadsList", "_threads"),
+        .gc_state_at = vm_type_size(tables, "ThreadShadow") + words_before_state * WORD_BYTES};
 }
 
 /* An array's length follows its class (oops/arrayOop.hpp). */
@@ -75,7 +98,7 @@ static void learn_class_pointers(hotspot *spot, vm_tables *tables) {
     }
 }
 
-/* Bit 7 lies unused between the age and the hash. JDK 25 leaves bits 8 to 10 unused too, and the others all
+/* Bit 7 lies unused between the age and the hash. From JDK 25 so do bits 8 to 10, and before it all
  * that is above the hash (oops/markWord.hpp). */
 static bool learn_headers(hotspot *spot, vm_tables *tables) {
     enum { LEGACY_LOCKING = 1, AGE_BITS = 0x78 };
@@ -83,13 +106,16 @@ static bool learn_headers(hotspot *spot, vm_tables *tables) {
     spot->hash_shift = (uint32_t)vm_long_constant(tables, "markWord::hash_shift");
     spot->stamped_bit = UINT64_C(1) << 7;
     spot->in_table_bit = UINT64_C(1) << (is_old ? 62 : 8);
-    spot->stack_locks_displace = flag_number(*tables, "LockingMode", LEGACY_LOCKING) == LEGACY_LOCKING;
+    /* JDK 17 has only that way of locking, and JDK 26 no longer has it. Neither has the flag. */
+    spot->stack_locks_displace =
+        spot->version == 17 || flag_number(*tables, "LockingMode", 0) == LEGACY_LOCKING;
     spot->monitors_displace = !flag_is_on(*tables, "UseObjectMonitorTable");
     spot->monitor_header = vm_field_offset(tables, "ObjectMonitor", is_old ? "_header" : "_metadata");
     return spot->hash_shift == (is_old ? 8 : 11) &&
            vm_long_constant(tables, "markWord::hash_mask") == INT32_MAX &&
            vm_long_constant(tables, "markWord::age_mask_in_place") == AGE_BITS &&
-           vm_field_offset(tables, "BasicLock", is_old ? "_displaced_header" : "_metadata") == 0;
+           (!spot->stack_locks_displace ||
+            vm_field_offset(tables, "BasicLock", is_old ? "_displaced_header" : "_metadata") == 0);
 }
 
 static metadata_layout learn_metadata(vm_tables *tables, int version) {
@@ -125,8 +151,16 @@ direct_verdict hotspot_learn(hotspot *spot, const jvm *vm) {
     *spot = (hotspot){.version = jvm_major_version(vm->ti)};
     direct_verdict verdict = hotspot_judge(vm);
     if (verdict != DIRECT_FITS) return verdict;
-    learn_heap(spot, &tables);
-    learn_class_pointers(spot, &tables);
-    spot->meta = learn_metadata(&tables, spot->version);
+    if (flag_is_on(tables, "UseZGC")) {
+        spot->collector = ZGC;
+    } else {
+        learn_heap(spot, &tables);
+        learn_class_pointers(spot, &tables);
+        spot->meta = learn_metadata(&tables, spot->version);
+    }
+    if (flag_is_on(tables, "UseShenandoahGC") && !tables.is_incomplete) {
+        spot->collector = SHENANDOAH;
+        spot->shenandoah = learn_shenandoah(&tables, spot->version);
+    }
     return learn_headers(spot, &tables) && !tables.is_incomplete ? DIRECT_FITS : DIRECT_UNKNOWN_LAYOUT;
 }

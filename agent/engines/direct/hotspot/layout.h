@@ -19,8 +19,26 @@ typedef struct metadata_layout {
     address vm_symbols;
 } metadata_layout;
 
+typedef enum collector_kind {
+    MOVES_IN_PAUSES, /* Serial, Parallel and G1 */
+    SHENANDOAH,
+    ZGC /* its pointers need barriers, so only headers are read, at addresses that the JVM reports */
+} collector_kind;
+
+typedef struct shenandoah_layout {
+    address regions;
+    uint64_t region_count;
+    uint32_t state_at;
+    uint32_t collected_states[2];
+    address thread_list; /* a variable */
+    uint32_t threads_at;
+    uint32_t gc_state_at; /* in a thread */
+} shenandoah_layout;
+
 typedef struct hotspot {
     int version;
+    collector_kind collector;
+    shenandoah_layout shenandoah;
     address heap_start;
     uint64_t heap_bytes; /* all that is reserved */
     uint32_t alignment;
@@ -64,10 +82,14 @@ static inline address read_reference(const hotspot *spot, address place) {
     return narrow ? spot->reference_base + (narrow << spot->reference_shift) : 0;
 }
 
+/* In one store, since a collector's thread may be reading the field. */
 static inline void write_reference(const hotspot *spot, address place, address object) {
-    bool is_narrow = spot->reference_bytes < WORD_BYTES && object != 0;
-    address value = is_narrow ? (object - spot->reference_base) >> spot->reference_shift : object;
-    memcpy(memory_at(place), &value, spot->reference_bytes);
+    if (spot->reference_bytes == WORD_BYTES) {
+        __atomic_store_n((address *)memory_at(place), object, __ATOMIC_RELAXED);
+        return;
+    }
+    uint32_t narrow = object ? (uint32_t)((object - spot->reference_base) >> spot->reference_shift) : 0;
+    __atomic_store_n((uint32_t *)memory_at(place), narrow, __ATOMIC_RELAXED);
 }
 
 /* A compact header keeps its class bits whatever its lock state, since monitors are then found through a

@@ -3,12 +3,14 @@
 #include "agent/engines/direct/hotspot/fields.h"
 #include "agent/engines/direct/hotspot/header.h"
 #include "agent/engines/direct/hotspot/last_root.h"
-#include "agent/jvm/walk.h"
+#include "agent/engines/direct/hotspot/still_heap.h"
+#include "agent/engines/direct/hotspot/thin_lock.h"
 
 #include <stdlib.h>
 
-enum { BLANK, HASHED, LOCKED, THREAD, NAME, MIRROR, PROBE_COUNT };
-enum { HOLDER_TAG = 1, TRIAL_HASH = 0x5a5a5a5b };
+/* The first four are there for their headers. */
+enum { BLANK, HASHED, INFLATED, THINLY_LOCKED, THREAD, NAME, MIRROR, PROBE_COUNT };
+enum { TRIAL_HASH = 0x5a5a5a5b };
 
 typedef struct probe {
     jweak object;
@@ -19,8 +21,12 @@ typedef struct probe {
 
 typedef struct proof {
     proven_layout *proven;
+    const jvm *vm;
+    pause_meter *meter;
+    probe first_thread;
     probe holder; /* an array of the others */
     probe probes[PROBE_COUNT];
+    int headers_checked;
     bool is_decided;
     bool holds;
 } proof;
@@ -44,10 +50,15 @@ static shape *proven_shape(const hotspot *spot, const probe *known) {
     return NULL;
 }
 
-static bool has_hash(const hotspot *spot, const probe *known) {
-    uint64_t header = *header_of(spot, address_of(known->object));
-    return header_hash(spot, header) == (uint32_t)known->hash &&
-           !(header & (spot->stamped_bit | spot->in_table_bit));
+/* The blank one then gets a hash and both bits, and the JVM must give that hash. */
+static bool check_header(const proof *state, int which, address object) {
+    const hotspot *spot = &state->proven->spot;
+    uint64_t *header = header_of(spot, object);
+    bool holds = header_hash(spot, *header) == (uint32_t)state->probes[which].hash &&
+                 !(*header & (spot->stamped_bit | spot->in_table_bit)) &&
+                 ((read_word(object) & LOCK_BITS) == UNLOCKED) == (which <= HASHED);
+    if (holds && which == BLANK) *header = header_in_table(spot, header_stamped(spot, *header, TRIAL_HASH));
+    return holds;
 }
 
 static bool sizes_and_elements_hold(const proof *state) {
@@ -81,29 +92,32 @@ static bool fields_hold(const proof *state) {
                                klass_of(spot, address_of(state->probes[MIRROR].object)));
 }
 
+/* The first thread comes before any stack. If it has ended meanwhile, the holder comes after them all. */
 static walk_verdict on_root(void *context, const walk_root *root, walk_object *object) {
     (void)root;
     proof *state = context;
     /* JDK 17 goes on after an abort at a JNI local. */
-    if (state->is_decided) return WALK_ABORT;
-    if (object->tag != HOLDER_TAG) return WALK_PASS;
+    if (state->is_decided || !pause_may_go_on(state->meter)) return WALK_ABORT;
+    address reported = reported_object(object->tag_place);
+    if (reported != address_of(state->first_thread.object) && reported != address_of(state->holder.object))
+        return WALK_PASS;
     state->is_decided = true;
-    const hotspot *spot = &state->proven->spot;
-    const probe *all = state->probes;
-    state->holds = reported_object(object->tag_place) == address_of(state->holder.object) &&
-                   sizes_and_elements_hold(state) && fields_hold(state) && has_hash(spot, &all[BLANK]) &&
-                   has_hash(spot, &all[HASHED]) && has_hash(spot, &all[LOCKED]);
-    if (state->holds) {
-        /* The JVM must then give this hash, untouched by either bit. */
-        uint64_t *header = header_of(spot, address_of(all[BLANK].object));
-        *header = header_in_table(spot, header_stamped(spot, *header, TRIAL_HASH));
-    }
+    state->holds = sizes_and_elements_hold(state) && fields_hold(state);
+    for (int i = THINLY_LOCKED; state->holds && i >= BLANK; i--)
+        state->holds = check_header(state, i, address_of(state->probes[i].object));
     return WALK_ABORT;
 }
 
+/* Under ZGC the walk starts at the holder, and gives the address of each element. */
 static walk_verdict on_reference(void *context, const walk_reference *reference, walk_object *object) {
-    (void)context, (void)reference, (void)object;
-    return WALK_ABORT;
+    proof *state = context;
+    if (state->proven->spot.collector != ZGC) return WALK_ABORT;
+    if (reference->kind != HL_POINTER_ELEMENT) return WALK_PASS;
+    if ((uint64_t)object->tag_place[-1] != object->size ||
+        !check_header(state, state->headers_checked++, reported_object(object->tag_place)))
+        return WALK_ABORT;
+    state->holds = state->headers_checked > THINLY_LOCKED;
+    return state->holds ? WALK_ABORT : WALK_PASS;
 }
 
 static bool probe_open(probe *known, const jvm *vm, jobject object, bool is_hashed) {
@@ -120,6 +134,16 @@ static void probe_close(const probe *known, const jvm *vm) {
     if (known->type) JNI(vm, DeleteWeakGlobalRef, known->type);
 }
 
+static bool probe_first_thread(proof *state, const jvm *vm) {
+    jint count = 0;
+    jthread *threads = NULL;
+    JVMTI(vm, GetAllThreads, &count, &threads);
+    for (jint i = 1; i < count; i++) jvm_release(vm, threads[i]);
+    bool ok = count > 0 && probe_open(&state->first_thread, vm, threads[0], false);
+    jvm_deallocate(vm, threads);
+    return ok;
+}
+
 /* Null if the heap is full. */
 static jobjectArray make_probes(proof *state, const jvm *vm, jthread thread, jobject *objects) {
     objects[THREAD] = thread;
@@ -127,14 +151,16 @@ static jobjectArray make_probes(proof *state, const jvm *vm, jthread thread, job
     jfieldID name = JNI(vm, GetFieldID, objects[MIRROR], "name", "Ljava/lang/String;");
     if (jvm_threw(vm)) return NULL;
     objects[NAME] = JNI(vm, GetObjectField, thread, name);
-    for (int i = BLANK; i <= LOCKED; i++) {
+    objects[THINLY_LOCKED] = thin_lock_create(vm);
+    for (int i = BLANK; i <= INFLATED; i++) {
         objects[i] = JNI(vm, NewShortArray, 3 + 4 * i);
         if (jvm_threw(vm)) return NULL;
     }
     jobjectArray holder = JNI(vm, NewObjectArray, PROBE_COUNT, JNI(vm, GetSuperclass, objects[MIRROR]), NULL);
-    if (jvm_threw(vm) || !probe_open(&state->holder, vm, holder, false)) return NULL;
+    if (jvm_threw(vm) || !probe_open(&state->holder, vm, holder, false) || !probe_first_thread(state, vm))
+        return NULL;
     for (int i = 0; i < PROBE_COUNT; i++) {
-        if (!probe_open(&state->probes[i], vm, objects[i], i == HASHED || i == LOCKED)) return NULL;
+        if (!probe_open(&state->probes[i], vm, objects[i], i >= HASHED && i <= THINLY_LOCKED)) return NULL;
         JNI(vm, SetObjectArrayElement, holder, i, objects[i]);
         if (jvm_threw(vm)) return NULL;
     }
@@ -142,18 +168,22 @@ static jobjectArray make_probes(proof *state, const jvm *vm, jthread thread, job
     return holder;
 }
 
+static void take_pause(void *context) {
+    proof *state = context;
+    const hotspot *spot = &state->proven->spot;
+    bool use_follow = spot->collector == ZGC;
+    walk_visitor visitor = {state, on_root, on_reference, .start = use_follow ? state->holder.object : NULL};
+    walk_still_heap(spot, state->vm, state->meter, &use_follow, &visitor, &(hl_error){0});
+}
+
 static bool check_in_pause(proof *state, const jvm *vm, jobjectArray holder, const jobject *objects) {
     jobject root = JNI(vm, NewGlobalRef, holder);
     if (!root) return false;
-    bool is_locked = JNI(vm, MonitorEnter, objects[LOCKED]) == JNI_OK;
-    bool use_follow = false;
-    if (is_locked && JVMTI(vm, SetTag, holder, HOLDER_TAG) == JVMTI_ERROR_NONE)
-        walk_heap(vm, &use_follow,
-                  &(walk_visitor){.context = state, .root = on_root, .reference = on_reference},
-                  &(hl_error){0});
-    if (is_locked) JNI(vm, MonitorExit, objects[LOCKED]);
+    if (JNI(vm, MonitorEnter, objects[INFLATED]) == JNI_OK) {
+        thin_lock_run(vm, objects[THINLY_LOCKED], take_pause, state);
+        JNI(vm, MonitorExit, objects[INFLATED]);
+    }
     jvm_threw(vm);
-    JVMTI(vm, SetTag, holder, 0);
     JNI(vm, DeleteGlobalRef, root);
     jint hash = 0;
     return state->holds &&
@@ -161,14 +191,16 @@ static bool check_in_pause(proof *state, const jvm *vm, jobjectArray holder, con
            hash == TRIAL_HASH;
 }
 
-direct_verdict hotspot_prove(proven_layout *proven, const jvm *vm, jthread thread) {
+direct_verdict hotspot_prove(proven_layout *proven, const jvm *vm, jthread thread, pause_meter *meter) {
     direct_verdict verdict = hotspot_learn(&proven->spot, vm);
     if (verdict != DIRECT_FITS) return verdict;
-    proof state = {.proven = proven};
+    proof state = {.proven = proven, .vm = vm, .meter = meter};
     jobject objects[PROBE_COUNT] = {0};
     jobjectArray holder = make_probes(&state, vm, thread, objects);
     if (!holder) verdict = DIRECT_NO_ROOM;
-    if (holder && !check_in_pause(&state, vm, holder, objects)) verdict = DIRECT_UNKNOWN_LAYOUT;
+    if (holder && !check_in_pause(&state, vm, holder, objects))
+        verdict = meter->reason == GOING_ON ? DIRECT_UNKNOWN_LAYOUT : DIRECT_NO_TIME;
+    probe_close(&state.first_thread, vm);
     probe_close(&state.holder, vm);
     for (size_t i = 0; i < PROBE_COUNT; i++) probe_close(&state.probes[i], vm);
     if (verdict == DIRECT_FITS) proven->own_root_store = own_roots_find(&proven->spot, vm);

@@ -4,6 +4,7 @@
 #define AGENT_ENGINES_DIRECT_HOTSPOT_PROOF_H
 
 #include "agent/engines/direct/hotspot/class_links.h"
+#include "agent/jvm/pause.h"
 
 enum { MAX_THREAD_FIELDS = 32 };
 
@@ -18,6 +19,6 @@ typedef struct proven_layout {
 
 /* It takes one short pause. `thread` is a plain java.lang.Thread. Leaves local references in the current
  * frame. */
-direct_verdict hotspot_prove(proven_layout *proven, const jvm *vm, jthread thread);
+direct_verdict hotspot_prove(proven_layout *proven, const jvm *vm, jthread thread, pause_meter *meter);
 
 #endif

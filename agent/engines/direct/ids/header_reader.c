@@ -42,7 +42,5 @@ hl_id header_reader_id(const header_reader *self, const direct_setup *setup, con
     if (setup->registered->last_id == 0) return 0;
     uint64_t header = read_header(self, spot, vm, object);
     if (header == 0) return HL_FOLDED;
-    uint32_t short_id =
-        registry_short_id(setup->registered, header_state_of(spot, header), header_hash(spot, header));
-    return short_id ? long_id_of(&setup->registered->short_ids, short_id, &(size_t){0}) : 0;
+    return registry_id(setup->registered, spot, header, &(size_t){0});
 }

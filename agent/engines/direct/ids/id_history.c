@@ -5,8 +5,13 @@ sighting id_history_of_absent(id_history *history, hl_id id) {
     return was_on_time || id_set_has(&history->announced_late, id) ? SEEN_RETURNED : SEEN_NEW;
 }
 
+void id_history_adopt(id_history *history, hl_id id, sighting seen) {
+    if (seen == SEEN_SURVIVOR) id_set_add(&history->previous, id);
+    if (seen != SEEN_NEW) id_set_add(&history->announced_late, id);
+}
+
 bool id_history_conclude(id_history *history, bool is_finished, hl_id last_id) {
-    bool ok = !history->current.failed && !history->announced_now.failed;
+    bool ok = !history->current.failed && !history->previous.failed && !history->announced_now.failed;
     if (is_finished) {
         for (hl_id id = history->settled + 1; id <= last_id; id++) {
             if (!id_set_has(&history->current, id)) id_set_add(&history->missed, id);

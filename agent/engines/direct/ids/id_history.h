@@ -36,6 +36,9 @@ static inline sighting id_history_note(id_history *history, hl_id id) {
     return seen;
 }
 
+/* For an id that comes from a tag: the current attempt has yet to reach it, and is to find it so. */
+void id_history_adopt(id_history *history, hl_id id, sighting seen);
+
 /* False if memory was short at any time. */
 bool id_history_conclude(id_history *history, bool is_finished, hl_id last_id);
 void id_history_free(id_history *history);

@@ -39,5 +39,11 @@ direct_verdict registry_open(registry **registered) {
     /* A new one is sought too, to be sure that the next recording will find it. */
     if (find_mapping(registered) && !*registered && create_mapping()) find_mapping(registered);
     if (!*registered) return DIRECT_NO_REGISTRY;
-    return (*registered)->version == REGISTRY_VERSION ? DIRECT_FITS : DIRECT_OTHER_REGISTRY;
+    return (*registered)->version <= REGISTRY_VERSION ? DIRECT_FITS : DIRECT_OTHER_REGISTRY;
+}
+
+bool registry_has_ids(void) {
+    registry *registered = NULL;
+    return find_mapping(&registered) && registered &&
+           (registered->version > REGISTRY_VERSION || registered->last_id > 0);
 }

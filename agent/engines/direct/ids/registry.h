@@ -8,8 +8,9 @@
 #include "agent/engines/direct/ids/short_ids.h"
 #include "agent/engines/direct/ids/side_table.h"
 
-/* Raise it with any change to the members below, or to the meaning of a stamp. */
-enum { REGISTRY_VERSION = 1 };
+/* Raise it with any change to the members below, or to the meaning of a stamp. Version 1 differs only in its
+ * hashes, and a JVM that has it keeps it. */
+enum { REGISTRY_VERSION = 2 };
 
 typedef struct registry {
     uint64_t version;
@@ -27,16 +28,25 @@ typedef struct direct_setup {
 /* Finds the registry, or begins it. */
 direct_verdict registry_open(registry **registered);
 
+/* Whether an earlier recording has written to this JVM's headers. */
+bool registry_has_ids(void);
+
+static inline bool has_third_round(const registry *registered) {
+    return registered->version > 1;
+}
+
 /* 0 unless the header is stamped or in the side table. */
 static inline uint32_t registry_short_id(const registry *registered, header_state state, uint32_t hash) {
-    if (state == HEADER_STAMPED) return hash_to_short_id(hash);
+    if (state == HEADER_STAMPED) return hash_to_short_id(hash, has_third_round(registered));
     return state == HEADER_IN_TABLE ? side_table_short_id(&registered->table, hash) : 0;
 }
 
-/* During a pause. */
-static inline uint32_t registry_short_id_of(const registry *registered, const hotspot *spot, address object) {
-    uint64_t header = *header_of(spot, object);
-    return registry_short_id(registered, header_state_of(spot, header), header_hash(spot, header));
+/* Likewise. `hint` is as for long_id_of. */
+static inline hl_id registry_id(const registry *registered, const hotspot *spot, uint64_t header,
+                                size_t *hint) {
+    uint32_t short_id =
+        registry_short_id(registered, header_state_of(spot, header), header_hash(spot, header));
+    return short_id ? long_id_of(&registered->short_ids, short_id, hint) : 0;
 }
 
 #endif

@@ -39,6 +39,12 @@ bool short_ids_allot(short_id_ranges *table, uint64_t count, hl_id first_id, sho
     return replace(table, &merged, ok);
 }
 
+uint32_t short_ids_bind(short_id_ranges *table, hl_id id) {
+    const short_id_range *last = table->count > 0 ? &table->items[table->count - 1] : NULL;
+    uint32_t next = last ? last->first + last->count : 1;
+    return next <= LAST_SHORT_ID && append(table, (short_id_range){next, 1, id}) ? next : 0;
+}
+
 bool short_ids_keep(short_id_ranges *table, id_set *kept) {
     short_id_ranges left = {0};
     bool ok = true;

@@ -26,6 +26,9 @@ uint64_t short_ids_left(const short_id_ranges *table);
  * left. False if memory is short. */
 bool short_ids_allot(short_id_ranges *table, uint64_t count, hl_id first_id, short_id_ranges *fresh);
 
+/* A free short id for one id that was given earlier. 0 if memory is short or the last short id is taken. */
+uint32_t short_ids_bind(short_id_ranges *table, hl_id id);
+
 /* Frees all others. False if memory is short. */
 bool short_ids_keep(short_id_ranges *table, id_set *kept);
 
@@ -55,15 +58,20 @@ static inline uint32_t short_id_take(short_id_iterator *iterator) {
 }
 
 /* A stamped object's identity hash is its short id, shuffled one to one so that it looks random. 0 stays 0.
- */
-static inline uint32_t short_id_to_hash(uint32_t bits) {
+ * HashMap's h ^ h >>> 16 undoes the end of the second round, so there is a third, unless the JVM's headers
+ * were first stamped without it. */
+static inline uint32_t short_id_to_hash(uint32_t bits, bool has_third_round) {
     bits = bits * UINT32_C(0x6d2b79f5) & INT32_MAX;
     bits ^= bits >> 16;
     bits = bits * UINT32_C(0x2c1b3c6d) & INT32_MAX;
-    return bits ^ bits >> 16;
+    bits ^= bits >> 16;
+    if (!has_third_round) return bits;
+    bits = bits * UINT32_C(0x297a2d39) & INT32_MAX;
+    return bits ^ bits >> 13;
 }
 
-static inline uint32_t hash_to_short_id(uint32_t bits) {
+static inline uint32_t hash_to_short_id(uint32_t bits, bool has_third_round) {
+    if (has_third_round) bits = (bits ^ bits >> 13 ^ bits >> 26) * UINT32_C(0x0cf0b109) & INT32_MAX;
     bits ^= bits >> 16;
     bits = bits * UINT32_C(0x64ea2d65) & INT32_MAX;
     bits ^= bits >> 16;

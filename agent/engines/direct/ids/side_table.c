@@ -13,30 +13,52 @@ uint64_t side_table_growth_bytes(const side_table *table, uint64_t more) {
     return fits ? 0 : capacity_for(table->count + more) * sizeof *table->slots;
 }
 
-/* With a null set it keeps them all. */
-static bool rebuild(side_table *table, uint64_t capacity, id_set *kept) {
-    side_table fresh = {pages_create(capacity * sizeof *fresh.slots, HUGE_PAGES), capacity, 0};
-    if (!fresh.slots) return false;
-    for (uint64_t i = 0; i < table->capacity; i++) {
-        uint64_t entry = table->slots[i];
-        if (entry != 0 && (!kept || id_set_has(kept, (uint32_t)entry)))
-            fresh.count += side_table_add(&fresh, (uint32_t)(entry >> 32), (uint32_t)entry);
-    }
+/* For a table that has room, and that no other thread knows yet. */
+static void put_absent(side_table *table, uint64_t entry) {
+    uint64_t at = side_table_home(table, (uint32_t)(entry >> 32));
+    while (atomic_load_explicit(&table->slots[at], memory_order_relaxed) != 0)
+        at = at + 1 < table->capacity ? at + 1 : 0;
+    atomic_store_explicit(&table->slots[at], entry, memory_order_relaxed);
+    table->count++;
+}
+
+static bool create(side_table *table, uint64_t count) {
+    *table = (side_table){.capacity = capacity_for(count)};
+    table->slots = pages_create(table->capacity * sizeof *table->slots, HUGE_PAGES);
+    return table->slots != NULL;
+}
+
+void side_table_free(side_table *table) {
     pages_free((void *)table->slots, table->capacity * sizeof *table->slots);
+    *table = (side_table){0};
+}
+
+/* Homes keep their order in a table of any size, so both are gone through from start to end. */
+bool side_table_reserve(side_table *table, uint64_t more) {
+    if (side_table_growth_bytes(table, more) == 0) return true;
+    side_table fresh;
+    if (!create(&fresh, table->count + more)) return false;
+    for (uint64_t i = 0; i < table->capacity; i++) {
+        uint64_t entry = atomic_load_explicit(&table->slots[i], memory_order_relaxed);
+        if (entry != 0) put_absent(&fresh, entry);
+    }
+    side_table_free(table);
     *table = fresh;
     return true;
 }
 
-bool side_table_reserve(side_table *table, uint64_t more) {
-    return side_table_growth_bytes(table, more) == 0 ||
-           rebuild(table, capacity_for(table->count + more), NULL);
-}
-
-bool side_table_keep(side_table *table, id_set *kept) {
-    uint64_t count = 0;
-    for (uint64_t i = 0; i < table->capacity; i++)
-        count += table->slots[i] != 0 && id_set_has(kept, (uint32_t)table->slots[i]);
-    return rebuild(table, capacity_for(count), kept);
+bool side_table_select(side_table *fresh, const side_table *table, const uint32_t *hashes, uint64_t count) {
+    enum { LOOK_AHEAD = 16 };
+    if (!create(fresh, count)) return false;
+    for (uint64_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) {
+            __builtin_prefetch(&table->slots[side_table_home(table, hashes[i + LOOK_AHEAD])]);
+            __builtin_prefetch(&fresh->slots[side_table_home(fresh, hashes[i + LOOK_AHEAD])], 1);
+        }
+        uint32_t short_id = side_table_short_id(table, hashes[i]);
+        if (short_id != 0) put_absent(fresh, (uint64_t)hashes[i] << 32 | short_id);
+    }
+    return true;
 }
 
 bool side_table_add(side_table *table, uint32_t hash, uint32_t short_id) {

@@ -17,9 +17,12 @@ typedef struct side_table {
 /* The memory that side_table_reserve would take. */
 uint64_t side_table_growth_bytes(const side_table *table, uint64_t more);
 
-/* Both are false if memory is short. The second frees the entries of all other short ids. */
+/* False if memory is short. */
 bool side_table_reserve(side_table *table, uint64_t more);
-bool side_table_keep(side_table *table, id_set *kept);
+
+/* Fills a zeroed table with the entries of these hashes. False if memory is short. */
+bool side_table_select(side_table *fresh, const side_table *table, const uint32_t *hashes, uint64_t count);
+void side_table_free(side_table *table);
 
 /* On any thread. False if the hash is taken, or there is no room. */
 bool side_table_add(side_table *table, uint32_t hash, uint32_t short_id);

@@ -13,7 +13,9 @@ bool tagged_refs_add(void *context, const jvm *vm, jobject object, uint64_t tag)
 }
 
 void tagged_refs_drop_spares(tagged_refs *set, const jvm *vm) {
-    for (size_t i = 0; i < set->spares.count; i++) JNI(vm, DeleteWeakGlobalRef, set->spares.items[i]);
+    for (size_t i = 0; i < set->spares.count; i++) {
+        if (set->spares.items[i]) JNI(vm, DeleteWeakGlobalRef, set->spares.items[i]);
+    }
     array_free(&set->spares);
     id_map_free(&set->by_address);
 }

@@ -30,7 +30,7 @@ void tagged_refs_free(tagged_refs *set, const jvm *vm);
 /* Before a pause: forgets those that have died, and makes spares. False if memory is short. */
 bool tagged_refs_prepare(tagged_refs *set, const jvm *vm, size_t spare_count);
 
-/* After it, once the spares have been read. */
+/* After it, once the spares have been read. A caller that keeps one leaves null in its place. */
 void tagged_refs_drop_spares(tagged_refs *set, const jvm *vm);
 
 /* As a pause begins. False if memory is short. */

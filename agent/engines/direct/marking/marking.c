@@ -31,6 +31,7 @@ typedef struct marker {
     uint64_t queue[QUEUE_SIZE];
     uint64_t far_count;
     uint64_t far[FAR_ROOM];
+    uint64_t elements;
     uint64_t left_waiting; /* since the last sweep began */
     address mirror;        /* that it is visiting */
     shape_cache shapes;
@@ -84,8 +85,11 @@ static inline void follow(marker *self, address object) {
 }
 
 static void follow_elements(marker *self, array_part part) {
-    for (uint32_t i = 0; i < part.count; i++)
-        follow(self, read_reference(&self->spot, part.first + (address)i * self->spot.reference_bytes));
+    for (uint32_t i = 0; i < part.count; i++) {
+        address element = read_reference(&self->spot, part.first + (address)i * self->spot.reference_bytes);
+        self->elements += element != 0;
+        follow(self, element);
+    }
 }
 
 static void share_out(marker *self, array_part whole) {
@@ -218,9 +222,17 @@ SPECIALISED void visit_plain_ones(marker *self, uint64_t left_in_queue, uint32_t
     self->far_count = far_count;
 }
 
+static uint64_t weight_of(const marker *self) {
+    enum { ELEMENTS_PER_OBJECT = 4, OBJECTS_PER_VIRTUAL_THREAD = 20 };
+    return self->head + self->elements / ELEMENTS_PER_OBJECT +
+           self->found->virtual_threads.count * OBJECTS_PER_VIRTUAL_THREAD;
+}
+
 static bool may_go_on(marker *self) {
     marking *all = self->all;
-    if (self == all->markers && !pause_has_time(all->meter)) atomic_store(&all->is_stopped, true);
+    if (self == all->markers &&
+        (!pause_has_time(all->meter) || (all->most_weight != 0 && weight_of(self) > all->most_weight)))
+        atomic_store(&all->is_stopped, true);
     return !atomic_load(&all->is_stopped);
 }
 

@@ -50,12 +50,14 @@ typedef struct marking {
     const buffer_layout *buffers;
     worker_pool *workers;
     pause_meter *meter;
+    /* 0, or where one worker stops. The weight is in objects that a walk with tags takes as long for. */
+    uint64_t most_weight;
 
     heap_map map;
     shape_table shapes;
     findings found[MAX_WORKERS];
     atomic_bool has_failed; /* for lack of memory */
-    atomic_bool is_stopped; /* by that, or by the meter */
+    atomic_bool is_stopped; /* by that, by the meter, or by the weight */
 
     struct marker *markers;
     pthread_mutex_t parts_lock;

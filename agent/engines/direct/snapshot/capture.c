@@ -1,7 +1,8 @@
 #include "agent/engines/direct/snapshot/capture.h"
 
-#include "agent/engines/direct/hotspot/last_root.h"
+#include "agent/engines/direct/hotspot/still_heap.h"
 #include "agent/engines/direct/snapshot/value_copy.h"
+#include "agent/jvm/escape_barrier.h"
 #include "base/text/quantity.h"
 
 #include <stdio.h>
@@ -80,32 +81,10 @@ static bool locate_samples(capture *shot) {
     return true;
 }
 
-static bool allot(capture *shot, uint64_t count, short_id_ranges *fresh) {
-    registry *registered = shot->setup->registered;
-    identities *ids = &shot->known->ids;
-    if (count > ID_WORD_MAX_ID - ids->last_id ||
-        !short_ids_allot(&registered->short_ids, count, ids->last_id + 1, fresh))
-        return false;
-    registered->last_id = atomic_fetch_add(&ids->last_id, count) + count;
-    return true;
-}
-
 /* For an object that the JVM is about to hash, which would send it to the side table. */
 static void stamp_early(capture *shot, address object) {
-    enum { FIRST_BATCH = 64 };
-    const hotspot *spot = spot_of(shot);
-    uint64_t *header = header_of(spot, object);
-    if (header_state_of(spot, *header) != HEADER_BLANK) return;
-    if (shot->early_left == 0) {
-        shot->early_batch = FIRST_BATCH + shot->early_batch + shot->early_batch / 2;
-        shot->early_short_ids.count = 0;
-        if (shot->early_batch > short_ids_left(&shot->setup->registered->short_ids)) shot->early_batch = 0;
-        if (shot->early_batch == 0 || !allot(shot, shot->early_batch, &shot->early_short_ids)) return;
-        shot->early_iterator = short_id_iterator_from(&shot->early_short_ids, 0);
-        shot->early_left = shot->early_batch;
-    }
-    shot->early_left--;
-    *header = header_stamped(spot, *header, short_id_to_hash(short_id_take(&shot->early_iterator)));
+    uint64_t *header = header_of(spot_of(shot), object);
+    if (header_state_of(spot_of(shot), *header) == HEADER_BLANK) header_ids_give(shot->ids, header);
 }
 
 static capture_outcome stamp_and_copy(capture *shot) {
@@ -116,7 +95,7 @@ static capture_outcome stamp_and_copy(capture *shot) {
     if (!has_headroom(shot, needed)) return CAPTURE_FAILED;
     if (wanted > short_ids_left(&registered->short_ids)) return CAPTURE_NEEDS_SHORT_IDS;
     short_id_ranges fresh = {0};
-    bool ok = allot(shot, wanted, &fresh) &&
+    bool ok = header_ids_allot(shot->ids, wanted, &fresh) &&
               snapshot_take(&shot->copy, &shot->marks, shot->refs, registered, &fresh) &&
               locate_samples(shot);
     array_free(&fresh);
@@ -204,17 +183,6 @@ static bool add_root(capture *shot, const walk_root *root, address object) {
     return array_push(&shot->roots, found) || run_out(shot);
 }
 
-static bool is_last_root(capture *shot, const walk_root *root, address object) {
-    address store = shot->setup->layout.own_root_store;
-    if (store == 0 || root->kind != HL_ROOT_OTHER) return false;
-    if (shot->last_own_root == 0) {
-        own_roots all = own_roots_read(store);
-        shot->own_roots_left = all.count;
-        shot->last_own_root = all.last;
-    }
-    return --shot->own_roots_left == 0 && object == shot->last_own_root;
-}
-
 /* The JVM enters no root but the agent's own thread, so its visit to that one means that the roots are done.
  */
 static walk_verdict on_root(void *context, const walk_root *root, walk_object *object) {
@@ -228,7 +196,8 @@ static walk_verdict on_root(void *context, const walk_root *root, walk_object *o
     }
     if (root->thread_tag == TAG_OWN_THREAD) return WALK_PASS;
     if (!add_root(shot, root, place)) return WALK_ABORT;
-    return is_last_root(shot, root, place) ? advance(shot) : WALK_PASS;
+    return is_last_root(&shot->own_roots, shot->setup->layout.own_root_store, root, place) ? advance(shot)
+                                                                                           : WALK_PASS;
 }
 
 static walk_verdict on_reference(void *context, const walk_reference *reference, walk_object *object) {
@@ -256,14 +225,12 @@ capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_f
         run_out(shot);
         return CAPTURE_FAILED;
     }
-    if (!ids_hold(shot->known, &current->meter)) return CAPTURE_FAILED;
-    pause_begin(&current->meter);
-    walk_heap(shot->known->vm, use_follow,
-              &(walk_visitor){.context = shot, .root = on_root, .reference = on_reference}, current->error);
-    pause_end(&current->meter);
-    ids_release(shot->known);
-    if (shot->outcome == CAPTURE_FAILED && current->meter.reason == GOING_ON)
-        fail_direct(current->error, DIRECT_UNKNOWN_LAYOUT);
+    walk_visitor visitor = {shot, on_root, on_reference,
+                            .materialises = current->frames <= FRAMES_WORTH_THE_BARRIER};
+    if (!walk_still_heap(spot_of(shot), shot->known->vm, &current->meter, use_follow, &visitor,
+                         current->error))
+        return CAPTURE_FAILED;
+    if (shot->outcome == CAPTURE_FAILED) fail_direct(current->error, DIRECT_UNKNOWN_LAYOUT);
     return shot->outcome;
 }
 
@@ -271,7 +238,6 @@ void capture_free(capture *shot) {
     marking_free(&shot->marks);
     snapshot_free(&shot->copy);
     snapshot_free(&shot->values);
-    array_free(&shot->early_short_ids);
     array_free(&shot->roots);
     array_free(&shot->sampled);
     array_free(&shot->dependents);

@@ -3,7 +3,8 @@
 #ifndef AGENT_ENGINES_DIRECT_SNAPSHOT_CAPTURE_H
 #define AGENT_ENGINES_DIRECT_SNAPSHOT_CAPTURE_H
 
-#include "agent/engines/direct/ids/registry.h"
+#include "agent/engines/direct/hotspot/last_root.h"
+#include "agent/engines/direct/ids/header_ids.h"
 #include "agent/engines/direct/snapshot/snapshot.h"
 #include "agent/engines/engine.h"
 #include "agent/jvm/walk.h"
@@ -32,6 +33,7 @@ typedef enum capture_outcome {
 typedef struct capture {
     knowledge *known;
     const direct_setup *setup;
+    header_ids *ids;
     tagged_refs *refs;
     worker_pool *workers;
     attempt *current;
@@ -43,19 +45,14 @@ typedef struct capture {
     ARRAY(address) sampled; /* as the recording's samples are ordered */
     ARRAY(dependent) dependents;
     capture_outcome outcome;
-
-    short_id_ranges early_short_ids; /* for objects that the JVM reports */
-    short_id_iterator early_iterator;
-    uint64_t early_batch;
-    uint64_t early_left;
+    uint64_t live_bytes; /* once it is delivered */
 
     bool has_begun;
     bool is_over;
     address own_thread; /* which no dump shows */
     address last_root;  /* locals aside */
     bool last_root_is_thread;
-    uint64_t own_roots_left;
-    address last_own_root;
+    root_countdown own_roots;
     address visited; /* the thread that the JVM is visiting, once the roots are done */
     address planted; /* in a field of that thread */
     address planted_at;

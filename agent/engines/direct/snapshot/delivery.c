@@ -55,7 +55,7 @@ static bool name_classes(resolution *known) {
 }
 
 static bool deliver_objects(const resolution *known, id_history *history) {
-    const capture *shot = known->shot;
+    capture *shot = known->shot;
     const hub *listeners = shot->known->listeners;
     const hl_id *id = known->ids;
     for (snapshot_reader reader = {.shot = shot}; snapshot_next(&reader); id++) {
@@ -65,6 +65,7 @@ static bool deliver_objects(const resolution *known, id_history *history) {
                         "two objects have the same id; set engine to tags");
         hl_object object = {*id, size_of(&reader), &known->types.items[reader.head.shape]->described,
                             seen == SEEN_RETURNED};
+        shot->live_bytes += object.size;
         if (!is_still_wanted(&shot->current->meter) ||
             !(seen == SEEN_NEW ? hub_new_obj(listeners, &object) : hub_surv_obj(listeners, &object)))
             return false;

@@ -5,9 +5,6 @@
 #include "agent/engines/direct/ids/id_history.h"
 #include "agent/engines/direct/snapshot/capture.h"
 
-/* Among the attempt's figures: the objects whose ids cost memory outside the heap. */
-enum { FIGURE_TAGGED, FIGURE_IN_SIDE_TABLE };
-
 /* It may leave local references in the current frame. */
 bool snapshot_deliver(capture *shot, id_history *history, const engine *way);
 

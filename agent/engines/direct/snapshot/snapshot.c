@@ -107,7 +107,7 @@ static void identify(copier *self, const shape *form, address object, record_hea
     header_state state = is_always_tagged(form) ? HEADER_FOREIGN : header_state_of(spot, header);
     uint32_t hash = header_hash(spot, header);
     if (state == HEADER_BLANK) {
-        hash = short_id_to_hash(short_id_take(&self->short_ids));
+        hash = short_id_to_hash(short_id_take(&self->short_ids), has_third_round(self->all->registered));
         *place = header_stamped(spot, header, hash);
     }
     *head = head_of(form, state <= HEADER_STAMPED ? KEY_STAMPED : KEY_IN_TABLE, hash);
@@ -132,6 +132,7 @@ SPECIALISED char *copy_references(const shape *form, address object, char *out, 
 SPECIALISED bool copy_stretch(copier *self, size_t number, uint32_t reference_bytes) {
     marking *marks = self->all->marks;
     const hotspot spot = self->spot;
+    const bool third_round = has_third_round(self->all->registered);
     shape_cache *shapes = self->shapes;
     const stretch *totals = &marks->map.stretches[number];
     if (totals->blank + totals->foreign > 0)
@@ -146,7 +147,8 @@ SPECIALISED bool copy_stretch(copier *self, size_t number, uint32_t reference_by
         if (!form) return false;
         uint64_t *word = memory_at(object);
         if (is_unlocked_and_blank(&spot, *word) && !is_always_tagged(form))
-            *word = header_stamped(&spot, *word, short_id_to_hash(short_id_take(&self->short_ids)));
+            *word =
+                header_stamped(&spot, *word, short_id_to_hash(short_id_take(&self->short_ids), third_round));
         if (is_unlocked_and_stamped(&spot, *word) && !is_always_tagged(form)) {
             *(record_head *)out = head_of(form, KEY_STAMPED, header_hash(&spot, *word));
         } else {
