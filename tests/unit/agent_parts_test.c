@@ -137,7 +137,7 @@ Test(agent_parts, a_jvm_without_the_older_walk_gets_the_newer) {
         bool use_follow = false;
         hl_root_kind kind = HL_ROOT_OTHER;
         cr_expect(walk_heap(&(jvm){.ti = &ti}, &use_follow,
-                            &(walk_visitor){.context = &kind, .root = tag_root, .reference = NULL},
+                            &(walk_visitor){.context = &kind, .root = tag_root, .materialises = true},
                             &(hl_error){0}));
         cr_expect(use_follow && kind == HL_ROOT_MONITOR);
     }
