@@ -82,12 +82,12 @@ public final class Turmoil {
 
     static void parkVirtualThreads() throws Exception {
         Method start = Thread.class.getMethod("startVirtualThread", Runnable.class);
-        Semaphore room = new Semaphore(200);
+        Semaphore room = new Semaphore(1500);
         repeat("start", () -> {
             room.acquire();
             start.invoke(null, (Runnable) () -> {
                 Numbered onlyHere = new Numbered(SERIAL.incrementAndGet());
-                LockSupport.parkNanos(ThreadLocalRandom.current().nextInt(400_000_000));
+                LockSupport.parkNanos(ThreadLocalRandom.current().nextInt(2_000_000_000));
                 onlyHere.checkHash();
                 if (chance(4)) onlyHere.occupy();
                 LIVE.set(place(), onlyHere);

@@ -1,7 +1,7 @@
 # Sourced by the other scripts.
 
-build_packages=(gcc libc6-dev make cmake pkg-config libzstd-dev libjansson-dev zlib1g-dev libsqlite3-dev libmicrohttpd-dev
-    libarchive-dev libbz2-dev liblzma-dev libxxhash-dev)
+library_packages=(libzstd-dev libjansson-dev zlib1g-dev libsqlite3-dev libarchive-dev libbz2-dev liblzma-dev libxxhash-dev)
+build_packages=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev "${library_packages[@]}")
 test_packages=(libcriterion-dev libh2-java libtomcat10-java junit5 sqlite3 musl-tools zstd zip xz-utils curl)
 browser_packages=(chromium fonts-dejavu-core)
 lint_packages=(clang-format-14 clang-tidy-14)

@@ -14,7 +14,7 @@ Test(help, bash_completes_commands_flags_and_choices) {
     cr_expect_str_eq(bash_offers("l"), "leaks lifetimes\n");
     cr_expect_str_eq(bash_offers("gcspy \"\""), "print record serve\n");
     cr_expect_str_eq(bash_offers("gcspy serve --pa"), "--pace\n");
-    cr_expect_str_eq(bash_offers("attach 1 --engine \"\""), "direct tags\n");
+    cr_expect_str_eq(bash_offers("attach 1 --engine \"\""), "auto direct tags\n");
     cr_expect_str_eq(bash_offers("export a --format s"), "sqlite\n");
     cr_expect_str_eq(bash_offers("export a --format = s"), "sqlite\n");
     cr_expect_str_eq(bash_offers("leaks \"\""), "\n");

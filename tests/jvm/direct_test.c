@@ -85,6 +85,57 @@ TEST_ON_JDKS(direct_matrix, direct, a_heap_that_outgrows_tags_is_handed_over_wit
     expect_contains(succeeds(heaplapse("info a.lapse")), "tags at first, and direct from dump 2");
 }
 
+enum { PARKED_THREADS = 4000, HOLDING_FRAMES = 6 };
+
+/* Returns how many of the threads were read without the JVM, which alone gives depths. */
+static size_t expect_parked_threads_locals(const heap *dump) {
+    id_map held = {0};
+    id_map holders = {0};
+    id_map with_depths = {0};
+    for (size_t i = 0; i < dump->pointers.count; i++) {
+        const hl_pointer *each = &dump->pointers.items[i].described;
+        if (strcmp(type_of(dump, each->to), "ParkedThreads$Held") != 0 || id_map_get(&held, each->to))
+            continue;
+        cr_assert(each->kind == HL_POINTER_LOCAL);
+        cr_assert_str_eq(type_of(dump, each->from), "java.lang.VirtualThread");
+        id_map_put(&held, each->to, 1);
+        id_map_put(&holders, each->from, id_map_get(&holders, each->from) + 1);
+        cr_assert(id_map_get(&holders, each->from) <= HOLDING_FRAMES);
+        if (each->index != 0) id_map_put(&with_depths, each->from, 1);
+    }
+    expect_number(holders.count, PARKED_THREADS);
+    expect_number(held.count, PARKED_THREADS * HOLDING_FRAMES);
+    expect_connected(dump);
+    size_t without_depths = holders.count - with_depths.count;
+    id_map_free(&held);
+    id_map_free(&holders);
+    id_map_free(&with_depths);
+    return without_depths;
+}
+
+/* A collection rewrites the stacks that it moves, so they are read before and after one. */
+static size_t read_parked_threads(const jdk *java, const char *flags) {
+    if (java->version < 21) cr_skip_test("JDK %d has no virtual threads", java->version);
+    program *jvm =
+        start_recorded_jvm(java, "", text_of("-Xmn160m %s ParkedThreads %d", flags, PARKED_THREADS));
+    dump_of(jvm);
+    program_ask(jvm, "collect");
+    dump_of(jvm);
+    const model *recording = model_of("a.lapse");
+    expect_parked_threads_locals(dump_in(recording, 1));
+    return expect_parked_threads_locals(dump_in(recording, 2));
+}
+
+TEST_ON_JDKS(direct_matrix, direct, each_of_many_parked_virtual_threads_holds_its_own_locals) {
+    size_t without_depths = read_parked_threads(java, "-Xbatch");
+    cr_expect(strstr(java->flags, "UseZGC") ? without_depths == 0
+                                            : without_depths > 0 && without_depths <= PARKED_THREADS - 1000);
+}
+
+TEST_ON_JDKS(direct_jdks, direct, each_of_many_interpreted_virtual_threads_holds_its_own_locals) {
+    expect_number(read_parked_threads(java, "-Xint -XX:+UseG1GC"), PARKED_THREADS - 1000);
+}
+
 TEST_ON_JDKS(direct_jdks, direct, a_jvm_that_the_first_release_stamped_keeps_its_kind_of_hash) {
     program *jvm = start_jvm(java, WORN_REGISTRY "version-1 Headers");
     attach_to(jvm, "");

@@ -46,14 +46,18 @@ static void consider_variable(const char *name) {
     for (char *rest = homes; rest;) consider(strsep(&rest, ":"));
 }
 
+static void consider_installed(void) {
+    consider_variable("JAVA_HOME");
+    glob_t installed = {0};
+    glob("/usr/lib/jvm/*", 0, NULL, &installed);
+    for (size_t i = 0; i < installed.gl_pathc; i++) consider(installed.gl_pathv[i]);
+    globfree(&installed);
+}
+
 jdk *all_jdks(size_t *count) {
     if (jdk_count == 0) {
         consider_variable("HEAPLAPSE_JDKS");
-        consider_variable("JAVA_HOME");
-        glob_t installed = {0};
-        glob("/usr/lib/jvm/*", 0, NULL, &installed);
-        for (size_t i = 0; i < installed.gl_pathc; i++) consider(installed.gl_pathv[i]);
-        globfree(&installed);
+        if (!getenv("HEAPLAPSE_FOREIGN_AGENT")) consider_installed();
     }
     *count = jdk_count;
     return jdks;

@@ -1,4 +1,5 @@
-/* The JDKs to test with: those in $HEAPLAPSE_JDKS (homes joined by colons), $JAVA_HOME and /usr/lib/jvm. */
+/* The JDKs to test with: those in $HEAPLAPSE_JDKS (homes joined by colons), $JAVA_HOME and /usr/lib/jvm. With
+ * $HEAPLAPSE_FOREIGN_AGENT, an agent for another processor, only the first count. */
 #ifndef TESTS_SUPPORT_JDKS_H
 #define TESTS_SUPPORT_JDKS_H
 

@@ -27,7 +27,10 @@ void *kept_until_end(void *allocation, void (*release)(void *)) {
 
 void scratch_enter(void) {
     cr_assert(mkdtemp(scratch) && chmod(scratch, 0755) == 0 && chdir(scratch) == 0);
-    setenv("HEAPLAPSE_AGENT", PRODUCT_FOLDER "/libheaplapse-agent.so", 1);
+    const char *agent = getenv("HEAPLAPSE_FOREIGN_AGENT");
+    if (!agent) agent = PRODUCT_FOLDER "/libheaplapse-agent.so";
+    setenv("HEAPLAPSE_TESTED_AGENT", agent, 1);
+    setenv("HEAPLAPSE_AGENT", agent, 1);
     setenv("XDG_CACHE_HOME", text_of("%s/.cache", scratch), 1);
     unsetenv("HEAPLAPSE_CACHE");
     unsetenv("HEAPLAPSE_CACHE_SIZE");

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define CLI "'" BUILD_FOLDER "/heaplapse'"
-#define AGENT "'" PRODUCT_FOLDER "/libheaplapse-agent.so'"
+#define AGENT "\"$HEAPLAPSE_TESTED_AGENT\""
 
 /* Its tests start in an empty folder, which goes when they end, with every process that they started. */
 #define SCRATCH_SUITE(name) TestSuite(name, .init = scratch_enter, .fini = scratch_leave)

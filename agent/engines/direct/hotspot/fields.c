@@ -1,5 +1,7 @@
 #include "agent/engines/direct/hotspot/fields.h"
 
+#include "agent/engines/direct/hotspot/unsigned5.h"
+
 typedef struct field_numbers {
     uint32_t name;
     uint32_t signature;
@@ -10,19 +12,6 @@ typedef struct field_numbers {
 bool symbol_is(const hotspot *spot, address symbol, const char *text) {
     size_t length = read_u16(symbol + spot->meta.symbol_length);
     return length == strlen(text) && memcmp(memory_at(symbol + spot->meta.symbol_body), text, length) == 0;
-}
-
-/* Up to five bytes, each one more than its worth; a byte above 191 means that another follows
- * (utilities/unsigned5.hpp). */
-static uint32_t take_number(address *next) {
-    enum { LAST_FINAL_BYTE = 191, BITS_A_BYTE = 6, MOST_BYTES = 5 };
-    uint32_t sum = 0;
-    for (int i = 0; i < MOST_BYTES; i++) {
-        uint32_t byte = read_u8((*next)++);
-        sum += (byte - 1) << (BITS_A_BYTE * i);
-        if (byte <= LAST_FINAL_BYTE) break;
-    }
-    return sum;
 }
 
 /* From JDK 21. Three of the flags each add a number (oops/fieldInfo.inline.hpp). */

@@ -109,8 +109,8 @@ static capture_outcome stamp_and_copy(capture *shot) {
                : CAPTURE_FAILED;
 }
 
-/* Only the JVM can read the stack of a parked virtual thread, and it visits only what it finds in a field
- * itself. So the next such thread is put in a field of the one that the JVM is visiting, until the JVM
+/* Only the JVM can tell the frames of a parked virtual thread apart, and it visits only what it finds in a
+ * field itself. So the next such thread is put in a field of the one that the JVM is visiting, until the JVM
  * reports that field a moment later (iterate_over_object in prims/jvmtiTagMap.cpp). The field must be null:
  * G1 scans its root regions even during a pause (gc/g1/g1ConcurrentMarkThread.cpp), and may see one pointer
  * more, but never one less. */
@@ -120,6 +120,7 @@ static bool plant(capture *shot, address thread) {
         shot->planted_at = shot->visited + layout->thread_fields[i];
         if (read_reference(&layout->spot, shot->planted_at) != 0) continue;
         shot->planted = thread;
+        shot->planted_count++;
         write_reference(&layout->spot, shot->planted_at, thread);
         return true;
     }
@@ -132,16 +133,34 @@ static void uproot(capture *shot) {
     shot->planted = 0;
 }
 
+/* The JVM takes some 20 microseconds for a stack, so after the first ones it gets only those that we cannot
+ * read. 0 if none is left. */
+static address next_thread_for_jvm(capture *shot) {
+    enum { THREADS_WITH_DEPTHS = 1000 };
+    for (;;) {
+        address thread = marking_take_virtual_thread(&shot->marks);
+        if (thread == 0 || shot->planted_count < THREADS_WITH_DEPTHS ||
+            !chunk_reader_read(&shot->chunks, thread))
+            return thread;
+        for (size_t i = 0; i < shot->chunks.references.count; i++)
+            marking_add_link(&shot->marks,
+                             (link_found){thread, shot->chunks.references.items[i], 0, HL_POINTER_LOCAL});
+        shot->has_read_chunks = true;
+        if (!pause_may_go_on(&shot->current->meter)) return 0;
+    }
+}
+
 /* Goes as far as it can without the JVM. */
 static walk_verdict advance(capture *shot) {
-    address thread = marking_take_virtual_thread(&shot->marks);
+    address thread = next_thread_for_jvm(shot);
     for (bool has_more = true; thread == 0 && has_more;) {
+        shot->has_read_chunks = false;
         if (!marking_spread(&shot->marks)) {
             run_out(shot);
             return WALK_ABORT;
         }
-        thread = marking_take_virtual_thread(&shot->marks);
-        has_more = thread != 0 || add_dependents(shot);
+        thread = next_thread_for_jvm(shot);
+        has_more = thread != 0 || shot->has_read_chunks || add_dependents(shot);
     }
     if (thread != 0) return plant(shot, thread) ? WALK_PASS : WALK_ABORT;
     shot->is_over = true;
@@ -220,6 +239,7 @@ capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_f
                             .buffers = &shot->known->buffers.layout,
                             .workers = shot->workers,
                             .meter = &current->meter};
+    chunk_reader_open(&shot->chunks, spot_of(shot), shot->known->vm);
     if (!marking_open(&shot->marks, current->heap.used) || !snapshot_prepare(&shot->copy, expected_bytes) ||
         !list_dependents(shot)) {
         run_out(shot);
@@ -236,6 +256,7 @@ capture_outcome capture_take(capture *shot, uint64_t expected_bytes, bool *use_f
 
 void capture_free(capture *shot) {
     marking_free(&shot->marks);
+    chunk_reader_free(&shot->chunks);
     snapshot_free(&shot->copy);
     snapshot_free(&shot->values);
     array_free(&shot->roots);

@@ -6,6 +6,7 @@
 #include "agent/engines/direct/hotspot/last_root.h"
 #include "agent/engines/direct/ids/header_ids.h"
 #include "agent/engines/direct/snapshot/snapshot.h"
+#include "agent/engines/direct/stacks/stack_chunks.h"
 #include "agent/engines/engine.h"
 #include "agent/jvm/walk.h"
 
@@ -56,6 +57,9 @@ typedef struct capture {
     address visited; /* the thread that the JVM is visiting, once the roots are done */
     address planted; /* in a field of that thread */
     address planted_at;
+    uint64_t planted_count;
+    chunk_reader chunks;
+    bool has_read_chunks; /* since the marks last spread */
 } capture;
 
 /* The tagged refs must be prepared. Free it either way. */
