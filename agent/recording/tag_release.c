@@ -58,7 +58,7 @@ uint64_t release_tags(JavaVM *machine, jvmtiEnv *ti, uint64_t tags_given) {
 
     if (tags_given == 0 || !trim_malloc()) return disposal_ns;
 
-    /* From JDK 16, blocks of weak handles lie between the freed tags and tagged ref their pages. The service
+    /* From JDK 16, blocks of weak handles lie between the freed tags and pin their pages. The service
      * thread deletes them in two passes: up to JDK 21 after safepoints 500 ms apart, and later once a second
      * (oopStorage.cpp). */
     if (tags_given < TAGS_WORTH_WAITING_FOR || major < FIRST_JDK_WITH_HANDLE_TAGS) return disposal_ns;

@@ -83,7 +83,7 @@ Test(faults, a_full_disk_ends_the_recording_and_keeps_its_dumps) {
     if (shell("unshare --mount true").status != 0) cr_skip_test("namespaces are not allowed here");
     program *jvm = when_ready(
         program_start("unshare --mount sh -c \"mkdir disk && mount -t tmpfs -o size=1m tmpfs disk && exec %s "
-                      "-agentpath:" AGENT "=file=disk/a.lapse Tangle 10\"",
+                      "-agentpath:\\\"\\$HEAPLAPSE_AGENT\\\"=file=disk/a.lapse Tangle 10\"",
                       java_command(newest_jdk())));
     expect_disk_to_fill(jvm, text_in(json_of(heaplapse("status %d --json", jvm->pid)), "file"),
                         "No space left");

@@ -59,4 +59,8 @@ static inline uint64_t header_in_table(const hotspot *spot, uint64_t foreign) {
     return foreign | spot->in_table_bit;
 }
 
+static inline uint64_t header_foreign(const hotspot *spot, uint64_t in_table) {
+    return in_table & ~spot->in_table_bit;
+}
+
 #endif

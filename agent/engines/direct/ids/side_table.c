@@ -25,6 +25,7 @@ static void put_absent(side_table *table, uint64_t entry) {
 static bool create(side_table *table, uint64_t count) {
     *table = (side_table){.capacity = capacity_for(count)};
     table->slots = pages_create(table->capacity * sizeof *table->slots, HUGE_PAGES);
+    if (table->slots) pages_touch((void *)table->slots, table->capacity * sizeof *table->slots);
     return table->slots != NULL;
 }
 

@@ -30,8 +30,13 @@ bool side_table_add(side_table *table, uint32_t hash, uint32_t short_id);
 /* 0 if it has none. */
 uint32_t side_table_short_id(const side_table *table, uint32_t hash);
 
+/* Hashes are in the same order among any number of places. */
+static inline uint64_t side_table_place(uint32_t hash, uint64_t places) {
+    return (hash_mix(hash) >> 32) * places >> 32;
+}
+
 static inline uint64_t side_table_home(const side_table *table, uint32_t hash) {
-    return (hash_mix(hash) >> 32) * table->capacity >> 32;
+    return side_table_place(hash, table->capacity);
 }
 
 #endif

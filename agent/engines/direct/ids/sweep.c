@@ -47,11 +47,26 @@ static bool keep_present(const sweep *self, attempt *current) {
     return ok;
 }
 
+/* The JVM looks each object up among the tags of the environment that asks, unless that has none
+ * (prims/jvmtiTagMapTable.cpp). This one is kept, since a disposed one lingers until the next collection. */
+static jvm without_tags(const jvm *vm) {
+    static jvmtiEnv *empty; /* only one dump is taken at a time */
+    JavaVM *machine = NULL;
+    if (!empty && (JNI(vm, GetJavaVM, &machine) != JNI_OK ||
+                   (*machine)->GetEnv(machine, (void **)&empty, JVMTI_VERSION_1_2) != JNI_OK))
+        empty = NULL;
+    bool is_able = empty && (*empty)->AddCapabilities(empty, &(jvmtiCapabilities){.can_tag_objects = 1}) ==
+                                JVMTI_ERROR_NONE;
+    return (jvm){is_able ? empty : vm->ti, vm->jni};
+}
+
 static bool run(const header_ids *ids, attempt *current, id_set *short_ids) {
+    const jvm vm = without_tags(ids->known->vm);
     size_t bytes = (ids->setup->registered->table.count + 1) * sizeof(uint32_t);
     sweep self = {ids->setup, pages_create(bytes, HUGE_PAGES), 0, short_ids};
+    if (self.hashes) pages_touch(self.hashes, bytes);
     bool ok = (self.hashes || fail_memory(current->error)) &&
-              scan_in_pause(ids->known->vm, &current->meter, note_object, &self, current->error) &&
+              scan_in_pause(&vm, &current->meter, note_object, &self, current->error) &&
               keep_present(&self, current);
     pages_free(self.hashes, bytes);
     return ok;

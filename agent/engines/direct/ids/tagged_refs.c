@@ -18,6 +18,8 @@ void tagged_refs_drop_spares(tagged_refs *set, const jvm *vm) {
     }
     array_free(&set->spares);
     id_map_free(&set->by_address);
+    free(set->filter);
+    set->filter = NULL;
 }
 
 void tagged_refs_free(tagged_refs *set, const jvm *vm) {
@@ -47,9 +49,12 @@ bool tagged_refs_prepare(tagged_refs *set, const jvm *vm, size_t spare_count) {
 }
 
 bool tagged_refs_locate(tagged_refs *set) {
+    if (!set->filter) set->filter = calloc(ADDRESS_FILTER_WORDS, sizeof *set->filter);
+    if (!set->filter) return false;
     for (size_t i = 0; i < set->all.count; i++) {
         address object = *handle_slot(set->all.items[i].handle);
         if (object != 0 && !id_map_put(&set->by_address, object, i + 1)) return false;
+        *filter_word(set, object) |= filter_bit(object);
     }
     return true;
 }

@@ -10,6 +10,8 @@
 
 #include <stdatomic.h>
 
+enum { ADDRESS_FILTER_WORDS = 1 << 15 };
+
 typedef struct tagged_ref {
     jweak handle;
     uint64_t tag;
@@ -21,6 +23,7 @@ typedef struct tagged_refs {
     ARRAY(jweak) spares;
     atomic_size_t spares_wanted; /* in the latest pause; it may be more than there were */
     id_map by_address;           /* position + 1, as of the latest pause */
+    uint64_t *filter; /* a bit for the low part of each of those addresses, which spares most lookups */
 } tagged_refs;
 
 /* A tag_observer's function, whose context is the tagged refs. */
@@ -39,8 +42,17 @@ bool tagged_refs_locate(tagged_refs *set);
 /* During a pause, on any thread. Returns the spare's position, which is past the end if none was left. */
 size_t tagged_refs_use_spare(tagged_refs *set, address object);
 
+static inline uint64_t *filter_word(const tagged_refs *set, address object) {
+    return &set->filter[object / WORD_BYTES / 64 % ADDRESS_FILTER_WORDS];
+}
+
+static inline uint64_t filter_bit(address object) {
+    return UINT64_C(1) << (object / WORD_BYTES % 64);
+}
+
 /* Null if it has none. */
 static inline const tagged_ref *tagged_ref_at(const tagged_refs *set, address object) {
+    if (!set->filter || !(*filter_word(set, object) & filter_bit(object))) return NULL;
     uint64_t position = id_map_get(&set->by_address, object);
     return position ? &set->all.items[position - 1] : NULL;
 }

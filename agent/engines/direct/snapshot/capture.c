@@ -1,6 +1,7 @@
 #include "agent/engines/direct/snapshot/capture.h"
 
 #include "agent/engines/direct/hotspot/still_heap.h"
+#include "agent/engines/direct/snapshot/entry_queue.h"
 #include "agent/engines/direct/snapshot/value_copy.h"
 #include "agent/jvm/escape_barrier.h"
 #include "base/text/quantity.h"
@@ -10,6 +11,8 @@
 /* A full collection keeps the address and the header of each object that has a hash
  * (gc/shared/preservedMarks.hpp). */
 enum { PRESERVED_HEADER_BYTES = 16 };
+
+enum { MOST_TABLE_BYTES_MADE_IN_PAUSE = 16 << 20 };
 
 static const hotspot *spot_of(const capture *shot) {
     return &shot->setup->layout.spot;
@@ -59,6 +62,7 @@ static uint64_t bytes_needed(const capture *shot) {
     const snapshot *copy = &shot->copy;
     return heap_map_bytes(shot->current->heap.used) + copy->size +
            copy->objects * (sizeof(hl_id) + PRESERVED_HEADER_BYTES) +
+           entry_queue_bytes(copy->foreign / shot->workers->size) * shot->workers->size +
            side_table_growth_bytes(&shot->setup->registered->table, copy->foreign);
 }
 
@@ -94,6 +98,8 @@ static capture_outcome stamp_and_copy(capture *shot) {
     uint64_t needed = bytes_needed(shot);
     if (!has_headroom(shot, needed)) return CAPTURE_FAILED;
     if (wanted > short_ids_left(&registered->short_ids)) return CAPTURE_NEEDS_SHORT_IDS;
+    if (side_table_growth_bytes(&registered->table, shot->copy.foreign) > MOST_TABLE_BYTES_MADE_IN_PAUSE)
+        return CAPTURE_NEEDS_TABLE;
     short_id_ranges fresh = {0};
     bool ok = header_ids_allot(shot->ids, wanted, &fresh) &&
               snapshot_take(&shot->copy, &shot->marks, shot->refs, registered, &fresh) &&

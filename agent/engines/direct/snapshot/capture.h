@@ -27,7 +27,8 @@ typedef enum capture_outcome {
     CAPTURE_FAILED,
     CAPTURE_DONE,
     CAPTURE_NEEDS_SPARES,
-    CAPTURE_NEEDS_SHORT_IDS
+    CAPTURE_NEEDS_SHORT_IDS,
+    CAPTURE_NEEDS_TABLE /* a larger side table than is worth making in a pause */
 } capture_outcome;
 
 /* Set the first group and zero the rest. */

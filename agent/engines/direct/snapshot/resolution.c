@@ -45,7 +45,7 @@ bool resolution_find_ids(resolution *known) {
                                &hint);
         if (*id == 0)
             return fail(shot->current->error, HL_UNSUPPORTED,
-                        "an object's header has a id_word that is not ours; set engine to tags");
+                        "an object's header has a stamp that is not ours; set engine to tags");
     }
     return true;
 }

@@ -1,9 +1,9 @@
 #include "agent/engines/direct/snapshot/snapshot.h"
 
-#include "agent/engines/direct/marking/record.h"
+#include "agent/engines/direct/snapshot/entry_queue.h"
 #include "base/os/pages.h"
 
-enum { ENTRY_BATCH = 32, PREFETCH_HEAP_BYTES = 2048, PREFETCH_OUTPUT_BYTES = 1024 };
+enum { PREFETCH_HEAP_BYTES = 2048, PREFETCH_OUTPUT_BYTES = 1024 };
 
 typedef struct copying {
     snapshot *copy;
@@ -15,18 +15,12 @@ typedef struct copying {
     atomic_uint_fast64_t entries_added;
 } copying;
 
-typedef struct pending_entry {
-    address object;
-    record_head *head;
-} pending_entry;
-
 typedef struct copier {
     hotspot spot;
     copying *all;
     shape_cache *shapes;
     short_id_iterator short_ids;
-    size_t pending_count;
-    pending_entry pending[ENTRY_BATCH]; /* their slots in the side table are being fetched */
+    entry_queue entries;
 } copier;
 
 bool snapshot_prepare(snapshot *copy, uint64_t expected_bytes) {
@@ -69,19 +63,11 @@ static void use_spare(copier *self, address object, record_head *head) {
     head->key = (uint32_t)tagged_refs_use_spare(self->all->refs, object);
 }
 
-static void settle_entries(copier *self) {
-    uint64_t added = 0;
-    for (const pending_entry *each = self->pending; each < self->pending + self->pending_count; each++) {
-        if (side_table_add(&self->all->registered->table, each->head->key, short_id_take(&self->short_ids))) {
-            uint64_t *header = header_of(&self->spot, each->object);
-            *header = header_in_table(&self->spot, *header);
-            added++;
-        } else {
-            use_spare(self, each->object, each->head);
-        }
-    }
-    atomic_fetch_add(&self->all->entries_added, added);
-    self->pending_count = 0;
+static void on_collision(void *context, const queued_entry *entry) {
+    copier *self = context;
+    uint64_t *header = header_of(&self->spot, entry->object);
+    *header = header_foreign(&self->spot, *header);
+    use_spare(self, entry->object, entry->head);
 }
 
 /* For a class, a loader, or an object with a foreign hash, which is then the head's key. */
@@ -93,10 +79,10 @@ static void identify_exception(copier *self, const shape *form, address object, 
     } else if (is_always_tagged(form)) {
         use_spare(self, object, head);
     } else {
-        const side_table *table = &self->all->registered->table;
-        __builtin_prefetch(&table->slots[side_table_home(table, head->key)], 1);
-        self->pending[self->pending_count++] = (pending_entry){object, head};
-        if (self->pending_count == ENTRY_BATCH) settle_entries(self);
+        uint64_t *header = header_of(&self->spot, object);
+        *header = header_in_table(&self->spot, *header);
+        entry_queue_put(&self->entries,
+                        (queued_entry){head->key, short_id_take(&self->short_ids), object, head});
     }
 }
 
@@ -156,7 +142,6 @@ SPECIALISED bool copy_stretch(copier *self, size_t number, uint32_t reference_by
         }
         out = copy_references(form, object, out + sizeof(record_head), reference_bytes);
     }
-    settle_entries(self);
     return true;
 }
 
@@ -164,6 +149,12 @@ static void copy_stretches(void *context, size_t worker) {
     copying *all = context;
     marking *marks = all->marks;
     copier self = {.spot = marks->layout->spot, .all = all, .shapes = marks->found[worker].shapes};
+    self.entries =
+        (entry_queue){.table = &all->registered->table, .on_collision = on_collision, .context = &self};
+    if (!entry_queue_open(&self.entries, all->copy->foreign / marks->workers->size)) {
+        atomic_store(&marks->has_failed, true);
+        atomic_store(&marks->is_stopped, true);
+    }
     for (size_t number = atomic_fetch_add(&all->next_stretch, 1);
          number < marks->map.stretch_count && !atomic_load(&marks->is_stopped);
          number = atomic_fetch_add(&all->next_stretch, 1)) {
@@ -174,6 +165,8 @@ static void copy_stretches(void *context, size_t worker) {
         if (atomic_load(&marks->has_failed) || (worker == 0 && !pause_has_time(marks->meter)))
             atomic_store(&marks->is_stopped, true);
     }
+    entry_queue_close(&self.entries);
+    atomic_fetch_add(&all->entries_added, self.entries.added);
 }
 
 bool snapshot_take(snapshot *copy, marking *marks, tagged_refs *refs, registry *registered,

@@ -31,8 +31,8 @@ static bool prepare(engine *base, attempt *current) {
 /* Among 2^31 hashes, n new ones collide about n^2 / 2^32 times, and n * m / 2^31 times with m old ones. */
 static size_t spares_to_make(const snapshot_engine *self, const heap_usage *heap) {
     if (self->snapshot_bytes != 0) {
-        uint64_t needed =
-            self->spares_needed + (self->new_entries * self->ids.setup->registered->table.count >> 31);
+        uint64_t met = self->new_entries / 2 + self->ids.setup->registered->table.count;
+        uint64_t needed = self->spares_needed + (self->new_entries * met >> 31);
         return LEAST_SPARES + needed + needed / 4;
     }
     uint64_t root_of_collisions = heap->used / 16 >> 16;
@@ -55,6 +55,14 @@ static bool survey(knowledge *known, hl_error *error) {
     return ok;
 }
 
+/* The program runs meanwhile, but for threads that ask for an id. */
+static bool grow_side_table(snapshot_engine *self, attempt *current, uint64_t more) {
+    if (!ids_hold(&current->meter)) return false;
+    bool ok = side_table_reserve(&self->ids.setup->registered->table, more) || fail_memory(current->error);
+    ids_release(&current->meter);
+    return ok;
+}
+
 static capture_outcome pause_and_deliver(snapshot_engine *self, attempt *current) {
     const jvm *vm = self->ids.known->vm;
     capture_outcome outcome = CAPTURE_FAILED;
@@ -67,11 +75,12 @@ static capture_outcome pause_and_deliver(snapshot_engine *self, attempt *current
                         .workers = &self->workers,
                         .current = current};
         outcome = capture_take(&shot, bytes_to_prepare(self, current), &self->use_follow);
-        if (outcome == CAPTURE_DONE || outcome == CAPTURE_NEEDS_SPARES) {
+        if (outcome != CAPTURE_FAILED) {
             self->snapshot_bytes = shot.copy.size;
             self->new_entries = shot.copy.foreign;
-            self->spares_needed = atomic_load(&self->refs.spares_wanted);
         }
+        if (outcome == CAPTURE_DONE || outcome == CAPTURE_NEEDS_SPARES)
+            self->spares_needed = atomic_load(&self->refs.spares_wanted);
         if (outcome == CAPTURE_DONE && !snapshot_deliver(&shot, &self->ids.history, &self->base))
             outcome = CAPTURE_FAILED;
         self->live = (live_totals){shot.copy.in_table, shot.live_bytes};
@@ -94,7 +103,9 @@ static bool trace_graph(engine *base, attempt *current) {
             base->kept_bytes = header_ids_kept_bytes(&self->ids) + self->refs.all.count * BYTES_PER_REF;
             return ok;
         }
-        if (outcome == CAPTURE_NEEDS_SPARES) continue;
+        if (outcome == CAPTURE_NEEDS_TABLE && !grow_side_table(self, current, self->new_entries))
+            return false;
+        if (outcome != CAPTURE_NEEDS_SHORT_IDS) continue;
         if (has_swept)
             return fail(current->error, HL_OVER_LIMIT,
                         "the direct engine tells at most 2^31 objects apart at one time");
@@ -146,6 +157,7 @@ engine *snapshot_engine_create(knowledge *known, const direct_setup *setup, atte
         self->base.heap_start = setup->layout.spot.heap_start;
         self->base.heap_bytes = setup->layout.spot.heap_bytes;
     }
+    self->spares_needed = FIRST_SPARES;
     self->use_follow = known->options->walk == WALK_FOLLOW;
     known->classes.observer = (tag_observer){.note = tagged_refs_add, .context = &self->refs};
     jint processors = 1;
