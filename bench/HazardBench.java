@@ -28,13 +28,16 @@ final class HazardBench {
     private void measureStalls(String kind) throws Exception {
         File dump = new File("heap.hprof").getAbsoluteFile();
         dump.delete();
-        double hprof;
+        double hprof = 0;
         try (Workload jvm = start(kind)) {
-            jvm.tell("round");
-            hprof = jvm.stallDuring(System.getProperty("jdk") + "/bin/jcmd", jvm.pid, "GC.heap_dump", dump.getPath());
+            for (int i = 0; i < DUMPS; i++) {
+                jvm.tell("round");
+                double stall = jvm.stallDuring(System.getProperty("jdk") + "/bin/jcmd", jvm.pid, "GC.heap_dump", dump.getPath());
+                dump.delete();
+                figures.add(kind + ": jcmd's stall, s", stall / 1000);
+                hprof = Math.max(hprof, stall);
+            }
         }
-        dump.delete();
-        figures.add(kind + ": jcmd's stall, s", hprof / 1000);
         try (Workload jvm = start(kind)) {
             double longest = attach(jvm);
             figures.add(kind + ": attach's stall, s", longest / 1000);
@@ -44,7 +47,7 @@ final class HazardBench {
                 figures.add(kind + ": a dump's stall, s", stall / 1000);
                 longest = Math.max(longest, stall);
             }
-            figures.add("RATIO " + kind + ": longest stall / jcmd", longest / hprof);
+            figures.add("RATIO " + kind + ": longest stall / jcmd's longest", longest / hprof);
         }
     }
 

@@ -3,6 +3,7 @@
 typedef struct census {
     pause_meter *meter;
     census_budget *left;
+    uint64_t since_visit; /* the references of the object that is being visited */
 } census;
 
 static walk_verdict take_one(const census *self, uint64_t *from) {
@@ -18,15 +19,18 @@ static walk_verdict count_root(void *context, const walk_root *root, walk_object
     return take_one(self, &self->left->pointers);
 }
 
-/* Each object refers to its class once. */
+/* Each object refers to its class once, but only when it is visited. The JVM hashes all elements of an array
+ * before that, so a long array counts as that many objects. */
 static walk_verdict count_reference(void *context, const walk_reference *reference, walk_object *object) {
     (void)object;
-    const census *self = context;
+    census *self = context;
+    self->since_visit = reference->kind == WALK_TO_CLASS ? 0 : self->since_visit + 1;
+    if (self->since_visit > self->left->objects) self->left->objects = 0;
     return take_one(self, reference->kind == WALK_TO_CLASS ? &self->left->objects : &self->left->pointers);
 }
 
 bool walk_census(const jvm *vm, pause_meter *meter, census_budget *left, hl_error *error) {
     walk_visitor visitor = {
-        .context = &(census){meter, left}, .root = count_root, .reference = count_reference};
+        .context = &(census){meter, left, 0}, .root = count_root, .reference = count_reference};
     return walk_in_pause(vm, meter, &(bool){false}, &visitor, error);
 }

@@ -1,5 +1,6 @@
 #include "agent/engines/direct/zgc/header_walk.h"
 
+#include "agent/engines/direct/zgc/lookahead.h"
 #include "agent/jvm/unfinished_thread.h"
 
 /* An untagged object that the JVM has yet to visit. The JVM names a referrer only by its tag, but it visits
@@ -8,6 +9,8 @@
 typedef struct entered {
     uint64_t id_word;
     uint64_t class_tag;
+    address object;
+    uint64_t size;
 } entered;
 
 typedef struct adapter {
@@ -16,7 +19,7 @@ typedef struct adapter {
     const walk_visitor *visitor;
     walk_totals *totals;
     ARRAY(entered) stack;
-    uint64_t referrer; /* the id word of the untagged object that is being visited */
+    entered referrer; /* the untagged object that is being visited */
 } adapter;
 
 static walk_verdict give_up_for(adapter *self, give_up reason) {
@@ -88,9 +91,10 @@ static walk_verdict visit(adapter *self, const walk_root *root, const walk_refer
         self->totals->tagged += verdict == WALK_ENTER;
         return verdict;
     }
-    entered next = {object->tag, object->class_tag};
+    entered next = {object->tag, object->class_tag, reported_object(object->tag_place), object->size};
     object->tag = 0;
     if (verdict != WALK_ENTER) return verdict;
+    prefetch_targets(next.object, next.size);
     id_history_note(&self->ids->history, id);
     self->totals->live.entries += header_state_of(spot, *header) == HEADER_IN_TABLE;
     return array_push(&self->stack, next) ? WALK_ENTER : give_up_for(self, GAVE_UP_EXHAUSTED);
@@ -100,26 +104,38 @@ static walk_verdict on_root(void *context, const walk_root *root, walk_object *o
     return visit(context, root, NULL, object);
 }
 
+PREFETCHER prefetch_stack(const adapter *self) {
+    enum { TARGETS_AHEAD = 3, OBJECTS_AHEAD = 8 };
+    const entered *top = self->stack.items + self->stack.count;
+    if (self->stack.count < OBJECTS_AHEAD) return;
+    __builtin_prefetch(memory_at(top[-OBJECTS_AHEAD].object));
+    __builtin_prefetch(memory_at(top[-OBJECTS_AHEAD].object + 64));
+    prefetch_targets(top[-TARGETS_AHEAD].object, top[-TARGETS_AHEAD].size);
+}
+
 static walk_verdict on_reference(void *context, const walk_reference *reference, walk_object *object) {
     adapter *self = context;
+    entered *referrer = &self->referrer;
     if (reference->referrer_tag != 0) return visit(self, NULL, reference, object);
     if (reference->kind == WALK_TO_CLASS) {
         if (self->stack.count == 0) return refuse_layout(self);
-        entered visited = self->stack.items[--self->stack.count];
-        if (visited.class_tag != 0 && visited.class_tag != object->tag) return refuse_layout(self);
-        self->referrer = visited.id_word;
+        *referrer = self->stack.items[--self->stack.count];
+        if (referrer->class_tag != 0 && referrer->class_tag != object->tag) return refuse_layout(self);
+        prefetch_stack(self);
     }
-    return visit(self, NULL, &(walk_reference){reference->kind, self->referrer, reference->index}, object);
+    if (reference->kind == HL_POINTER_ELEMENT)
+        prefetch_later_element(referrer->object, referrer->size, reference->index);
+    return visit(self, NULL, &(walk_reference){reference->kind, referrer->id_word, reference->index}, object);
 }
 
 static walk_verdict on_value(void *context, hl_value *value, uint64_t tag, uint64_t class_tag) {
     const adapter *self = context;
-    return self->visitor->value(self->visitor->context, value, tag ? tag : self->referrer, class_tag);
+    return self->visitor->value(self->visitor->context, value, tag ? tag : self->referrer.id_word, class_tag);
 }
 
 static walk_verdict on_array(void *context, hl_array *array, uint64_t tag) {
     const adapter *self = context;
-    return self->visitor->array(self->visitor->context, array, tag ? tag : self->referrer);
+    return self->visitor->array(self->visitor->context, array, tag ? tag : self->referrer.id_word);
 }
 
 bool header_walk(header_ids *ids, attempt *current, bool *use_follow, const walk_visitor *visitor,
