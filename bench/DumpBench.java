@@ -120,6 +120,7 @@ public final class DumpBench {
             }
             if (parts.contains("direct")) new DirectBench(bench.figures, bench.workload).measure();
             if (parts.contains("stalls")) new DirectBench(bench.figures, bench.workload).measureStalls();
+            if (parts.contains("changes")) new ChangeBench(bench.figures, bench.workload).measure();
             if (parts.contains("hazards")) new HazardBench(bench.figures, bench.workload).measure();
             if (parts.contains("gcspy")) bench.measureGcspy();
             AnalysisBench analyses = new AnalysisBench(bench.figures, bench.workload);

@@ -2,7 +2,7 @@
 set(hide_the_rest -Wl,--exclude-libs,ALL -Wl,--gc-sections -Wl,-z,noexecstack -Wl,--as-needed)
 
 add_library(heaplapse-agent MODULE)
-target_link_libraries(heaplapse-agent PRIVATE agent control gcspy format base ${ZSTD_STATIC} Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(heaplapse-agent PRIVATE agent control gcspy parser format base ${ZSTD_STATIC} Threads::Threads ${CMAKE_DL_LIBS})
 # nodelete: a JVM unloads a library whose attach failed, perhaps under a recording that uses it.
 target_link_options(heaplapse-agent PRIVATE ${hide_the_rest} -Wl,-z,nodelete -Wl,-z,defs
                     -Wl,--version-script=${PROJECT_SOURCE_DIR}/agent/exports.map)

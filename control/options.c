@@ -13,14 +13,24 @@
 #include <string.h>
 #include <time.h>
 
+/* The descriptions of the classes of an empty JVM take about this much. */
+enum { LEAST_KEEP = 64 << 10 };
+
 #define AT(member) offsetof(recording_options, member)
 
 const option_spec option_specs[] = {
     {"file", OPTION_PATH, "PATH", NULL, "heaplapse-%p-%t.lapse", AT(file),
      "The recording; %p is the pid, %t the start time"},
-    {"overwrite", OPTION_CHOICE, "off|on", NULL, "off", AT(overwrite), "Replace the file if it exists"},
+    {"overwrite", OPTION_CHOICE, "off|on|backup", NULL, "off", AT(overwrite),
+     "Replace the file if it exists; backup first renames it to FILE.old"},
     {"interval", OPTION_DURATION, "TIME", "off", "60s", AT(interval_ns),
      "From the end of a dump to the next; off for dumps on request only"},
+    {"on-growth", OPTION_RISE, "SIZE|N%", "off", "off", AT(on_growth),
+     "Dump when the heap after a collection has risen this much; interval is then off unless given"},
+    {"pause-budget", OPTION_SHARE, "N%", "off", "off", AT(pause_budget),
+     "Put dumps off so that they pause at most this share of the time"},
+    {"keep", OPTION_SIZE, "SIZE", "off", "off", AT(keep),
+     "Take at most this much disk, by thinning older dumps"},
     {"count", OPTION_COUNT, "N", "off", "off", AT(count), "Stop after this many dumps"},
     {"gc", OPTION_CHOICE, "off|on", NULL, "off", AT(gc), "Force a collection before each dump"},
     {"engine", OPTION_CHOICE, "auto|tags|direct", NULL, "auto", AT(engine),
@@ -68,6 +78,14 @@ const option_spec *option_find(const char *key) {
     return NULL;
 }
 
+static bool parse_rise(const char *text, uint64_t *value) {
+    enum { MOST_TIMES = 100 };
+    if (!parse_percentage(text, value)) return parse_size(text, value) && *value > 0;
+    bool ok = *value > 0 && *value / WHOLE_SHARE <= MOST_TIMES;
+    *value |= RISE_IS_SHARE;
+    return ok;
+}
+
 static bool parse_value(const option_spec *spec, const char *text, uint64_t *value) {
     if (spec->unlimited && strcmp(text, spec->unlimited) == 0) {
         *value = UNLIMITED;
@@ -77,6 +95,8 @@ static bool parse_value(const option_spec *spec, const char *text, uint64_t *val
     case OPTION_DURATION: return parse_duration(text, value);
     case OPTION_COUNT: return parse_count(text, value) && *value > 0;
     case OPTION_SIZE: return parse_size(text, value) && *value > 0;
+    case OPTION_SHARE: return parse_percentage(text, value) && *value > 0 && *value <= WHOLE_SHARE;
+    case OPTION_RISE: return parse_rise(text, value);
     default: return parse_choice(spec->form, text, value);
     }
 }
@@ -86,6 +106,8 @@ static const char *expectation(const option_spec *spec) {
     case OPTION_DURATION: return "a time with its unit, such as 300ms, 30s or 5m";
     case OPTION_COUNT: return "a whole number from 1";
     case OPTION_SIZE: return "a size such as 512k, 100m or 2g";
+    case OPTION_SHARE: return "a share up to 100%, such as 0.5%";
+    case OPTION_RISE: return "a size such as 200m, or a share such as 10%";
     default: return spec->form;
     }
 }
@@ -140,14 +162,18 @@ bool options_set(recording_options *options, const option_spec *spec, const char
                     spec->unlimited ? ", or " : "", spec->unlimited ? spec->unlimited : "", value);
     }
     memcpy(member, &number, sizeof number);
+    options->has_interval |= spec->offset == AT(interval_ns);
+    if (spec->offset == AT(on_growth) && number != UNLIMITED && !options->has_interval)
+        options->interval_ns = UNLIMITED;
     return true;
 }
 
 void options_init(recording_options *options) {
     hl_error none = {0};
-    for (size_t i = 0; i < option_spec_count; i++) {
+    *options = (recording_options){0};
+    for (size_t i = 0; i < option_spec_count; i++)
         options_set(options, &option_specs[i], option_specs[i].initial, &none);
-    }
+    options->has_interval = false;
 }
 
 static bool set_pair(recording_options *options, char *key, bool is_whole_text, hl_error *error) {
@@ -176,6 +202,10 @@ bool options_check(const recording_options *options, hl_error *error) {
         return fail(error, HL_INVALID, "option 'addresses' needs 'engine' to be direct or auto");
     if (options->max_array > HL_MAX_ARRAY_ELEMENTS)
         return fail(error, HL_INVALID, "option 'max-array' takes at most %d", HL_MAX_ARRAY_ELEMENTS);
+    if (options->keep < LEAST_KEEP)
+        return fail(
+            error, HL_INVALID,
+            "option 'keep' is too small for any dump; give it some 5 bytes for each object, and at least 1m");
     if (only_excludes(options->calls))
         return fail(error, HL_INVALID,
                     "option 'calls' only excludes; add the classes to trace, such as com.shop.*");

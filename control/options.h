@@ -11,13 +11,21 @@
 #define UNLIMITED UINT64_MAX
 
 enum { ENGINE_AUTO, ENGINE_TAGS, ENGINE_DIRECT };
+enum { OVERWRITE_OFF, OVERWRITE_ON, OVERWRITE_BACKUP };
 enum { SCAN_REACHABLE, SCAN_FULL };
 enum { WALK_AUTO, WALK_FOLLOW };
+
+/* In a rise, it marks a share of WHOLE_SHARE rather than bytes. */
+#define RISE_IS_SHARE (UINT64_C(1) << 63)
 
 typedef struct recording_options {
     char file[PATH_MAX]; /* with %p and %t still in it */
     uint64_t overwrite;
     uint64_t interval_ns;
+    bool has_interval; /* it was given */
+    uint64_t on_growth;
+    uint64_t pause_budget; /* a share */
+    uint64_t keep;
     uint64_t count;
     uint64_t gc;
     uint64_t engine;
@@ -48,7 +56,9 @@ typedef enum option_kind {
     OPTION_CHOICE,
     OPTION_DURATION,
     OPTION_COUNT,
-    OPTION_SIZE
+    OPTION_SIZE,
+    OPTION_SHARE,
+    OPTION_RISE
 } option_kind;
 
 typedef struct option_spec {

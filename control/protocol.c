@@ -13,7 +13,8 @@ enum { CONNECT_TIMEOUT_SECONDS = 5 };
 
 const char *dump_file_advice(int error_number) {
     switch (error_number) {
-    case EEXIST: return "choose another name, put %p or %t in it, or set overwrite to on";
+    case EEXIST: return "choose another name, put %p or %t in it, or set overwrite to on or backup";
+    case ESPIPE: return "keep needs a plain file, which it can thin";
     case EBUSY: return "another JVM is recording to it; choose another name, or put %p in it";
     case ENOENT: return "create its folder first";
     case ENXIO: return "start the reader of that pipe first";

@@ -15,6 +15,7 @@ typedef struct catalog {
     ARRAY(hl_call_method *) call_methods;
     ARRAY(void *) allocations;
     size_t bytes;
+    bool is_reread; /* another file of the recording defines them all again */
 } catalog;
 
 /* Zeroed memory that lasts as long as the catalog; null and an error past the limit. */

@@ -2,7 +2,7 @@
 #ifndef FORMAT_GRAPH_H
 #define FORMAT_GRAPH_H
 
-#include <heaplapse/events.h>
+#include "format/sorted/entry.h"
 
 enum { GRAPH_MAX_STEPS = 1 << 22, GRAPH_MAX_SHAPES = 1 << 16, GRAPH_STACK_SIZE = 4096 };
 
@@ -17,7 +17,6 @@ enum {
     COLUMN_COUNT
 };
 
-enum { OBJECT_NONE, OBJECT_NEW, OBJECT_SURVIVED, OBJECT_RETURNED };
 enum { ID_NEXT, ID_RESUME, ID_FROM_LAST, ID_FROM_SOURCE };
 enum { SOURCE_SAME, SOURCE_JUMP, SOURCE_POP_MANY, SOURCE_POP /* plus the number of entries passed over */ };
 enum { INDEX_LITERAL, INDEX_GAP, INDEX_GAP_IN_COLUMN };
@@ -52,10 +51,6 @@ typedef struct graph_history {
     uint32_t stack_depth;
     hl_id stack[GRAPH_STACK_SIZE]; /* the latest objects, which a depth-first walk is about to visit */
 } graph_history;
-
-static inline bool is_id(hl_id id) {
-    return id - 1 < HL_MAX_ID;
-}
 
 static inline id_lane *history_lane(graph_history *history, uint8_t object) {
     return &history->lanes[object != OBJECT_NEW];

@@ -1,7 +1,6 @@
 #include "format/graph_encoder.h"
 
 #include "base/containers/id_map.h"
-#include "format/catalog.h"
 #include "format/columns.h"
 
 #include <string.h>
@@ -56,10 +55,10 @@ static uint16_t code_source(graph_encoder *encoder, hl_id source) {
     return SOURCE_JUMP;
 }
 
-static void code_pointer(graph_encoder *encoder, const hl_pointer *pointer, graph_shape *shape) {
-    shape->kind = (uint8_t)pointer->kind;
-    shape->strength = (uint8_t)pointer->strength;
-    shape->holder = class_number(pointer->holder);
+static void code_pointer(graph_encoder *encoder, const pointer_entry *pointer, graph_shape *shape) {
+    shape->kind = pointer->kind;
+    shape->strength = pointer->strength;
+    shape->holder = pointer->holder;
     shape->source = code_source(encoder, pointer->from);
     uint32_t gap = pointer->index - encoder->history.index;
     encoder->history.index = pointer->index;
@@ -94,17 +93,17 @@ static void put_waiting_object(graph_encoder *encoder) {
     shape->object = OBJECT_NONE;
 }
 
-void graph_encode_object(graph_encoder *encoder, const hl_object *object, bool is_new) {
+void graph_encode_object(graph_encoder *encoder, const object_entry *object) {
     put_waiting_object(encoder);
-    uint8_t survivor = object->returned ? OBJECT_RETURNED : OBJECT_SURVIVED;
-    encoder->waiting = (graph_shape){.object = is_new ? OBJECT_NEW : survivor,
-                                     .type = object->type->number,
-                                     .size = object->size <= MAX_SHAPE_SIZE ? (uint32_t)object->size : 0};
+    encoder->waiting =
+        (graph_shape){.object = object->state == OBJECT_BORN_EARLIER ? OBJECT_NEW : object->state,
+                      .type = object->type,
+                      .size = object->size <= MAX_SHAPE_SIZE ? (uint32_t)object->size : 0};
     encoder->waiting_id = object->id;
     encoder->waiting_size = object->size;
 }
 
-void graph_encode_pointer(graph_encoder *encoder, const hl_pointer *pointer) {
+void graph_encode_pointer(graph_encoder *encoder, const pointer_entry *pointer) {
     if (encoder->waiting.object != OBJECT_NONE && encoder->waiting_id == pointer->to) {
         code_pointer(encoder, pointer, &encoder->waiting);
         put_waiting_object(encoder);

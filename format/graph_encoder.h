@@ -25,8 +25,8 @@ typedef struct graph_encoder {
     uint16_t shape_slots[2 * ENCODER_MAX_SHAPES]; /* a hash table of positions in shapes, plus 1 */
 } graph_encoder;
 
-void graph_encode_object(graph_encoder *encoder, const hl_object *object, bool is_new);
-void graph_encode_pointer(graph_encoder *encoder, const hl_pointer *pointer);
+void graph_encode_object(graph_encoder *encoder, const object_entry *object);
+void graph_encode_pointer(graph_encoder *encoder, const pointer_entry *pointer);
 
 /* Leaves room for one more event and for sealing. */
 static inline bool graph_encoder_is_full(const graph_encoder *encoder) {

@@ -375,6 +375,20 @@ static bool is_single(uint64_t tag) {
     return decoders[tag].decode == decode_recording || !holds_many(decoders[tag].section);
 }
 
+/* Each definition begins with its number, and that of a class goes on with its flags. */
+static bool is_known_already(const catalog *known, uint64_t tag, cursor record) {
+    uint64_t number = cursor_varint(&record);
+    if (decoders[tag].decode == decode_class_def) {
+        const hl_class *type = catalog_class(known, number);
+        return type && !(cursor_varint(&record) & ~type->flags & HL_CLASS_FIELDS_KNOWN);
+    }
+    return decoders[tag].decode == decode_recording ||
+           (decoders[tag].decode == decode_method_def && number <= known->methods.count) ||
+           (decoders[tag].decode == decode_frame_def && number <= known->frames.count) ||
+           (decoders[tag].decode == decode_call_class_def && number <= known->call_classes.count) ||
+           (decoders[tag].decode == decode_call_method_def && number <= known->call_methods.count);
+}
+
 bool records_decode(const section_header *header, cursor records, catalog *known, const hub *listeners,
                     hl_error *error) {
     reading from = {.dump = header->dump, .known = known, .error = error};
@@ -396,6 +410,7 @@ bool records_decode(const section_header *header, cursor records, catalog *known
             /* A dump's resources come first in the section that ends it. */
             has_resources = decoders[tag].decode == decode_resources;
             awaits_single = has_resources;
+            if (known->is_reread && is_known_already(known, tag, from.in)) continue;
             ok = buffer_reserve(&from.texts, cursor_left(&from.in) + 1)
                      ? decoders[tag].decode(&from, listeners)
                      : fail_memory(error);

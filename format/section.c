@@ -29,10 +29,10 @@ static bool is_sealed(const uint8_t *header, size_t size) {
     return load(header + size - CRC_SIZE, CRC_SIZE) == crc32_of(header, size - CRC_SIZE);
 }
 
-void file_header_put(buffer *out) {
+void file_header_put(buffer *out, unsigned major) {
     uint8_t header[FILE_HEADER_SIZE];
     memcpy(header, signature, SIGNATURE_SIZE);
-    store(store(header + SIGNATURE_SIZE, FORMAT_MAJOR, 2), FORMAT_MINOR, 2);
+    store(store(header + SIGNATURE_SIZE, major, 2), major == 1 ? 1 : 0, 2);
     seal(header, sizeof header);
     buffer_put(out, header, sizeof header);
 }
@@ -47,15 +47,15 @@ bool file_header_resembles(const uint8_t *bytes) {
     return equal >= SIGNATURE_SIZE * 3 / 4;
 }
 
-bool file_header_check(const uint8_t *bytes, hl_error *error) {
+unsigned file_header_check(const uint8_t *bytes, hl_error *error) {
     if (!file_header_may_match(bytes, FILE_HEADER_SIZE) || !is_sealed(bytes, FILE_HEADER_SIZE)) {
         return fail(error, HL_DAMAGED,
                     "the file's header is damaged; if it was copied as text, copy it as binary");
     }
     uint32_t major = load(bytes + SIGNATURE_SIZE, 2);
-    if (major == FORMAT_MAJOR) return true;
+    if (major >= 1 && major <= FORMAT_MAJOR) return major;
     return fail(error, HL_UNSUPPORTED,
-                "the file has format version %u and this reader knows %d; upgrade heaplapse", major,
+                "the file has format version %u and this reader knows 1 to %d; upgrade heaplapse", major,
                 FORMAT_MAJOR);
 }
 
@@ -81,6 +81,14 @@ static void store_header(uint8_t *bytes, const section_header *header) {
     at = store(store(at, header->sequence, 4), header->dump, 4);
     store(store(store(at, header->stored_size, 4), header->raw_size, 4), header->stored_crc, 4);
     seal(bytes, SECTION_HEADER_SIZE);
+}
+
+section_header section_renumber(uint8_t *bytes, uint32_t sequence) {
+    section_header header = {0};
+    section_header_read(bytes, &header, &(hl_error){0});
+    header.sequence = sequence;
+    store_header(bytes, &header);
+    return header;
 }
 
 bool section_put(buffer *out, ZSTD_CCtx *zstd, section_header header, const buffer *parts, size_t part_count,

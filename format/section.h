@@ -8,8 +8,7 @@
 #include <zstd.h>
 
 enum {
-    FORMAT_MAJOR = 1,
-    FORMAT_MINOR = 1,
+    FORMAT_MAJOR = 2,
     FILE_HEADER_SIZE = 28,
     SECTION_HEADER_SIZE = 36,
     SECTION_MAX_RAW = 16 << 20,
@@ -25,10 +24,14 @@ typedef enum section_kind {
     SECTION_DUMP_ABANDONED = 6,
     SECTION_END = 7,
     SECTION_CALLS = 8,
-    SECTION_VALUES = 9
+    SECTION_VALUES = 9,
+    SECTION_OBJECTS = 10,
+    SECTION_POINTERS = 11,
+    SECTION_EDITS = 12,
+    SECTION_GRAPH_END = 13
 } section_kind;
 
-enum { SECTION_REQUIRED = 1 };
+enum { SECTION_REQUIRED = 1, SECTION_OF_CHANGES = 2 };
 
 typedef struct section_header {
     uint16_t kind;
@@ -40,16 +43,24 @@ typedef struct section_header {
     uint32_t stored_crc;
 } section_header;
 
-void file_header_put(buffer *out);
+static inline bool section_is_sorted(const section_header *header) {
+    return header->kind >= SECTION_OBJECTS && header->kind <= SECTION_GRAPH_END;
+}
+
+void file_header_put(buffer *out, unsigned major);
 
 /* Whether a file that starts with these bytes, however few, may be a recording. */
 bool file_header_may_match(const uint8_t *bytes, size_t size);
 
 /* True also if damage has changed a few of its FILE_HEADER_SIZE bytes. */
 bool file_header_resembles(const uint8_t *bytes);
-bool file_header_check(const uint8_t *bytes, hl_error *error);
+/* The major version, or 0 with the error set. */
+unsigned file_header_check(const uint8_t *bytes, hl_error *error);
 
 bool section_header_read(const uint8_t *bytes, section_header *header, hl_error *error);
+
+/* Changes the sequence number of a header that section_put has made, and returns that header. */
+section_header section_renumber(uint8_t *bytes, uint32_t sequence);
 
 /* Appends the header, with its sizes and checksums filled in, and the parts as one zstd frame.
  * Each part gets entropy tables of its own. */

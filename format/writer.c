@@ -1,4 +1,4 @@
-#include <heaplapse/writer.h>
+#include "format/writer.h"
 
 #include "format/census.h"
 #include "format/events/hub.h"
@@ -7,21 +7,19 @@
 #include "format/record.h"
 #include "format/values.h"
 
-#include <string.h>
-
-enum { COMPRESSION_LEVEL = 3, VALUES_COMPRESSION_LEVEL = 1 };
 enum { RECORDS_PER_SECTION_BYTES = 1 << 20, GC_RECORDS_PER_SECTION_BYTES = 8192 };
 
 typedef enum phase { BEFORE_RECORDING, BETWEEN_DUMPS, IN_DUMP, ENDED } phase;
 
 struct hl_writer {
     hl_listener listener;
-    hl_sink sink;
-    void *sink_context;
+    section_output out;
     hl_error error;
     phase phase;
-    uint32_t sequence;
-    uint32_t finished_dumps;
+    hl_dump_end last; /* that was finished */
+    uint32_t dump;    /* that is under way, or next */
+    bool is_all_new;
+    hl_birth birth;
     uint32_t method_count;
     uint32_t frame_count;
     uint32_t call_class_count;
@@ -31,9 +29,8 @@ struct hl_writer {
     hl_dump_end totals;
     bool has_resources;
     hl_resources resources;
-    ZSTD_CCtx *zstd;
-    buffer packed;
     buffer catalog;
+    buffer collections;
     buffer records;
     buffer calls;
     value_encoder values;
@@ -55,17 +52,7 @@ static bool is_defined_or_null(const hl_writer *writer, const hl_class *type) {
 
 static bool write_section(hl_writer *writer, section_kind kind, const buffer *parts, size_t part_count) {
     bool belongs_to_dump = kind != SECTION_CATALOG && kind != SECTION_END;
-    section_header header = {.kind = (uint16_t)kind,
-                             .flags = kind == SECTION_CALLS || kind == SECTION_VALUES ? 0 : SECTION_REQUIRED,
-                             .sequence = writer->sequence++,
-                             .dump = belongs_to_dump ? writer->finished_dumps + 1 : 0};
-    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel,
-                           kind == SECTION_VALUES ? VALUES_COMPRESSION_LEVEL : COMPRESSION_LEVEL);
-    if (!section_put(&writer->packed, writer->zstd, header, parts, part_count, &writer->error)) return false;
-    int problem = writer->sink(writer->sink_context, writer->packed.bytes, writer->packed.size);
-    writer->totals.file_bytes += writer->packed.size;
-    writer->packed.size = 0;
-    return problem == 0 || fail(&writer->error, HL_IO_ERROR, "cannot write the file: %s", strerror(problem));
+    return output_put(&writer->out, kind, belongs_to_dump ? writer->dump : 0, parts, part_count);
 }
 
 static bool flush_buffer(hl_writer *writer, section_kind kind, buffer *records) {
@@ -76,7 +63,10 @@ static bool flush_buffer(hl_writer *writer, section_kind kind, buffer *records) 
 }
 
 static bool flush_catalog(hl_writer *writer) {
-    return flush_buffer(writer, SECTION_CATALOG, &writer->catalog);
+    bool ok = (writer->catalog.size == 0 && !writer->catalog.failed) ||
+              output_define(&writer->out, &writer->catalog);
+    writer->catalog.size = 0;
+    return ok && flush_buffer(writer, SECTION_CATALOG, &writer->collections);
 }
 
 static bool flush_graph(hl_writer *writer) {
@@ -85,6 +75,27 @@ static bool flush_graph(hl_writer *writer) {
     bool ok = write_section(writer, SECTION_GRAPH, writer->graph.parts, GRAPH_PARTS);
     graph_encoder_reset(&writer->graph);
     return ok;
+}
+
+static inline bool stream_object(void *context, const object_entry *entry) {
+    hl_writer *writer = context;
+    graph_encode_object(&writer->graph, entry);
+    return !graph_encoder_is_full(&writer->graph) || flush_graph(writer);
+}
+
+static inline bool stream_pointer(void *context, const pointer_entry *entry) {
+    hl_writer *writer = context;
+    graph_encode_pointer(&writer->graph, entry);
+    return !graph_encoder_is_full(&writer->graph) || flush_graph(writer);
+}
+
+static bool end_spill(void *writer) {
+    return flush_graph(writer);
+}
+
+static bool spill(hl_writer *writer) {
+    return flush_catalog(writer) &&
+           output_spill(&writer->out, &(entry_sink){writer, stream_object, stream_pointer}, end_spill);
 }
 
 /* Records name objects and objects name classes, so each waits for what it depends on. */
@@ -96,7 +107,7 @@ static bool flush_values(hl_writer *writer) {
     if (!values_seal(&writer->values)) return true;
     bool ok = flush_graph(writer) && write_section(writer, SECTION_VALUES, writer->values.parts, VALUE_PARTS);
     values_reset(&writer->values);
-    return ok;
+    return ok && (!writer->out.is_holding || output_may_hold(&writer->out) || spill(writer));
 }
 
 static bool flush_calls(hl_writer *writer) {
@@ -115,15 +126,10 @@ static hl_flow after_dump_record(hl_writer *writer) {
     return flow_of(writer->records.size < RECORDS_PER_SECTION_BYTES || flush_records(writer));
 }
 
-static hl_flow after_graph_event(hl_writer *writer) {
-    return flow_of(!graph_encoder_is_full(&writer->graph) || flush_graph(writer));
-}
-
 static hl_flow on_recording(void *context, const hl_recording *event) {
     hl_writer *writer = context;
     if (!require(writer, writer->phase == BEFORE_RECORDING, "recording")) return HL_STOP;
     writer->phase = BETWEEN_DUMPS;
-    file_header_put(&writer->packed);
     record_put_recording(&writer->catalog, event);
     return flow_of(flush_catalog(writer));
 }
@@ -155,23 +161,44 @@ static hl_flow on_method_def(void *context, const hl_method *event) {
     return after_catalog_record(writer);
 }
 
+/* Version 1 numbers dumps itself. */
+static bool take_number(hl_writer *writer, uint32_t number) {
+    if (writer->out.major > 1 && writer->phase == BETWEEN_DUMPS) writer->dump = number;
+    return writer->dump > writer->last.number && writer->dump < UINT32_MAX;
+}
+
 static hl_flow on_dump_begin(void *context, const hl_dump *event) {
     hl_writer *writer = context;
-    if (!require(writer, writer->phase == BETWEEN_DUMPS, "dump_begin")) return HL_STOP;
+    if (!require(writer, writer->phase == BETWEEN_DUMPS && take_number(writer, event->number), "dump_begin"))
+        return HL_STOP;
     writer->phase = IN_DUMP;
     writer->totals = (hl_dump_end){0};
+    writer->out.dump_bytes = 0;
     writer->has_resources = false;
+    if (!flush_calls(writer)) return HL_STOP;
+    output_begin_dump(&writer->out);
     record_put_dump_begin(&writer->records, event);
-    return flow_of(flush_calls(writer) && flush_buffer(writer, SECTION_DUMP_BEGIN, &writer->records));
+    return flow_of(flush_buffer(writer, SECTION_DUMP_BEGIN, &writer->records));
+}
+
+static hl_flow on_birth(void *context, const hl_birth *event) {
+    hl_writer *writer = context;
+    writer->birth = *event;
+    return HL_CONTINUE;
 }
 
 static inline hl_flow on_object(hl_writer *writer, const hl_object *event, bool is_new) {
     bool ok = writer->phase == IN_DUMP && is_id(event->id) && event->type &&
               is_defined_or_null(writer, event->type);
     if (!require(writer, ok, is_new ? "new_obj" : "surv_obj")) return HL_STOP;
+    is_new |= writer->is_all_new;
     census_count(&writer->census, event, is_new);
-    graph_encode_object(&writer->graph, event, is_new);
-    return after_graph_event(writer);
+    uint8_t newborn = event->id == writer->birth.object ? OBJECT_BORN_EARLIER : OBJECT_NEW;
+    uint8_t survivor = event->returned ? OBJECT_RETURNED : OBJECT_SURVIVED;
+    object_entry entry = {event->id, event->size, event->type->number, writer->birth.dump,
+                          is_new ? newborn : survivor};
+    if (writer->out.is_holding && sorter_add_object(&writer->out.graph, &entry)) return HL_CONTINUE;
+    return flow_of((!writer->out.is_holding || spill(writer)) && stream_object(writer, &entry));
 }
 
 static hl_flow on_new_obj(void *context, const hl_object *event) {
@@ -189,8 +216,11 @@ static hl_flow on_ptr(void *context, const hl_pointer *event) {
               is_defined_or_null(writer, event->holder);
     if (!require(writer, ok, "ptr")) return HL_STOP;
     writer->totals.pointers++;
-    graph_encode_pointer(&writer->graph, event);
-    return after_graph_event(writer);
+    pointer_entry entry = {event->from,          event->to,
+                           event->index,         class_number(event->holder),
+                           (uint8_t)event->kind, (uint8_t)event->strength};
+    if (writer->out.is_holding && sorter_add_pointer(&writer->out.graph, &entry)) return HL_CONTINUE;
+    return flow_of((!writer->out.is_holding || spill(writer)) && stream_pointer(writer, &entry));
 }
 
 static hl_flow on_root(void *context, const hl_root *event) {
@@ -354,10 +384,12 @@ static hl_flow on_active_call(void *context, const hl_active_call *event) {
     return after_call_record(writer);
 }
 
+/* In version 2 they are kept apart from the definitions, which never leave a file. */
 static hl_flow on_gc(hl_writer *writer, const hl_gc *event, bool is_begin) {
     if (!require(writer, writer->phase == BETWEEN_DUMPS, is_begin ? "gc_begin" : "gc_end")) return HL_STOP;
-    (is_begin ? record_put_gc_begin : record_put_gc_end)(&writer->catalog, event);
-    return flow_of(writer->catalog.size < GC_RECORDS_PER_SECTION_BYTES || flush_catalog(writer));
+    buffer *records = writer->out.major > 1 ? &writer->collections : &writer->catalog;
+    (is_begin ? record_put_gc_begin : record_put_gc_end)(records, event);
+    return flow_of(records->size < GC_RECORDS_PER_SECTION_BYTES || flush_catalog(writer));
 }
 
 static hl_flow on_gc_begin(void *context, const hl_gc *event) {
@@ -382,23 +414,31 @@ static bool write_class_totals(hl_writer *writer) {
 static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
     hl_writer *writer = context;
     if (!require(writer, writer->phase == IN_DUMP, "dump_end") || !flush_values(writer) ||
-        !flush_calls(writer) || !write_class_totals(writer))
+        !flush_calls(writer) || !write_class_totals(writer) ||
+        (writer->out.is_holding && !output_pack_graph(&writer->out, writer->dump) && !spill(writer)))
         return HL_STOP;
+    writer->totals.file_bytes = writer->out.dump_bytes;
     writer->totals.pause_ns = event->pause_ns;
     writer->totals.pauses = event->pauses;
     writer->totals.scanned = event->scanned;
     if (writer->has_resources) record_put_resources(&writer->records, &writer->resources);
     record_put_dump_end(&writer->records, &writer->totals);
-    bool ok = flush_buffer(writer, SECTION_DUMP_END, &writer->records);
+    if (!flush_buffer(writer, SECTION_DUMP_END, &writer->records) || !output_finish_dump(&writer->out) ||
+        writer->out.refusal.status != HL_OK)
+        return HL_STOP;
     census_next_dump(&writer->census, true);
-    writer->finished_dumps++;
+    writer->last = writer->totals;
+    writer->last.number = writer->dump++;
+    writer->is_all_new = false;
     writer->phase = BETWEEN_DUMPS;
-    return flow_of(ok);
+    return HL_CONTINUE;
 }
 
 static hl_flow on_dump_abandoned(void *context, const hl_dump_abandoned *event) {
     hl_writer *writer = context;
-    if (!require(writer, is_open(writer), "dump_abandoned")) return HL_STOP;
+    if (!require(writer, is_open(writer) && take_number(writer, event->number), "dump_abandoned"))
+        return HL_STOP;
+    output_drop_dump(&writer->out);
     graph_encoder_reset(&writer->graph);
     values_reset(&writer->values);
     census_next_dump(&writer->census, false);
@@ -416,11 +456,10 @@ static hl_flow on_recording_end(void *context, const hl_recording_end *event) {
     return flow_of(flush_calls(writer) && flush_buffer(writer, SECTION_END, &writer->records));
 }
 
-hl_writer *hl_writer_create(hl_sink sink, void *context) {
+static hl_writer *create(output_store store, unsigned major) {
     hl_writer *writer = calloc(1, sizeof *writer);
     if (!writer) return NULL;
-    writer->sink = sink;
-    writer->sink_context = context;
+    writer->dump = 1;
     writer->listener = (hl_listener){.struct_size = sizeof(hl_listener),
                                      .context = writer,
                                      .recording = on_recording,
@@ -451,21 +490,54 @@ hl_writer *hl_writer_create(hl_sink sink, void *context) {
                                      .value = on_value,
                                      .array = on_array,
                                      .native_buffer = on_native_buffer,
-                                     .resources = on_resources};
-    writer->zstd = ZSTD_createCCtx();
-    if (!writer->zstd) {
-        free(writer);
-        return NULL;
-    }
-    return writer;
+                                     .resources = on_resources,
+                                     .birth = on_birth};
+    if (output_begin(&writer->out, store, major, &writer->error)) return writer;
+    hl_writer_free(writer);
+    return NULL;
+}
+
+hl_writer *hl_writer_create(hl_sink sink, void *context) {
+    return create((output_store){sink, context, .fd = -1}, 1);
+}
+
+hl_writer *writer_create_sorted(output_store store) {
+    return create(store, FORMAT_MAJOR);
+}
+
+section_output *writer_output(hl_writer *writer) {
+    return &writer->out;
+}
+
+const hl_dump_end *writer_totals(const hl_writer *writer) {
+    return &writer->last;
+}
+
+void writer_fail(hl_writer *writer, int problem) {
+    fail_to_write(&writer->error, problem);
+}
+
+bool writer_flush(hl_writer *writer) {
+    return flush_catalog(writer);
+}
+
+bool writer_restart(hl_writer *writer, int fd) {
+    writer->is_all_new = true;
+    census_next_dump(&writer->census, true);
+    return output_restart(&writer->out, fd);
+}
+
+void writer_close_file(hl_writer *writer, const hl_recording_end *end) {
+    record_put_recording_end(&writer->records, end);
+    flush_buffer(writer, SECTION_END, &writer->records);
 }
 
 void hl_writer_free(hl_writer *writer) {
     if (!writer) return;
-    ZSTD_freeCCtx(writer->zstd);
+    output_end(&writer->out);
     array_free(&writer->fields_known);
     census_free(&writer->census);
-    buffer_free(&writer->packed);
+    buffer_free(&writer->collections);
     buffer_free(&writer->catalog);
     buffer_free(&writer->records);
     buffer_free(&writer->calls);

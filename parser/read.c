@@ -1,10 +1,15 @@
 /* Reads a whole file, looking ahead over its headers so that listeners hear only of whole dumps. */
+#include "parser/read.h"
+
+#include "base/os/clock.h"
 #include "parser/input_file.h"
 #include "parser/stream.h"
+#include "parser/successor.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Moves past a section that is all there. Faults are left for the reading itself to report. */
@@ -27,12 +32,12 @@ static bool dump_finishes(input_file *input, uint64_t offset) {
 }
 
 static uint32_t last_finished_dump(input_file *input) {
-    uint32_t count = 0;
+    uint32_t last = 0;
     section_header header;
     for (uint64_t offset = FILE_HEADER_SIZE; pass_section(input, &offset, &header);) {
-        count += header.kind == SECTION_DUMP_END;
+        if (header.kind == SECTION_DUMP_END) last = header.dump;
     }
-    return count;
+    return last;
 }
 
 static bool read_section(hl_parser *parser, input_file *input) {
@@ -47,7 +52,8 @@ static bool read_section(hl_parser *parser, input_file *input) {
 
     bool is_needed = stream_needs_contents(parser, &header);
     if (is_needed && header.kind == SECTION_DUMP_BEGIN) {
-        input_file_release(input, parser->offset);
+        uint64_t needed = chain_first_offset(&parser->layers);
+        input_file_release(input, needed < parser->offset ? needed : parser->offset);
         parser->muted = !dump_finishes(input, parser->offset);
     }
     /* Of a section that is not needed, the last byte shows that it is all there. */
@@ -64,26 +70,60 @@ static bool read_section(hl_parser *parser, input_file *input) {
     return stream_take_section(parser, &header, parser->stored.bytes);
 }
 
-static void read_all(hl_parser *parser, input_file *input) {
-    uint8_t start[FILE_PROBE_SIZE];
-    if (!stream_take_file_header(parser, start, input_file_read(input, 0, start, sizeof start))) return;
-    if (parser->first_selected == HL_LAST_DUMP) {
+/* It learns how the file begins as soon as it can, since the file may be truncated later. */
+static void read_all(hl_parser *parser, input_file *input, file_start *start) {
+    uint8_t probe[FILE_PROBE_SIZE];
+    if (!stream_take_file_header(parser, probe, input_file_read(input, 0, probe, sizeof probe))) return;
+    if (parser->first_selected == HL_LAST_DUMP)
         parser->first_selected = parser->last_selected = last_finished_dump(input);
+    while (read_section(parser, input)) {
+        if (start->bytes[0] == 0 && parser->sequence == 1) *start = file_start_of(input->fd);
     }
-    while (read_section(parser, input)) continue;
 }
 
-hl_status hl_parser_read_fd(hl_parser *parser, int fd, unsigned flags) {
+/* An agent notices a truncation only between dumps. */
+static void await_successor(const hl_parser *parser, int fd, const file_start *start) {
+    for (struct stat file; file_is_being_written(fd) && fstat(fd, &file) == 0; sleep_ns(50 * MILLISECOND)) {
+        bool is_cut = (uint64_t)file.st_size < parser->offset ||
+                      memcmp(file_start_of(fd).bytes, start->bytes, sizeof start->bytes) != 0;
+        if (!is_cut || start->bytes[0] == 0) return;
+    }
+}
+
+static void read_with_successors(hl_parser *parser, input_file *input, const char *path) {
+    file_start start = {{0}};
+    const int borrowed = input->fd;
+    read_all(parser, input, &start);
+    while (input->follow && !parser->ended && parser->error.status != HL_STOPPED &&
+           parser->error.status != HL_NO_MEMORY) {
+        await_successor(parser, input->fd, &start);
+        int next = open_successor(path, input->fd, &start);
+        if (next < 0) break;
+        if (input->fd != borrowed) close(input->fd);
+        input->fd = next;
+        if (stream_resume(parser, next)) read_all(parser, input, &start);
+    }
+    if (input->fd != borrowed) close(input->fd);
+}
+
+hl_status parser_read_named(hl_parser *parser, int fd, const char *path, unsigned flags) {
     if (parser->error.status != HL_OK) return parser->error.status;
     input_file input;
     if (parser->started) {
         error_set(&parser->error, HL_INVALID, "a parser reads one recording; create another");
     } else if (input_file_open(&input, fd, flags & HL_READ_FOLLOW, &parser->error)) {
         parser->started = true;
-        read_all(parser, &input);
+        parser->layers.fd = input.spool >= 0 ? input.spool : fd;
+        read_with_successors(parser, &input, path);
         input_file_close(&input);
     }
     return stream_result(parser);
+}
+
+hl_status hl_parser_read_fd(hl_parser *parser, int fd, unsigned flags) {
+    char path[PATH_MAX] = "";
+    if (flags & HL_READ_FOLLOW) path_of_open_file(path, fd);
+    return parser_read_named(parser, fd, path, flags);
 }
 
 hl_status hl_parser_read_file(hl_parser *parser, const char *path, unsigned flags) {
@@ -93,7 +133,7 @@ hl_status hl_parser_read_file(hl_parser *parser, const char *path, unsigned flag
                   errno == EACCES ? "; a recording can be read only by its JVM's user and root" : "");
         return parser->error.status;
     }
-    hl_status status = hl_parser_read_fd(parser, fd, flags);
+    hl_status status = parser_read_named(parser, fd, path, flags);
     close(fd);
     return status;
 }

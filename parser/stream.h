@@ -4,7 +4,7 @@
 
 #include "format/catalog.h"
 #include "format/events/hub.h"
-#include "format/section.h"
+#include "format/sorted/chain.h"
 
 #include <heaplapse/parser.h>
 
@@ -18,6 +18,10 @@ struct hl_parser {
     uint32_t last_selected;
     bool started;
 
+    /* With this set, only the dumps that it accepts are selected. */
+    bool (*selects)(const void *context, uint32_t dump);
+    const void *selects_context;
+
     /* With this set, the sections that hold a dump's contents are passed over. It hears of each section once
      * that has been taken, unless its dump never finishes. `stored` is null for one that was passed over.
      * False if memory is short. */
@@ -27,12 +31,16 @@ struct hl_parser {
 
     uint64_t offset; /* of the header that is next, or whose section is being taken */
     uint32_t sequence;
+    unsigned major;
     uint32_t finished_dumps;
-    bool in_dump;
-    bool muted; /* the dump under way is known never to finish */
+    uint32_t last_dump;  /* that this file has finished */
+    uint32_t told_dumps; /* the last number that a file before this one had */
+    uint32_t open_dump;  /* or 0 */
+    bool muted;          /* the dump under way is known never to finish */
     bool ended;
 
     catalog known;
+    chain layers;
     ZSTD_DCtx *zstd;
     buffer stored;
     buffer raw;
@@ -49,7 +57,12 @@ bool stream_take_header(hl_parser *parser, const uint8_t *bytes, section_header 
 bool stream_needs_contents(const hl_parser *parser, const section_header *header);
 bool stream_take_section(hl_parser *parser, const section_header *header, const uint8_t *stored);
 
-/* Checks a section, and notifies the listeners of what it holds. Only a catalog section changes the catalog.
+/* The bytes that follow are of a file that has replaced this one, from its start. Listeners hear of nothing
+ * twice. It clears the error. `fd` is as for a chain. */
+bool stream_resume(hl_parser *parser, int fd);
+
+/* Checks a section that is not sorted, and notifies the listeners of what it holds. Only a catalog section
+ * changes the catalog.
  */
 bool section_decode(const section_header *header, const uint8_t *stored, ZSTD_DCtx *zstd, buffer *raw,
                     catalog *known, const hub *listeners, hl_error *error);

@@ -60,32 +60,50 @@ uint64_t query_number(const query *asked, const char *name, uint64_t otherwise) 
     return given->text ? given->number : otherwise;
 }
 
-bool fail_no_dump(uint64_t number, uint32_t count, hl_error *error) {
-    if (count == 0)
+bool fail_no_dump(uint64_t number, uint32_t last, hl_error *error) {
+    if (last == 0)
         return fail(error, HL_NOT_FOUND,
                     "it has no whole dump; heaplapse info says whether any was abandoned");
     if (number == 0) return fail(error, HL_WRONG_USAGE, NO_DUMP_ZERO);
-    return fail(error, HL_NOT_FOUND, "it has no dump %" PRIu64 "; its last is %u", number, count);
+    if (number < last)
+        return fail(error, HL_NOT_FOUND,
+                    "dump %" PRIu64 " is not among those that it has kept; heaplapse info lists them",
+                    number);
+    return fail(error, HL_NOT_FOUND, "it has no dump %" PRIu64 "; its last is %u", number, last);
 }
 
-static uint32_t parse_dump(const source *recording, const char *text, hl_error *error) {
-    uint32_t count = source_dump_count(recording);
+static uint32_t parse_dump_number(const source *recording, const char *text, hl_error *error) {
+    uint32_t last = source_number(recording, source_dump_count(recording));
     uint64_t number = 0;
     bool is_number = parse_count(text, &number);
-    if (is_number && number >= 1 && number <= count) return (uint32_t)number;
-    for (uint32_t dump = count; dump > 0; dump--) {
-        if (strcmp(source_dump(recording, dump)->begin.label, text) == 0) return dump;
+    if (is_number && number >= 1 && number <= last) return (uint32_t)number;
+    for (uint32_t dump = source_dump_count(recording); dump > 0; dump--) {
+        if (strcmp(source_dump(recording, dump)->begin.label, text) == 0)
+            return source_number(recording, dump);
     }
-    if (is_number || count == 0) return fail_no_dump(number, count, error);
-    if (strcmp(text, "last") == 0) return count;
+    if (is_number || last == 0) return fail_no_dump(number, last, error);
+    if (strcmp(text, "last") == 0) return last;
     return fail(error, HL_NOT_FOUND,
-                "it has no dump '%.100s'; its last is %u, and heaplapse info lists the labels", text, count);
+                "it has no dump '%.100s'; its last is %u, and heaplapse info lists the labels", text, last);
+}
+
+uint32_t query_dump_number(query *asked, const char *name, uint32_t otherwise) {
+    const char *text = query_text(asked, name);
+    uint32_t chosen = parse_dump_number(asked->recording, text ? text : "1", &asked->error);
+    return text || chosen == 0 ? chosen : otherwise;
 }
 
 uint32_t query_dump(query *asked, const char *name, uint32_t otherwise) {
-    const char *text = query_text(asked, name);
-    uint32_t chosen = parse_dump(asked->recording, text ? text : "1", &asked->error);
-    return text || chosen == 0 ? chosen : otherwise;
+    const source *recording = asked->recording;
+    uint32_t number = query_dump_number(asked, name, source_number(recording, otherwise));
+    uint32_t dump = number ? source_position(recording, number) : 0;
+    if (source_number(recording, dump) == number || strcmp(name, "from") == 0) return dump;
+    if (strcmp(name, "to") == 0 && dump > 1) return dump - 1;
+    return fail_no_dump(number, source_number(recording, source_dump_count(recording)), &asked->error);
+}
+
+void put_dump_number(json_t *object, const char *key, const source *recording, uint32_t dump) {
+    put_number(object, key, source_number(recording, dump));
 }
 
 uint32_t query_chosen_dump(query *asked) {
@@ -97,13 +115,14 @@ bool query_range(query *asked, uint32_t *first, uint32_t *last) {
     *last = query_dump(asked, "to", source_dump_count(asked->recording));
     return *first != 0 && *last != 0 &&
            (*first <= *last ||
-            fail(&asked->error, HL_INVALID, "dump %u comes after dump %u; swap them", *first, *last));
+            fail(&asked->error, HL_INVALID, "dump %u comes after dump %u; swap them",
+                 source_number(asked->recording, *first), source_number(asked->recording, *last)));
 }
 
 uint32_t query_node(query *asked, snapshot *dump, hl_id id) {
     uint32_t node = snapshot_ids(dump, &asked->error) ? id_index_find(&dump->ids.all, id) : 0;
     if (node != 0) return node;
     return fail(&asked->error, HL_NOT_FOUND,
-                "dump %u has no object %" PRIu64 "; heaplapse object says which dumps have it", dump->dump,
-                id);
+                "dump %u has no object %" PRIu64 "; heaplapse object says which dumps have it",
+                source_number(dump->recording, dump->dump), id);
 }

@@ -37,7 +37,7 @@ bool query_open(query *asked, const input *file, bool (*use)(query *asked, void 
     const question *wanted = asked->question;
     if (wanted->needs_identity && file->is_hprof) return lacks_identity(asked);
     hl_error unusable = {0};
-    cache *store = cache_open(file->name, &unusable);
+    cache *store = asked->skips_cache ? NULL : cache_open(file->name, &unusable);
     if (unusable.status == HL_INVALID)
         query_remark(asked, "warning: %s; the cache is not used", unusable.message);
     source recording;

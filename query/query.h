@@ -16,6 +16,7 @@ typedef struct query {
     const question *question;
     watcher watch;                                   /* its context is that of the next two as well */
     void (*remark)(void *context, const char *text); /* a warning or a hint */
+    bool skips_cache;
 
     /* With this, the rows of a list that may be very long go here as they are found, and the list stays
      * empty. It borrows both, and returns false to cancel. */
@@ -42,8 +43,15 @@ bool query_open(query *asked, const input *file, bool (*use)(query *asked, void 
 const char *query_text(const query *asked, const char *name);
 uint64_t query_number(const query *asked, const char *name, uint64_t otherwise);
 
-/* 0, with the error set, if there is no such dump or none at all. */
+/* A position. It is 0, with the error set, if there is no such dump or none at all. For `from` and `to`, a
+ * dump that was dropped stands for the nearest one inside the range. */
 uint32_t query_dump(query *asked, const char *name, uint32_t otherwise);
+
+/* Likewise a number, which may be that of a dump that was dropped. */
+uint32_t query_dump_number(query *asked, const char *name, uint32_t otherwise);
+
+/* Puts the number of the dump at this position. */
+void put_dump_number(json_t *object, const char *key, const source *recording, uint32_t dump);
 
 /* From `dump`, and from `from` and `to`. */
 uint32_t query_chosen_dump(query *asked);
@@ -60,8 +68,8 @@ hl_id parse_id(const char *text, hl_error *error);
 
 #define NO_DUMP_ZERO "dumps are numbered from 1"
 
-/* Sets the error for a dump that a file of so many does not have. */
-bool fail_no_dump(uint64_t number, uint32_t count, hl_error *error);
+/* Sets the error for a dump that a file with this last number, or 0, does not have. */
+bool fail_no_dump(uint64_t number, uint32_t last, hl_error *error);
 
 PRINTF_LIKE(2) void query_remark(const query *asked, const char *format, ...);
 

@@ -36,13 +36,27 @@ find_jdk() {
     done
 }
 
-# Leaves VisualVM's heap library in build/. Installing its package would bring a desktop's worth of others.
+# Usage: need_packaged_file PACKAGE PATH NAME
+# Leaves one of a package's files in build/, without installing the package.
+need_packaged_file() {
+    local package=$1 path=$2 copy=build/$3
+    [[ -s $copy ]] && return
+    [[ -f $path ]] && cp "$path" "$copy" && return
+    echo "Unpacking ${path##*/} from the package $package" >&2
+    (cd build && apt-get download -qq "$package" 2>/dev/null) || { as_root apt-get update -qq && (cd build && apt-get download -qq "$package"); }
+    dpkg-deb --fsys-tarfile build/"$package"_*.deb | tar -xO ".$path" >"$copy.part"
+    chmod +x "$copy.part"
+    mv "$copy.part" "$copy"
+    rm build/"$package"_*.deb
+}
+
+# Installing this package would bring a desktop's worth of others.
 need_visualvm_library() {
-    local jar=usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar
-    [[ -s build/visualvm-heap.jar ]] && return
-    [[ -f /$jar ]] && cp "/$jar" build/visualvm-heap.jar && return
-    echo "Unpacking the heap library from the package visualvm" >&2
-    (cd build && apt-get download -qq visualvm 2>/dev/null) || { as_root apt-get update -qq && (cd build && apt-get download -qq visualvm); }
-    dpkg-deb --fsys-tarfile build/visualvm_*.deb | tar -xO "./$jar" >build/visualvm-heap.jar
-    rm build/visualvm_*.deb
+    need_packaged_file visualvm /usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar visualvm-heap.jar
+}
+
+# Installing this package would start a server that listens on every address.
+need_prometheus() {
+    need_packaged_file prometheus /usr/bin/prometheus prometheus
+    need_packaged_file "$(apt-cache show promtool &>/dev/null && echo promtool || echo prometheus)" /usr/bin/promtool promtool
 }

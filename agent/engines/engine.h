@@ -42,7 +42,9 @@ enum { MANY_FRAMES = 50000 };
 typedef struct attempt {
     heap_usage heap;
     uint64_t spare_bytes; /* of native memory */
-    uint64_t frames;      /* on all stacks, or some number above MANY_FRAMES */
+    atomic_uint_fast64_t
+        *listeners_room; /* the part of that which listeners may hold; an engine may lower it */
+    uint64_t frames;     /* on all stacks, or some number above MANY_FRAMES */
     pause_meter meter;
     root_list roots;
     engine_figures figures;

@@ -66,6 +66,10 @@ static const char *collector_name(const jvm *vm) {
     return flag_is_on(vm, "UseTLAB") ? "Serial" : "unknown";
 }
 
+bool collects_concurrently(const jvm *vm) {
+    return flag_is_on(vm, "UseZGC") || flag_is_on(vm, "UseShenandoahGC");
+}
+
 bool jvm_is_openj9(const jvm *vm) {
     char *name = NULL;
     JVMTI(vm, GetSystemProperty, "java.vm.name", &name);
@@ -154,6 +158,7 @@ bool jvm_facts_announce(const jvm *vm, const recording_options *options, uint64_
     add(&list, "first_engine_reason", engine_reason);
     add(&list, "interval",
         options->interval_ns == UNLIMITED ? "off" : duration_text(options->interval_ns).text);
+    add(&list, "keep", options->keep == UNLIMITED ? "off" : size_text(options->keep).text);
     add(&list, "alloc", options->alloc == UNLIMITED ? "off" : size_text(options->alloc).text);
     add(&list, "calls", *options->calls ? options->calls : "off");
     add(&list, "values", options->values ? "on" : "off");

@@ -24,6 +24,9 @@ typedef struct heap_gauge {
 bool heap_gauge_open(heap_gauge *gauge, const jvm *vm, hl_error *error);
 heap_usage heap_gauge_read(const heap_gauge *gauge, const jvm *vm);
 
+/* ZGC and Shenandoah free memory while the program runs. */
+bool collects_concurrently(const jvm *vm);
+
 bool jvm_is_openj9(const jvm *vm);
 
 /* Logs what the user should know about this JVM with these options. */

@@ -3,6 +3,7 @@
 #include "agent/jvm/log.h"
 #include "agent/recording/control_server.h"
 #include "base/os/clock.h"
+#include "base/text/quantity.h"
 #include "base/text/text.h"
 
 #include <stdio.h>
@@ -47,7 +48,12 @@ static struct agenda {
     bool knows_recorder;
     pthread_t recorder;
     uint64_t next_dump_at;
+    uint64_t rest_ns; /* after the last dump, before any that nobody has asked for */
+    uint64_t rested_at;
+    bool has_grown;
+    const char *limit; /* that was reached while on-oom was armed */
     const char *end_reason;
+    char oom_label[128];
     once oom_dump;
     once exit_dump;
     waiting_client clients[MAX_WAITING_CLIENTS];
@@ -64,15 +70,31 @@ static void initialize(void) {
     condition_init(&changed);
 }
 
-static void schedule_next_dump(void) {
-    uint64_t now = monotonic_ns();
-    uint64_t interval = agenda.options->interval_ns;
+static uint64_t longer(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+static uint64_t rest_after_dump(void) {
+    const recording_options *options = agenda.options;
+    uint64_t rest = options->interval_ns == UNLIMITED ? SECOND : options->interval_ns;
     /* What made a dump fail is likely to last, and each attempt costs a pause. */
-    for (uint32_t i = 0; i < agenda.abandoned_in_a_row && i < MAX_DOUBLINGS && interval < UNLIMITED / 4;
-         i++) {
-        interval = 2 * (interval > agenda.last_pause_ns ? interval : agenda.last_pause_ns);
-    }
-    agenda.next_dump_at = interval < UNLIMITED - now ? now + interval : UNLIMITED;
+    for (uint32_t i = 0; i < agenda.abandoned_in_a_row && i < MAX_DOUBLINGS && rest < UNLIMITED / 4; i++)
+        rest = 2 * longer(rest, agenda.last_pause_ns);
+    uint64_t share = options->pause_budget;
+    return longer(agenda.abandoned_in_a_row ? rest : 0,
+                  share == UNLIMITED ? 0 : agenda.last_pause_ns / share * (WHOLE_SHARE - share));
+}
+
+static uint64_t time_after(uint64_t span) {
+    uint64_t now = monotonic_ns();
+    return span < UNLIMITED - now ? now + span : UNLIMITED;
+}
+
+static void schedule_next_dump(void) {
+    agenda.rest_ns = rest_after_dump();
+    agenda.rested_at = time_after(agenda.rest_ns);
+    agenda.next_dump_at =
+        agenda.limit ? UNLIMITED : time_after(longer(agenda.options->interval_ns, agenda.rest_ns));
 }
 
 bool agenda_open(const recording_options *options, file_sink *file, uint64_t start_ms) {
@@ -167,6 +189,12 @@ static void reply_with_status(int connection) {
     packet_put_number(&reply, "pause_ns", agenda.last_pause_ns);
     if (agenda.options->interval_ns != UNLIMITED)
         packet_put_number(&reply, "interval_ns", agenda.options->interval_ns);
+    if (agenda.rest_ns > agenda.options->interval_ns)
+        packet_put_number(&reply, "stretched_ns", agenda.rest_ns);
+    if (agenda.options->keep != UNLIMITED) packet_put_number(&reply, "keep_bytes", agenda.options->keep);
+    if (agenda.options->on_growth != UNLIMITED) packet_put_number(&reply, "on_growth", true);
+    if (agenda.options->on_oom) packet_put_number(&reply, "oom_is_armed", agenda.oom_dump == NOT_ASKED);
+    if (agenda.limit) packet_put(&reply, "limit", agenda.limit);
     control_reply(connection, &reply);
 }
 
@@ -208,9 +236,57 @@ static void end_now(const char *reason) {
     atomic_store(&cancelled, true);
 }
 
+static void reach_limit(const char *reason) {
+    if (!agenda.options->on_oom || agenda.oom_dump == DONE) end_soon(reason);
+    if (agenda.end_reason || agenda.limit) return;
+    agenda.limit = reason;
+    agenda.next_dump_at = UNLIMITED;
+}
+
+void agenda_reach_limit(const char *reason) {
+    pthread_mutex_lock(&lock);
+    reach_limit(reason);
+    pthread_mutex_unlock(&lock);
+}
+
+const char *agenda_limit(void) {
+    pthread_mutex_lock(&lock);
+    const char *limit = agenda.limit;
+    pthread_mutex_unlock(&lock);
+    return limit;
+}
+
+void agenda_set_growth(bool is_due) {
+    pthread_mutex_lock(&lock);
+    agenda.has_grown = is_due;
+    pthread_mutex_unlock(&lock);
+}
+
+bool agenda_has_time(void *unused) {
+    (void)unused;
+    pthread_mutex_lock(&lock);
+    bool has_time = !agenda.end_reason && agenda.oom_dump != ASKED && agenda.exit_dump != ASKED;
+    pthread_mutex_unlock(&lock);
+    return has_time;
+}
+
+static void refuse_at_limit(int connection) {
+    char message[400];
+    snprintf(message, sizeof message,
+             "%s, so the recording waits only for an OutOfMemoryError; stop it, and attach again",
+             agenda.limit);
+    control_refuse(connection, message);
+}
+
 /* With the lock held. Clients that want a stop are never first: the recording is ending by then. */
 static const char *take_due_dump(task *next) {
-    if (agenda.oom_dump == ASKED) return "oom";
+    if (agenda.oom_dump == ASKED) {
+        memcpy(next->label, agenda.oom_label, sizeof agenda.oom_label);
+        return "oom";
+    }
+    while (agenda.limit && agenda.client_count > 0)
+        refuse_at_limit(agenda.clients[--agenda.client_count].connection);
+    if (agenda.limit) return NULL;
     if (agenda.exit_dump == ASKED) return "exit";
     if (agenda.client_count > 0) {
         next->client = agenda.clients[0].connection;
@@ -218,20 +294,19 @@ static const char *take_due_dump(task *next) {
         memmove(agenda.clients, agenda.clients + 1, --agenda.client_count * sizeof *agenda.clients);
         return "request";
     }
+    if (agenda.has_grown && monotonic_ns() >= agenda.rested_at) return "growth";
     return monotonic_ns() >= agenda.next_dump_at ? "interval" : NULL;
 }
 
-void agenda_next(task *next) {
+void agenda_next(task *next, uint64_t most_ns) {
     *next = (task){.order = {.label = next->label, .cancelled = &cancelled}, .client = -1};
     pthread_mutex_lock(&lock);
-    if (atomic_load(&agenda.file->written) > agenda.options->max_size) end_soon("max-size was reached");
-    while (!agenda.end_reason && !(next->order.trigger = take_due_dump(next)) && !agenda.is_nudged) {
-        if (agenda.next_dump_at == UNLIMITED) {
-            pthread_cond_wait(&changed, &lock);
-        } else {
-            condition_wait_until(&changed, &lock, agenda.next_dump_at);
-        }
-    }
+    if (atomic_load(&agenda.file->written) > agenda.options->max_size) reach_limit("max-size was reached");
+    for (uint64_t deadline = time_after(most_ns); !agenda.end_reason &&
+                                                  !(next->order.trigger = take_due_dump(next)) &&
+                                                  !agenda.is_nudged && monotonic_ns() < deadline;)
+        condition_wait_until(&changed, &lock,
+                             agenda.next_dump_at < deadline ? agenda.next_dump_at : deadline);
     next->end_reason = agenda.end_reason;
     agenda.is_dumping = next->order.trigger != NULL;
     agenda.is_nudged = false;
@@ -254,7 +329,8 @@ void agenda_report(const task *done, const dump_result *result) {
         agenda.exit_dump = DONE;
         end_soon("the JVM exited");
     }
-    if (agenda.dumps >= agenda.options->count) end_soon("count was reached");
+    if (agenda.dumps >= agenda.options->count) reach_limit("count was reached");
+    if (agenda.limit) reach_limit(agenda.limit);
     if (done->client >= 0 && finished) reply_with_status(done->client);
     if (done->client >= 0 && !finished) control_refuse(done->client, result->why.message);
     pthread_cond_broadcast(&changed);
@@ -291,13 +367,13 @@ void agenda_serve_client(void *context, int connection, const buffer *request) {
     pthread_mutex_unlock(&lock);
 }
 
-/* Waits while the file keeps growing, or for `patience` since it last did. A null `dump` awaits the end. */
+/* Waits while the dump gets on, or for `patience` since it last did. A null `dump` awaits the end. */
 static void await(const once *dump, uint64_t patience) {
-    uint64_t written = 0;
+    uint64_t progress = 0;
     uint64_t deadline = monotonic_ns() + patience;
     while (agenda.is_running && (!dump || *dump == ASKED) && monotonic_ns() < deadline) {
-        if (dump && atomic_load(&agenda.file->written) != written) {
-            written = atomic_load(&agenda.file->written);
+        if (dump && atomic_load(&agenda.file->progress) != progress) {
+            progress = atomic_load(&agenda.file->progress);
             deadline = monotonic_ns() + patience;
         }
         condition_wait_until(&changed, &lock, monotonic_ns() + 100 * MILLISECOND);
@@ -310,9 +386,22 @@ static void ask_once(once *dump) {
     await(dump, LAST_DUMP_PATIENCE);
 }
 
-void agenda_out_of_memory(void) {
+static void label_oom_dump(const char *description) {
+    if (agenda.oom_dump == NOT_ASKED)
+        snprintf(agenda.oom_label, sizeof agenda.oom_label, "%s", description ? description : "");
+}
+
+void agenda_foresee_out_of_memory(const char *description) {
+    pthread_mutex_lock(&lock);
+    label_oom_dump(description);
+    if (agenda.oom_dump == NOT_ASKED) agenda.oom_dump = ASKED;
+    pthread_mutex_unlock(&lock);
+}
+
+void agenda_out_of_memory(const char *description) {
     pthread_mutex_lock(&lock);
     if (agenda.is_running && !(agenda.knows_recorder && pthread_equal(agenda.recorder, pthread_self()))) {
+        label_oom_dump(description);
         ask_once(&agenda.oom_dump);
         /* If the recorder is stuck, the program waits for it only this once. */
         agenda.oom_dump = DONE;
@@ -323,7 +412,8 @@ void agenda_out_of_memory(void) {
 void agenda_jvm_exits(void) {
     pthread_mutex_lock(&lock);
     if (agenda.endpoint) hl_gcspy_interrupt(agenda.endpoint);
-    if (agenda.is_running && agenda.options->on_exit) ask_once(&agenda.exit_dump);
+    await(&agenda.oom_dump, LAST_DUMP_PATIENCE);
+    if (agenda.is_running && agenda.options->on_exit && !agenda.limit) ask_once(&agenda.exit_dump);
     if (agenda.is_running) end_now("the JVM exited");
     await(NULL, agenda.is_running && *agenda.options->calls ? CALLS_EXIT_PATIENCE : EXIT_PATIENCE);
     pthread_mutex_unlock(&lock);

@@ -4,7 +4,7 @@
 #define AGENT_RECORDING_AGENDA_H
 
 #include "agent/recording/dump.h"
-#include "agent/recording/file_sink.h"
+#include "agent/recording/file/file_sink.h"
 #include "control/protocol.h"
 
 #include <heaplapse/gcspy.h>
@@ -49,15 +49,32 @@ void agenda_close(const char *failure, uint64_t release_ns);
 /* For the recorder, when it will take no more tasks. */
 void agenda_wind_down(void);
 
-/* For the recorder. The first waits for a task; the second answers whoever asked for it. */
-void agenda_next(task *next);
+/* For the recorder: whether a dump for growth is due. */
+void agenda_set_growth(bool is_due);
+
+/* For the recorder. The recording ends, or with on-oom takes only that dump from now on. The reason is
+ * borrowed. */
+void agenda_reach_limit(const char *reason);
+
+/* Why it takes only that dump, or null. */
+const char *agenda_limit(void);
+
+/* False once the recorder must drop what can wait, for the end or for a last dump. It ignores its argument.
+ */
+bool agenda_has_time(void *unused);
+
+/* As agenda_out_of_memory, but it does not wait. */
+void agenda_foresee_out_of_memory(const char *description);
+
+/* For the recorder. The first waits for a task, or else so long; the second answers whoever asked for it. */
+void agenda_next(task *next, uint64_t most_ns);
 void agenda_report(const task *done, const dump_result *result);
 
 /* A control_handler. */
 void agenda_serve_client(void *context, int connection, const buffer *request);
 
 /* For the JVM's threads. Each holds its caller until the recorder has dealt with it, within limits. */
-void agenda_out_of_memory(void);
+void agenda_out_of_memory(const char *description);
 void agenda_jvm_exits(void);
 
 #endif

@@ -85,6 +85,7 @@ static bool take(dumper *self, attempt *current, const dump_order *order) {
     tracer_cut();
     current->heap = heap_gauge_read(&self->gauge, known->vm);
     current->spare_bytes = spare_native_bytes(known->options, &current->heap);
+    atomic_store(current->listeners_room = order->listeners_room, current->spare_bytes / 4);
     current->frames =
         count_frames(known->vm, self->selected->may_change ? MANY_FRAMES : FRAMES_WORTH_THE_BARRIER);
     if (!check_limits(known, current->error) || !choose_engine(self, current)) return false;
@@ -140,9 +141,12 @@ static bool explain(const attempt *current, const recording_options *options) {
     }
 }
 
-static dump_outcome abandon(dumper *self, const attempt *current) {
+static dump_outcome abandon(dumper *self, const attempt *current, const hl_error *refusal) {
     knowledge *known = &self->known;
-    bool may_retry = explain(current, known->options);
+    bool is_refused =
+        refusal->status != HL_OK && current->error->status == HL_OK && current->meter.reason == GOING_ON;
+    if (is_refused) *current->error = *refusal;
+    bool may_retry = is_refused || explain(current, known->options);
     hl_dump_abandoned event = {self->finished_dumps + 1, unix_ms(), current->meter.total_ns,
                                current->error->message};
     bool ok =
@@ -165,7 +169,7 @@ dump_result dumper_dump(dumper *self, const dump_order *order) {
         identity_finish_attempt(&self->known.ids);
         self->finished_dumps++;
     } else {
-        result.outcome = abandon(self, &current);
+        result.outcome = abandon(self, &current, order->refusal);
     }
     result.pause_ns = current.meter.total_ns;
     result.is_hopeless = current.is_hopeless;

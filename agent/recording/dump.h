@@ -17,6 +17,8 @@ typedef struct dump_order {
     const char *label;
     const atomic_bool *cancelled;
     uint64_t collection_ns; /* for which a collection that was forced for it has paused the program */
+    atomic_uint_fast64_t *listeners_room; /* is set to the native memory that they may hold */
+    const hl_error *refusal;              /* set by a listener that stops this dump only */
 } dump_order;
 
 typedef enum dump_outcome {

@@ -5,11 +5,11 @@
 #include "agent/recording/agenda.h"
 #include "agent/recording/control_server.h"
 #include "agent/recording/endpoint.h"
-#include "agent/recording/gc_events.h"
+#include "agent/recording/file/store.h"
 #include "agent/recording/tag_release.h"
+#include "agent/recording/triggers/gc_events.h"
+#include "agent/recording/triggers/triggers.h"
 #include "base/os/clock.h"
-
-#include <heaplapse/writer.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -24,8 +24,8 @@ typedef struct recorder {
     bool is_attach;
     bool has_agenda;
     bool has_warned;
-    file_sink file;
-    hl_writer *writer;
+    const char *announced_limit;
+    store disk;
     hub listeners;
     control_server control;
     endpoint endpoint;
@@ -36,8 +36,7 @@ static atomic_bool jvm_is_exiting;
 static void recorder_free(recorder *self, const char *failure) {
     endpoint_close(&self->endpoint);
     hub_free(&self->listeners);
-    hl_writer_free(self->writer);
-    file_sink_close(&self->file);
+    store_close(&self->disk);
     if (atomic_load(&jvm_is_exiting)) control_server_close(&self->control);
     if (self->has_agenda) agenda_wind_down();
     /* Freeing millions of tags would only delay an exit. */
@@ -51,20 +50,26 @@ static void recorder_free(recorder *self, const char *failure) {
 }
 
 static void prefer_writers_error(const recorder *self, hl_error *error) {
-    if (hl_writer_error(self->writer)->status != HL_OK) *error = *hl_writer_error(self->writer);
+    if (hl_writer_error(self->disk.writer)->status != HL_OK) *error = *hl_writer_error(self->disk.writer);
 }
 
 /* Only those that wait now, so that a client that delays each cannot keep the recorder from its dumps. */
 static bool pass_on_collections(recorder *self, const jvm *vm) {
     for (size_t left = gc_events_waiting(); left > 0; left--) {
-        if (!gc_events_deliver_one(&self->listeners)) return false;
+        if (!gc_events_deliver_one(self->announced_limit ? &(hub){0} : &self->listeners)) return false;
         endpoint_safe_point(&self->endpoint, vm);
     }
     return true;
 }
 
-static bool take_dump(recorder *self, dumper *dumps, const task *next, hl_error *error) {
+static bool take_dump(recorder *self, dumper *dumps, triggers *watched, task *next, hl_error *error) {
+    if (strcmp(next->order.trigger, "oom") == 0) store_reserve(&self->disk, 0);
+    next->order.listeners_room = &self->disk.memory_room;
+    next->order.refusal = &writer_output(self->disk.writer)->refusal;
     dump_result result = dumper_dump(dumps, &next->order);
+    if (result.outcome == DUMP_FINISHED)
+        triggers_note_dump(watched, &next->order, writer_totals(self->disk.writer)->counts.bytes);
+    trim_malloc();
     if (result.outcome == DUMP_FATAL && !result.is_hopeless) prefer_writers_error(self, &result.why);
     agenda_report(next, &result);
     if (result.outcome == DUMP_FATAL) *error = result.why;
@@ -75,12 +80,32 @@ static bool take_dump(recorder *self, dumper *dumps, const task *next, hl_error 
     return result.outcome != DUMP_FATAL;
 }
 
-/* Returns how long the program was paused. ZGC and Shenandoah collect while it runs. */
+/* Returns how long the program was paused. */
 static uint64_t force_collection(const jvm *vm) {
     uint64_t started = monotonic_ns();
     (*vm->ti)->ForceGarbageCollection(vm->ti);
-    bool is_concurrent = vm_flag_is_on(*vm->ti, "UseZGC") || vm_flag_is_on(*vm->ti, "UseShenandoahGC");
-    return is_concurrent ? 0 : monotonic_ns() - started;
+    return collects_concurrently(vm) ? 0 : monotonic_ns() - started;
+}
+
+static void thin_if_due(recorder *self, const dumper *dumps) {
+    if (!store_needs_thinning(&self->disk) || !agenda_has_time(NULL) || agenda_limit()) return;
+    heap_usage heap = heap_gauge_read(&dumps->gauge, dumps->known.vm);
+    const char *limit =
+        store_thin(&self->disk, spare_native_bytes(&self->options, &heap) / 2, agenda_has_time);
+    trim_malloc();
+    if (limit) agenda_reach_limit(limit);
+    if (limit && !agenda_limit()) log_line("stopped recording to %s: %s", self->disk.file.path, limit);
+}
+
+/* The file says so too, since whoever watches it would otherwise wait for dumps in vain. */
+static void announce_limit(recorder *self, const dumper *dumps) {
+    if (self->announced_limit || !(self->announced_limit = agenda_limit())) return;
+    char reason[400];
+    snprintf(reason, sizeof reason, "%s; only an OutOfMemoryError is dumped from now on",
+             self->announced_limit);
+    log_line("%s", reason);
+    hub_dump_abandoned(&self->listeners,
+                       &(hl_dump_abandoned){dumps->finished_dumps + 1, unix_ms(), 0, reason});
 }
 
 /* Returns why the recording ends. That is the error's message if it failed. */
@@ -90,18 +115,25 @@ static const char *do_tasks(recorder *self, dumper *dumps, hl_error *error) {
         endpoint_await_client(&self->endpoint, vm, self->is_attach);
         agenda_go_ahead();
     }
+    triggers watched = triggers_of(dumps);
+    if (self->options.on_oom) store_reserve(&self->disk, heap_gauge_read(&dumps->gauge, vm).max);
     for (;;) {
         task next;
-        agenda_next(&next);
+        agenda_next(&next, triggers_poll(&watched));
+        store_check_file(&self->disk);
+        announce_limit(self, dumps);
         /* At exit, the threads of a concurrent collector have already stopped. */
         if (next.order.trigger && self->options.gc && !atomic_load(&jvm_is_exiting))
             next.order.collection_ns = force_collection(vm);
         bool is_heard = pass_on_collections(self, vm);
         if (next.end_reason) return next.end_reason;
         if (sampler_is_backed_up()) sampler_collect(vm, &dumps->known.allocations.samples);
-        if (next.order.trigger ? !take_dump(self, dumps, &next, error) : !is_heard) return error->message;
+        if (next.order.trigger ? !take_dump(self, dumps, &watched, &next, error)
+                               : !is_heard || hl_writer_error(self->disk.writer)->status != HL_OK)
+            return error->message;
         endpoint_safe_point(&self->endpoint, vm);
         if (next.order.trigger) agenda_restart_interval();
+        thin_if_due(self, dumps);
     }
 }
 
@@ -128,10 +160,11 @@ static void free_dumper(recorder *self, dumper *dumps, const jvm *vm) {
 
 /* The file may have failed too, while the recording was ending for another reason. */
 static void log_failure(const recorder *self, const hl_error *error) {
-    const hl_error *writing = hl_writer_error(self->writer);
+    const hl_error *writing = hl_writer_error(self->disk.writer);
     bool has_second = writing->status != HL_OK && strcmp(writing->message, error->message) != 0;
-    log_line("stopped recording to %s: %s%s%s", self->file.path, error->message, has_second ? "; also, " : "",
-             has_second ? writing->message : "");
+    log_line("stopped recording to %s%s: %s%s%s", self->disk.file.path,
+             self->options.on_oom ? ", so on-oom is off too" : "", error->message,
+             has_second ? "; also, " : "", has_second ? writing->message : "");
 }
 
 static void JNICALL record(jvmtiEnv *ti, JNIEnv *jni, void *argument) {
@@ -189,7 +222,7 @@ static int start_threads(recorder *self, const jvm *vm, jthread thread, uint64_t
                             &self->listeners)) {
         (void)fail_memory(error);
         prefer_writers_error(self, error);
-        return self->file.problem ? START_FILE_ERROR + self->file.problem : START_NO_RESOURCES;
+        return self->disk.file.problem ? START_FILE_ERROR + self->disk.file.problem : START_NO_RESOURCES;
     }
     agenda_set_running(chosen, pause_ns);
     bool ok = control_server_serve(&self->control, agenda_serve_client, NULL, error) &&
@@ -245,8 +278,7 @@ static void JNICALL on_resource_exhausted(jvmtiEnv *ti, JNIEnv *jni, jint flags,
     (void)ti;
     (void)jni;
     (void)reserved;
-    (void)description;
-    if (flags & JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR) agenda_out_of_memory();
+    if (flags & JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR) agenda_out_of_memory(description);
 }
 
 static bool enable(const jvm *vm, jvmtiEvent event, hl_error *error) {
@@ -254,11 +286,12 @@ static bool enable(const jvm *vm, jvmtiEvent event, hl_error *error) {
 }
 
 static bool listen_to_jvm(recorder *self, const jvm *vm, hl_error *error) {
-    gc_events_reset(*self->options.gcspy);
+    gc_events_reset(*self->options.gcspy || self->options.on_growth != UNLIMITED);
     bool on_oom = self->options.on_oom;
     jvmtiCapabilities capabilities = {.can_tag_objects = 1,
                                       .can_generate_garbage_collection_events = 1,
-                                      .can_generate_resource_exhaustion_heap_events = on_oom};
+                                      .can_generate_resource_exhaustion_heap_events = on_oom,
+                                      .can_generate_resource_exhaustion_threads_events = on_oom};
     jvmtiEventCallbacks callbacks = {.VMInit = on_vm_init,
                                      .VMDeath = on_vm_death,
                                      .ResourceExhausted = on_resource_exhausted,
@@ -298,21 +331,16 @@ static int connect_to_jvm(recorder *self, hl_error *error) {
 }
 
 static int open_file(recorder *self, hl_error *error) {
-    int problem = file_sink_open(&self->file, &self->options, self->start_ms);
-    if (problem != 0) {
-        error_set(error, HL_IO_ERROR, "cannot create %.300s: %s; %s", self->file.path, strerror(problem),
-                  dump_file_advice(problem));
-        return START_FILE_ERROR + problem;
-    }
-    self->writer = hl_writer_create(file_sink_write, &self->file);
-    if (self->writer && hub_add(&self->listeners, hl_writer_listener(self->writer)) == HL_OK) return START_OK;
-    (void)fail_memory(error);
-    return START_NO_RESOURCES;
+    int code = store_open(&self->disk, &self->options, self->start_ms, error);
+    if (code != START_OK) return code;
+    return hub_add(&self->listeners, hl_writer_listener(self->disk.writer)) == HL_OK || fail_memory(error)
+               ? START_OK
+               : START_NO_RESOURCES;
 }
 
 static int prepare(recorder *self, const char *options_text, hl_error *error) {
     if (!options_parse(&self->options, options_text, error)) return START_BAD_OPTIONS;
-    self->has_agenda = agenda_open(&self->options, &self->file, self->start_ms);
+    self->has_agenda = agenda_open(&self->options, &self->disk.file, self->start_ms);
     if (!self->has_agenda) {
         error_set(error, HL_INVALID, "%s", ALREADY_RECORDING_MESSAGE);
         return START_ALREADY_RECORDING;
@@ -330,7 +358,7 @@ int recorder_start(JavaVM *machine, const char *options_text, bool is_attach) {
     if (!self) return START_NO_RESOURCES;
     self->machine = machine;
     self->is_attach = is_attach;
-    self->file.fd = -1;
+    self->disk.file.fd = -1;
     self->start_ms = unix_ms();
     hl_error error = {0};
     int code = prepare(self, options_text, &error);

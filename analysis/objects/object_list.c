@@ -9,6 +9,7 @@ typedef struct selector {
     const graph *heap;
     bool *is_matched; /* by class number */
     births births;
+    birth_log numbers;
     snapshot alive_at;
     snapshot dead_by;
     dominated_set under;
@@ -44,6 +45,7 @@ static bool selector_open(selector *self, snapshot *dump, hl_error *error) {
            dominated_set_open(&self->under, &dump->dominators, query->under, error) &&
            (self->is_matched = source_match_classes(dump->recording, query->class_pattern, error)) &&
            births_open(&self->births, dump->recording, 1, dump->dump, error) &&
+           log_births(&self->numbers, dump->recording, dump->dump, error) &&
            (!query->alive_at || snapshot_ids(&self->alive_at, error)) &&
            (!query->dead_by || snapshot_ids(&self->dead_by, error)) &&
            (!query->holder_pattern || match_holders(self, dump, error));
@@ -52,6 +54,7 @@ static bool selector_open(selector *self, snapshot *dump, hl_error *error) {
 static void selector_close(selector *self) {
     free(self->is_matched);
     births_close(&self->births);
+    birth_log_free(&self->numbers);
     snapshot_close(&self->alive_at);
     snapshot_close(&self->dead_by);
     bulk_free(self->under.places);
@@ -64,7 +67,7 @@ static uint32_t select_object(const selector *self, uint32_t node, hl_id id) {
     const object_query *query = self->query;
     if (!self->is_matched[self->heap->types[node]] || (self->routes && !self->is_held[self->routes[node]]))
         return 0;
-    uint32_t born = birth_of(&self->births, id);
+    uint32_t born = birth_number(&self->numbers, self->heap->recording, birth_of(&self->births, id), id);
     bool meets = born >= query->born_from && (!query->born_to || born <= query->born_to) &&
                  (!query->alive_at || id_index_find(&self->alive_at.ids.all, id)) &&
                  (!query->dead_by || !id_index_find(&self->dead_by.ids.all, id)) &&

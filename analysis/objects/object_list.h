@@ -11,7 +11,7 @@ typedef enum object_order { ORDER_BY_ID, ORDER_BY_RETAINED, ORDER_BY_BYTES, ORDE
 /* A null pattern, and 0 for a dump or a node, is no condition. */
 typedef struct object_query {
     const char *class_pattern;
-    uint32_t born_from;
+    uint32_t born_from; /* these two are dumps' numbers, as is a listed object's birth */
     uint32_t born_to;
     uint32_t alive_at;
     uint32_t dead_by;

@@ -46,7 +46,7 @@ bool rows_export(source *recording, uint32_t first, uint32_t last, const row_sin
     table_set set;
     bool ok = table_set_open(&set, recording, first, last, error);
     for (uint32_t dump = 0; ok && dump <= source_dump_count(recording) + 1; dump++) {
-        row_filter filter = {dump ? COLUMN_BIT(DUMP_COLUMN) : 0, {number_cell(dump)}};
+        row_filter filter = {dump ? COLUMN_BIT(DUMP_COLUMN) : 0, {dump_cell(&set, dump)}};
         for (table_id table = 0; ok && table < EXPORTED_TABLES; table++) {
             if ((table_schemas[table].scope == OF_THE_FILE) == (dump == 0))
                 ok = table == TABLE_OBJECTS ? put_objects(&set, sink) : put_rows(&set, table, filter, sink);

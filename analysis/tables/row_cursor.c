@@ -28,8 +28,10 @@ static void choose_dumps(row_cursor *rows) {
         is_chosen ? set->last_dump : source_dump_count(set->recording) + (rows->table == TABLE_CALLS);
     if (is_filtered(rows, DUMP_COLUMN)) {
         cell wanted = rows->filter.values[DUMP_COLUMN];
-        if (wanted.type == CELL_NULL || wanted.integer < first || wanted.integer > last) return;
-        first = last = (uint32_t)wanted.integer;
+        uint32_t dump =
+            wanted.type == CELL_NULL ? 0 : source_position(set->recording, (uint64_t)wanted.integer);
+        if (dump < first || dump > last || source_number(set->recording, dump) != wanted.integer) return;
+        first = last = dump;
     }
     rows->next_part = first;
     rows->end_part = last + 1;

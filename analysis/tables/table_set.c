@@ -34,6 +34,7 @@ void table_set_close(table_set *set) {
     free(set->slots);
     array_free(&set->passing);
     births_close(&set->births);
+    birth_log_free(&set->birth_numbers);
     departed_close(&set->departed);
     id_map_free(&set->frames);
     free(set->is_string);

@@ -48,6 +48,7 @@ typedef struct table_set {
 
     /* The readers' own, each made when it is first needed. */
     births births;
+    birth_log birth_numbers;
     departed departed;
     id_map frames; /* id -> the frame that made it */
     bool has_frames;
@@ -64,6 +65,10 @@ void table_set_close(table_set *set);
  */
 table_part *part_enter(table_set *set, uint32_t dump);
 void part_leave(table_part *part); /* accepts null */
+
+static inline cell dump_cell(const table_set *set, uint32_t dump) {
+    return id_cell(source_number(set->recording, dump));
+}
 
 /* False, with the error set, once the question is cancelled or has failed. */
 static inline bool table_set_goes_on(const table_set *set) {

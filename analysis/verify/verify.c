@@ -10,20 +10,20 @@ static hl_flow object_fault(verifier *checker, hl_id id, const char *what) {
         error_set(&checker->fault, HL_NO_MEMORY,
                   "the ids need more memory than there is, or than the limit of %d GiB", ID_SET_MAX_GIB);
     }
-    error_set(&checker->fault, HL_DAMAGED, "in dump %" PRIu32 ", object %" PRIu64 " %s", checker->dumps + 1,
-              id, what);
+    error_set(&checker->fault, HL_DAMAGED, "in dump %" PRIu32 ", object %" PRIu64 " %s", checker->number, id,
+              what);
     return HL_STOP;
 }
 
 static hl_flow totals_fault(verifier *checker) {
     error_set(&checker->fault, HL_DAMAGED, "the totals of dump %" PRIu32 " disagree with its events",
-              checker->dumps + 1);
+              checker->number);
     return HL_STOP;
 }
 
 static hl_flow calls_fault(verifier *checker) {
     error_set(&checker->fault, HL_DAMAGED,
-              "the call frames of dump %" PRIu32 " do not sum to their classes' counts", checker->dumps + 1);
+              "the call frames of dump %" PRIu32 " do not sum to their classes' counts", checker->number);
     return HL_STOP;
 }
 
@@ -32,6 +32,18 @@ static hl_flow on_class_def(void *context, const hl_class *event) {
     checker->events++;
     return flow_of(event->number <= checker->census.rows.count || census_add_class(&checker->census) ||
                    fail_memory(&checker->fault));
+}
+
+static hl_flow on_dump_begin(void *context, const hl_dump *event) {
+    ((verifier *)context)->number = event->number;
+    return HL_CONTINUE;
+}
+
+static hl_flow on_birth(void *context, const hl_birth *event) {
+    verifier *checker = context;
+    return event->dump > 0 && event->dump < checker->number
+               ? HL_CONTINUE
+               : object_fault(checker, event->object, "is born in no earlier dump");
 }
 
 static inline hl_flow announce(verifier *checker, const hl_object *event, bool is_new) {
@@ -54,7 +66,9 @@ static hl_flow on_new_obj(void *context, const hl_object *event) {
 static hl_flow on_surv_obj(void *context, const hl_object *event) {
     verifier *checker = context;
     bool was_in_previous = id_set_has(&checker->previous, event->id);
-    if (!was_in_previous && !id_set_has(&checker->ever, event->id)) {
+    /* One that returns may have been new only in a dump that was dropped. */
+    bool has_gaps = checker->number > checker->dumps + 1;
+    if (!was_in_previous && id_set_add(&checker->ever, event->id) && !has_gaps) {
         return object_fault(checker, event->id, "survives but was never new");
     }
     if (was_in_previous == event->returned) {
@@ -210,6 +224,8 @@ hl_listener verifier_listener(verifier *checker) {
     return (hl_listener){.struct_size = sizeof(hl_listener),
                          .context = checker,
                          .class_def = on_class_def,
+                         .dump_begin = on_dump_begin,
+                         .birth = on_birth,
                          .method_def = on_method_def,
                          .new_obj = on_new_obj,
                          .surv_obj = on_surv_obj,

@@ -13,6 +13,7 @@ typedef struct verifier {
     hl_error fault; /* set when it stops the parser */
     uint64_t events;
     uint32_t dumps;
+    uint32_t number; /* of the latest dump that has begun */
 
     id_set ever;
     id_set previous;

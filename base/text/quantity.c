@@ -67,6 +67,10 @@ bool parse_size(const char *text, uint64_t *bytes) {
     return parse_scaled(text, units, COUNT_OF(units), bytes);
 }
 
+bool parse_percentage(const char *text, uint64_t *share) {
+    return parse_scaled(text, &(unit){"%", WHOLE_SHARE / 100}, 1, share);
+}
+
 /* In the largest unit that fits, to a tenth. */
 static short_text scaled_text(uint64_t value, const unit *units, size_t unit_count) {
     size_t i = 0;

@@ -9,6 +9,9 @@ bool parse_count(const char *text, uint64_t *count);
 bool parse_duration(const char *text, uint64_t *ns); /* 300ms, 1.5s, 5m, 2h, 1d; only 0 needs no unit */
 bool parse_size(const char *text, uint64_t *bytes);  /* 4096, 512k, 100MB, 1.5GiB: powers of 1024 */
 
+enum { WHOLE_SHARE = 100000 };
+bool parse_percentage(const char *text, uint64_t *share); /* 10%, 0.5%: in parts of WHOLE_SHARE */
+
 /* The position of the text among words joined by |. */
 bool parse_choice(const char *words, const char *text, uint64_t *position);
 

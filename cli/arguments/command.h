@@ -56,8 +56,8 @@ typedef struct command {
 
 // clang-format off
 #define COMMANDS(X, QUESTION) \
-    X(run) X(ps) X(attach) X(dump) X(status) X(stop) X(view) X(report) QUESTIONS(QUESTION) \
-    X(cat) X(verify) X(import) X(export) X(cache) \
+    X(run) X(ps) X(attach) X(dump) X(status) X(stop) X(watch) X(view) X(report) QUESTIONS(QUESTION) \
+    X(cat) X(verify) X(extract) X(import) X(export) X(cache) \
     X(gcspy_serve) X(gcspy_print) X(gcspy_record) X(manual) X(completions)
 // clang-format on
 #define DECLARE_COMMAND(name) extern const command name##_command;

@@ -91,6 +91,12 @@ static void print_state_as_json(const invocation *call, const target *process, c
         for (size_t i = 0; i < COUNT_OF(numbers); i++)
             put_number(document, numbers[i], packet_get_number(reply, numbers[i]));
         if (call->command == &dump_command) put_number(document, "dump", packet_get_number(reply, "dumps"));
+        if (packet_get(reply, "keep_bytes"))
+            put_number(document, "keep_bytes", packet_get_number(reply, "keep_bytes"));
+        if (packet_get(reply, "stretched_ns"))
+            put_milliseconds(document, "stretched_interval_ms", packet_get_number(reply, "stretched_ns"));
+        if (packet_get(reply, "limit")) put_text(document, "limit", packet_get(reply, "limit"));
+        put_flag(document, "oom_is_armed", packet_get_number(reply, "oom_is_armed"));
         put_milliseconds(document, "pause_ms", packet_get_number(reply, "pause_ns"));
         if (packet_get(reply, "interval_ns")) {
             put_milliseconds(document, "interval_ms", packet_get_number(reply, "interval_ns"));
@@ -116,6 +122,15 @@ int agent_connect_patiently(const target *process, hl_error *error) {
                   process->pid, process->pid);
         return -1;
     }
+}
+
+int agent_find_file(const target *process, buffer *state, buffer *path) {
+    hl_error error = {0};
+    int connection = agent_connect_patiently(process, &error);
+    if (connection < 0 || !agent_ask(process, connection, "status", NULL, state, &error))
+        return say_failure(&error);
+    target_put_path(path, process, packet_get(state, "file"));
+    return EXIT_DONE;
 }
 
 int run_agent_command(const invocation *call, answer_printer print) {

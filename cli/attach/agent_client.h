@@ -17,7 +17,12 @@ int agent_connect(const target *process);
 int agent_connect_patiently(const target *process, hl_error *error);
 
 /* Waits for the answer, and closes the connection. `label` may be null. */
-bool agent_ask(const target *process, int connection, const char *command_name, const char *label, buffer *reply, hl_error *error);
+bool agent_ask(const target *process, int connection, const char *command_name, const char *label,
+               buffer *reply, hl_error *error);
+
+/* Asks for the recording's state, and puts its file's path from our side. Returns an exit status, having said
+ * what is wrong. */
+int agent_find_file(const target *process, buffer *state, buffer *path);
 
 /* What a command says once the agent has answered; `file` is the dump file from our side. */
 typedef void (*answer_printer)(const target *process, const buffer *reply, const char *file);

@@ -77,6 +77,10 @@ static const char *objection_to(const http_server *server, struct MHD_Connection
                                 const char *url) {
     const char *host = mhd.lookup_connection_value(connection, MHD_HEADER_KIND, "Host");
     const char *origin = mhd.lookup_connection_value(connection, MHD_HEADER_KIND, "Origin");
+    if (server->is_open && url[0] == '/' &&
+        (strcmp(server->named.host, "127.0.0.1") != 0 || (host && is_own_host(server, host))))
+        return NULL;
+    if (server->is_open) return "On loopback this answers only to its own address.\n";
     if (!host || !is_own_host(server, host))
         return "The viewer answers only to its own address. Open the URL that heaplapse view printed.\n";
     if (origin && (!text_starts_with(origin, "http://") || strcmp(origin + strlen("http://"), host) != 0))
@@ -114,8 +118,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         *part_size = 0;
         return asked->body.size <= MOST_BODY_BYTES && !asked->body.failed ? MHD_YES : MHD_NO;
     }
-    *asked =
-        (request){connection, url + strlen(server->token.text) + 2, strcmp(method, "POST") == 0, asked->body};
+    *asked = (request){connection, url + (server->is_open ? 1 : strlen(server->token.text) + 2),
+                       strcmp(method, "POST") == 0, asked->body};
     if (!asked->is_post && strcmp(method, "GET") != 0)
         return send_reply(connection,
                           reply_error(MHD_HTTP_METHOD_NOT_ALLOWED, HL_WRONG_USAGE, "use GET or POST"));
@@ -135,8 +139,8 @@ bool http_start(http_server *server, const char *address, hl_error *error) {
     if (listener < 0) return false;
     net_address_parse(&server->named, address);
     server->token = secret_create();
-    snprintf(server->url, sizeof server->url, "http://%s/%s/", socket_own_address(listener).text,
-             server->token.text);
+    snprintf(server->url, sizeof server->url, "http://%s/%s%s", socket_own_address(listener).text,
+             server->is_open ? "" : server->token.text, server->is_open ? "" : "/");
     server->daemon = mhd.start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL | MHD_USE_ITC, 0, NULL,
         NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED,

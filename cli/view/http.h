@@ -1,4 +1,5 @@
-/* An HTTP server that answers only for a secret first segment of the path, and only to its own pages. */
+/* An HTTP server that answers only to its own pages, and unless it is open only for a secret first segment of
+ * the path. */
 #ifndef CLI_VIEW_HTTP_H
 #define CLI_VIEW_HTTP_H
 
@@ -9,7 +10,7 @@
 
 typedef struct request {
     struct MHD_Connection *connection;
-    const char *path; /* after the secret and its slash */
+    const char *path; /* after any secret, and a slash */
     bool is_post;
     buffer body;
 } request;
@@ -23,6 +24,7 @@ typedef struct reply {
 typedef struct http_server {
     void *context;
     reply (*answer)(void *context, const request *asked); /* on any thread */
+    bool is_open; /* beyond loopback it then answers to any name, as a scraper may use one */
 
     struct MHD_Daemon *daemon;
     net_address named;

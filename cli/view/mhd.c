@@ -8,8 +8,9 @@ struct mhd_functions mhd;
 
 bool mhd_load(hl_error *error) {
     void *library = dlopen("libmicrohttpd.so.12", RTLD_NOW);
-    return (library MHD_FUNCTIONS(LOAD)) || fail(error, HL_UNSUPPORTED,
-                                                 "the viewer needs libmicrohttpd (on Debian, the package "
-                                                 "libmicrohttpd12), though heaplapse report does not: %s",
-                                                 dlerror());
+    return (library MHD_FUNCTIONS(LOAD)) ||
+           fail(error, HL_UNSUPPORTED,
+                "view and watch --metrics need libmicrohttpd (on Debian, the package libmicrohttpd12), "
+                "though heaplapse report does not: %s",
+                dlerror());
 }

@@ -96,6 +96,7 @@ json_t *subject_ask(const subject *self, query *asked) {
             answer = query_gc_log(asked, &logs);
     } else if ((self->kind == RECORDING || fail(error, HL_UNANSWERABLE, "analyses need a recording")) &&
                input_reopen(&file, &self->dumps, error)) {
+        input_catch_up(&file);
         answer = query_dumps(asked, &file);
     }
     input_close(&file);
@@ -106,7 +107,12 @@ json_t *subject_ask(const subject *self, query *asked) {
 }
 
 bool subject_is_growing(const subject *self) {
-    return self->kind == RECORDING && file_is_being_written(self->dumps.fd);
+    if (self->kind != RECORDING) return false;
+    /* An agent unlocks a file only once its successor is in place. */
+    while (!file_is_being_written(self->dumps.fd)) {
+        if (!input_catch_up(&self->dumps)) return false;
+    }
+    return true;
 }
 
 static uint64_t size_of(int fd) {

@@ -7,8 +7,8 @@
 #include "gcspy/sockets.h"
 #include "gcspy/tap.h"
 #include "gcspy/trace.h"
-
-#include <heaplapse/parser.h>
+#include "parser/input_file.h"
+#include "parser/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -71,11 +71,14 @@ static bool goes_on(const void *feed, hl_error *error) {
 static void feed_parser(tile_feed *feed, const input *dumps, hl_parser *parser) {
     char bytes[1 << 16];
     for (off_t offset = 0; !is_told_to_stop(feed, 0);) {
-        bool may_grow = feed->follows && subject_is_growing(feed->file);
+        bool may_grow = feed->follows && file_is_being_written(dumps->fd);
         ssize_t count = pread(dumps->fd, bytes, sizeof bytes, offset);
         if (count > 0 && hl_parser_feed(parser, bytes, (size_t)count) != HL_OK) return;
         if (count > 0) offset += count;
-        if (count <= 0 && !may_grow) {
+        if (count <= 0 && !may_grow && feed->follows && !parser->ended && input_catch_up(dumps)) {
+            if (!stream_resume(parser, -1)) return;
+            offset = 0;
+        } else if (count <= 0 && !may_grow) {
             hl_parser_finish(parser);
             return;
         }

@@ -13,28 +13,21 @@ hl_status hub_add(hub *to, const hl_listener *listener) {
     return array_push(&to->listeners, copy) ? HL_OK : HL_NO_MEMORY;
 }
 
-bool hub_wants_graph(const hub *to) {
-    for (size_t i = 0; i < to->listeners.count; i++) {
-        const hl_listener *each = &to->listeners.items[i];
-        if (each->new_obj || each->surv_obj || each->ptr) return true;
+/* Defines a function that says whether any listener, known as `each`, meets the condition. */
+#define WANTS(name, condition)                                 \
+    bool hub_wants_##name(const hub *to) {                     \
+        for (size_t i = 0; i < to->listeners.count; i++) {     \
+            const hl_listener *each = &to->listeners.items[i]; \
+            if (condition) return true;                        \
+        }                                                      \
+        return false;                                          \
     }
-    return false;
-}
 
-bool hub_wants_calls(const hub *to) {
-    for (size_t i = 0; i < to->listeners.count; i++) {
-        const hl_listener *each = &to->listeners.items[i];
-        if (each->class_calls || each->call || each->destruction || each->active_call) return true;
-    }
-    return false;
-}
-
-bool hub_wants_values(const hub *to) {
-    for (size_t i = 0; i < to->listeners.count; i++) {
-        if (to->listeners.items[i].value || to->listeners.items[i].array) return true;
-    }
-    return false;
-}
+WANTS(graph, each->new_obj || each->surv_obj || each->ptr || each->birth)
+WANTS(survivors, each->surv_obj)
+WANTS(pointers, each->ptr)
+WANTS(calls, each->class_calls || each->call || each->destruction || each->active_call)
+WANTS(values, each->value || each->array)
 
 void hub_free(hub *to) {
     array_free(&to->listeners);

@@ -12,6 +12,8 @@ typedef struct hub {
 
 hl_status hub_add(hub *to, const hl_listener *listener);
 bool hub_wants_graph(const hub *to);
+bool hub_wants_survivors(const hub *to);
+bool hub_wants_pointers(const hub *to);
 bool hub_wants_calls(const hub *to);
 bool hub_wants_values(const hub *to);
 void hub_free(hub *to);

@@ -116,10 +116,10 @@ typedef struct hl_allocation {
 } hl_allocation;
 
 typedef struct hl_dump {
-    uint32_t number; /* from 1; the number of an abandoned dump is used again */
+    uint32_t number; /* from 1, with gaps where dumps were dropped; that of an abandoned dump is used again */
     uint64_t time_ms;
     const char *label;
-    const char *trigger; /* interval, request, oom, exit or import */
+    const char *trigger; /* interval, request, growth, oom, exit or import */
     const char *engine;
     uint64_t heap_used; /* as the JVM counts it, garbage included */
     uint64_t heap_committed;
@@ -131,6 +131,12 @@ typedef struct hl_object {
     const hl_class *type;
     bool returned; /* a survivor that the previous dump did not reach */
 } hl_object;
+
+/* The object of the new_obj that follows was first seen in an earlier dump, which the file lacks. */
+typedef struct hl_birth {
+    hl_id object;
+    uint32_t dump;
+} hl_birth;
 
 typedef struct hl_pointer {
     hl_id from;

@@ -37,7 +37,8 @@ typedef enum hl_flow { HL_CONTINUE = 0, HL_STOP = 1 } hl_flow;
     X(value, hl_value)                   \
     X(array, hl_array)                   \
     X(native_buffer, hl_native_buffer)   \
-    X(resources, hl_resources)
+    X(resources, hl_resources)           \
+    X(birth, hl_birth)
 
 #define HL_CALLBACK(name, type) hl_flow (*(name))(void *context, const type *event);
 

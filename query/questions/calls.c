@@ -156,6 +156,9 @@ static bool answer_calls(query *asked, json_t *answer) {
     if (recording->known->call_methods.count == 0 && (!*traced || strcmp(traced, "off") == 0))
         return fail(&asked->error, HL_UNANSWERABLE, "it has no calls; record with --calls 'com.shop.*'");
     if (!choose_dumps(asked, &wanted)) return false;
+    if (source_has_gaps(asked->recording))
+        query_remark(asked,
+                     "warning: some dumps were dropped, and with each the calls since the dump before it");
     call_answer found = {0};
     call_census census = {wanted.first_dump, wanted.last_dump, query_text(asked, "objects"),
                           query_number(asked, "per-class", UINT64_MAX),
@@ -165,7 +168,8 @@ static bool answer_calls(query *asked, json_t *answer) {
     if (ok) {
         put_text(answer, "traced", traced);
         put_number(answer, "method_count", recording->known->call_methods.count);
-        if (wanted.last_dump != TO_THE_END) put_number(answer, "dump", wanted.last_dump);
+        if (wanted.last_dump != TO_THE_END)
+            put_dump_number(answer, "dump", asked->recording, wanted.last_dump);
         put_number(answer, "folded", found.folded);
         census.lists_objects ? put_objects(answer, asked, &census)
                              : put_calls(answer, asked, &found, &wanted);

@@ -33,12 +33,13 @@ static bool compare(query *asked, json_t *answer, uint64_t top) {
         error_set(&asked->error, HL_INVALID, "diff needs two dumps, the earlier first");
     if (wanted.alive_at && wanted.alive_at < wanted.to)
         error_set(&asked->error, HL_INVALID,
-                  "the dump to look for survivors in must be dump %u or a later one", wanted.to);
+                  "the dump to look for survivors in must be dump %u or a later one",
+                  source_number(asked->recording, wanted.to));
     diff_report report = {0};
     bool ok = asked->error.status == HL_OK && diff_dumps(&report, asked->recording, &wanted, &asked->error);
-    put_number(answer, "from", wanted.from);
-    put_number(answer, "to", wanted.to);
-    if (wanted.alive_at) put_number(answer, "alive_at", wanted.alive_at);
+    put_dump_number(answer, "from", asked->recording, wanted.from);
+    put_dump_number(answer, "to", asked->recording, wanted.to);
+    if (wanted.alive_at) put_dump_number(answer, "alive_at", asked->recording, wanted.alive_at);
     put_counts(answer, &report.total, &wanted);
     json_t *rows = put_array(answer, wanted.by_holder ? "holders" : "classes");
     for (size_t i = 0; ok && i < report.rows.count; i++) {

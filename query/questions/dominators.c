@@ -67,7 +67,7 @@ static bool rank(query *asked, json_t *answer, uint64_t top) {
     const dominator_tree *tree = snapshot_dominators(&dump, &asked->error);
     uint64_t by = query_number(asked, "by", BY_OBJECT);
     if (tree) {
-        put_number(answer, "dump", dump.dump);
+        put_dump_number(answer, "dump", asked->recording, dump.dump);
         put_number(answer, "object_count", tree->heap->node_count);
         put_number(answer, "bytes", tree->retained[0]);
         json_t *rows = put_array(answer, list_key(asked));

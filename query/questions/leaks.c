@@ -33,7 +33,7 @@ static const shape resource_shape =
 static const shape cleaned_shape = SHAPE(CleanedClass, TEXT(class), NUMBER(objects));
 static const shape leaks_shape = SHAPE(
     Leaks, FLAG(truncated), TEXT(verdict, .words = "leak|growing|steady|unknown"), FLAG(enough_dumps),
-    NUMBER(dumps_needed), FLAG(is_sampled), NUMBER(from), NUMBER(to), NUMBER(duration_ms),
+    NUMBER(dumps_needed), FLAG(is_sampled), NUMBER(from), NUMBER(to), NUMBER(dump_count), NUMBER(duration_ms),
     NUMBER(grown_bytes), NUMBER(unexplained_bytes), FLAG(is_accepted), RECORD(holders, holder_shape, LIST),
     RECORD(resources, resource_shape, LIST), RECORD(with_cleaners, cleaned_shape, LIST),
     RECORD(suspects, suspect_shape, LIST), NUMBER(row_count));
@@ -46,8 +46,10 @@ static void put_threads(json_t *object, const char *key, const char *patterns) {
     put_value(object, key, json_sprintf("threads named %s", patterns));
 }
 
-static void put_rates(json_t *entry, const points *at, const suspect *leak) {
-    double dumps = at->dumps[at->count - 1] - at->dumps[0];
+static void put_rates(json_t *entry, const survey *taken, const suspect *leak) {
+    const points *at = &taken->points;
+    double dumps = source_number(taken->recording, at->dumps[at->count - 1]) -
+                   source_number(taken->recording, at->dumps[0]);
     double bytes = fmax(0, series_change(&leak->bytes, at));
     put_real(entry, "instances_per_dump", fmax(0, series_change(&leak->entries, at)) / dumps);
     put_real(entry, "objects_per_dump", fmax(0, series_change(&leak->objects, at)) / dumps);
@@ -65,10 +67,11 @@ static void put_examples(json_t *rows, const survey *taken, const suspect *leak)
     }
 }
 
-static void put_history(json_t *rows, const points *at, const suspect *leak) {
+static void put_history(json_t *rows, const survey *taken, const suspect *leak) {
+    const points *at = &taken->points;
     for (size_t point = 0; point < at->count; point++) {
         json_t *row = append_object(rows);
-        put_number(row, "dump", at->dumps[point]);
+        put_dump_number(row, "dump", taken->recording, at->dumps[point]);
         put_whole(row, "instances", leak->entries.at[point]);
         put_whole(row, "objects", leak->objects.at[point]);
         put_whole(row, "bytes", leak->bytes.at[point]);
@@ -94,7 +97,7 @@ static bool put_suspect(json_t *entry, bool with_creator, const survey *taken, c
     put_whole(entry, "native_bytes", leak->native_bytes);
     put_whole(entry, "native_grown_bytes", leak->native_grown_bytes);
     put_whole(entry, "instances", series_last(&leak->entries, &taken->points));
-    put_rates(entry, &taken->points, leak);
+    put_rates(entry, taken, leak);
     put_flag(entry, "repeats", leak->form == BY_REPEATS);
     put_flag(entry, "grows_in_size", leak->form == BY_REPEATS || leak->form == BY_SIZE);
     put_number(entry, "generations", leak->generations);
@@ -110,7 +113,7 @@ static bool put_suspect(json_t *entry, bool with_creator, const survey *taken, c
     put_stack(entry, leak->site);
     put_number(entry, "samples", leak->samples);
     put_number(entry, "samples_at_stack", leak->site_samples);
-    put_history(put_array(entry, "history"), &taken->points, leak);
+    put_history(put_array(entry, "history"), taken, leak);
     return error->status == HL_OK;
 }
 
@@ -187,8 +190,9 @@ static void put_range(json_t *answer, const source *recording, uint32_t first, u
     const dump_summary *from = first ? source_dump(recording, first) : &none;
     const dump_summary *to = last ? source_dump(recording, last) : &none;
     double grown = (double)to->end.counts.bytes - (double)from->end.counts.bytes;
-    put_number(answer, "from", first);
-    put_number(answer, "to", last);
+    put_dump_number(answer, "from", recording, first);
+    put_dump_number(answer, "to", recording, last);
+    put_number(answer, "dump_count", last ? last - first + 1 : 0);
     put_whole(answer, "duration_ms", fmax(0, (double)to->begin.time_ms - (double)from->begin.time_ms));
     put_whole(answer, "grown_bytes", grown);
     put_whole(answer, "unexplained_bytes", grown);

@@ -33,8 +33,8 @@ static bool measure(query *asked, json_t *answer, uint64_t top) {
               (first < last || fail(&asked->error, HL_UNANSWERABLE,
                                     "lifetimes needs two dumps or more; record for longer")) &&
               lifetimes_measure(&rows, asked->recording, first, last, &asked->error);
-    put_number(answer, "from", first);
-    put_number(answer, "to", last);
+    put_dump_number(answer, "from", asked->recording, first);
+    put_dump_number(answer, "to", asked->recording, last);
     json_t *classes = put_array(answer, "classes");
     for (size_t i = 0; ok && i < rows.count; i++)
         put_row(append_object(classes), &rows.items[i], last - first);
@@ -46,6 +46,8 @@ static bool measure(query *asked, json_t *answer, uint64_t top) {
 static bool answer_lifetimes(query *asked, json_t *answer) {
     const char *pattern = query_text(asked, "class");
     if (!query_remember(asked, answer, 0, UINT64_MAX, measure)) return false;
+    if (source_has_gaps(asked->recording))
+        query_remark(asked, "some dumps were dropped, and ages count only those that are kept");
     json_t *matching = json_array();
     EACH_ROW(row, answer, "classes") {
         if (!pattern || pattern_matches(pattern, text_at(row, "class")))

@@ -1,6 +1,7 @@
 #include "analysis/history/history.h"
 #include "query/answers/parts.h"
 #include "query/query.h"
+#include "snapshot/columns/births.h"
 
 #include <inttypes.h>
 
@@ -62,7 +63,7 @@ static void put_field(void *fields, const hl_field *field, const char *value) {
 static void tell(void *context, const life_stage *stage) {
     const narrator *out = context;
     json_t *entry = append_object(out->stages);
-    put_number(entry, "dump", stage->heap->dump);
+    put_dump_number(entry, "dump", stage->heap->recording, stage->heap->dump);
     put_number(entry, "retained_bytes", stage->retained_bytes);
     put_flag(entry, "strong", stage->is_strong);
     put_number(entry, "roots", stage->roots);
@@ -73,17 +74,22 @@ static void tell(void *context, const life_stage *stage) {
     portraits_list_fields(stage->values, stage->node, put_field, put_array(entry, "fields"));
 }
 
-static void put_life(json_t *answer, const source *recording, hl_id id, const life *found) {
+static bool put_life(json_t *answer, const source *recording, hl_id id, const life *found, hl_error *error) {
+    birth_log log = {0};
+    bool ok = log_births(&log, recording, found->first_dump, error);
     put_named(answer, recording, id, found->type);
     if (*found->thread) put_text(answer, "thread", found->thread);
     put_number(answer, "bytes", found->size);
     if (found->address) put_number(answer, "address", found->address);
     put_flag(answer, "has_identity", summary_has_identity(&recording->summary));
-    put_number(answer, "born", found->first_dump);
-    put_number(answer, "last_seen", found->last_dump);
+    put_number(answer, "born", birth_number(&log, recording, found->first_dump, id));
+    put_dump_number(answer, "last_seen", recording, found->last_dump);
     put_text(answer, "died", NULL);
-    if (found->last_dump < source_dump_count(recording)) put_number(answer, "died", found->last_dump + 1);
+    if (found->last_dump < source_dump_count(recording))
+        put_dump_number(answer, "died", recording, found->last_dump + 1);
     put_stack(answer, found->site);
+    birth_log_free(&log);
+    return ok;
 }
 
 static bool answer_object(query *asked, json_t *answer) {
@@ -99,7 +105,7 @@ static bool answer_object(query *asked, json_t *answer) {
               (found.type || creator.count > 0 ||
                fail(&asked->error, HL_NOT_FOUND,
                     "no dump has an object %" PRIu64 "; ids belong to one recording", wanted.id));
-    if (ok && found.type) put_life(answer, recording, wanted.id, &found);
+    if (ok && found.type) ok = put_life(answer, recording, wanted.id, &found, &asked->error);
     if (ok && !found.type) {
         put_number(answer, "id", wanted.id);
         put_text(answer, "class", call_part_name(recording, CALLEE_CLASS, creator.parts[CALLEE_CLASS]));

@@ -13,7 +13,7 @@ static bool put_page(query *asked, json_t *answer, snapshot *dump, const object_
     bool with_values = query_text(asked, "values");
     bool ok = !with_values || snapshot_values(dump, &asked->error);
     portraits values = portraits_of(&dump->values);
-    put_number(answer, "dump", dump->dump);
+    put_dump_number(answer, "dump", dump->recording, dump->dump);
     put_number(answer, "row_count", list->found);
     put_number(answer, "bytes", list->bytes);
     put_number(answer, "skip", skip);
@@ -34,10 +34,10 @@ static bool put_page(query *asked, json_t *answer, snapshot *dump, const object_
 }
 
 static bool read_conditions(query *asked, snapshot *dump, object_query *wanted) {
-    uint32_t born = query_dump(asked, "born", 0);
+    uint32_t born = query_dump_number(asked, "born", 0);
     *wanted = (object_query){.class_pattern = query_text(asked, "class"),
-                             .born_from = query_dump(asked, "born-from", born),
-                             .born_to = query_dump(asked, "born-to", born),
+                             .born_from = query_dump_number(asked, "born-from", born),
+                             .born_to = query_dump_number(asked, "born-to", born),
                              .alive_at = query_dump(asked, "alive-at", 0),
                              .dead_by = query_dump(asked, "dead-by", 0),
                              .holder_pattern = query_text(asked, "holder"),
@@ -55,7 +55,7 @@ static bool read_conditions(query *asked, snapshot *dump, object_query *wanted) 
         error_set(error, HL_INVALID,
                   "the objects are those of dump %u, so ask what became of them in a later one, or choose an "
                   "earlier one with --dump",
-                  dump->dump);
+                  source_number(dump->recording, dump->dump));
     if (query_text(asked, "values") && !source_has_values(asked->recording))
         error_set(error, HL_UNANSWERABLE, "it has no values; record with --values on");
     if (query_text(asked, "under")) wanted->under = query_node(asked, dump, query_number(asked, "under", 0));

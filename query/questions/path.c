@@ -84,13 +84,13 @@ static bool answer_path(query *asked, json_t *answer) {
                    : 0;
     uint32_t dump = query_chosen_dump(asked);
     if (asked->error.status != HL_OK) return false;
-    put_number(answer, "dump", dump);
+    put_dump_number(answer, "dump", asked->recording, dump);
     if (id != 0) return trace_object(asked, answer, dump, id);
     if (!query_remember(asked, answer, dump, query_number(asked, "top", UINT64_MAX), trace_classes))
         return false;
     if (rows_at(answer, "paths") == 0)
         query_remark(asked, "dump %u has no object of a class called '%s'; * stands for any part of a name",
-                     dump, pattern_of(asked));
+                     source_number(asked->recording, dump), pattern_of(asked));
     return true;
 }
 

@@ -8,20 +8,20 @@ enum { DEFAULT_LAYERS = 9 };
 static const shape layer_shape = SHAPE(Layer, TEXT(class, OPTIONAL, NULLABLE), NUMBER(born_from, OPTIONAL),
                                        NUMBER(born_to, OPTIONAL), NUMBER(objects, LIST), NUMBER(bytes, LIST));
 static const shape timeline_shape =
-    SHAPE(Timeline, FLAG(truncated), NUMBER(dumps), RECORD(layers, layer_shape, LIST),
-          RECORD(resources, resource_series_shape, OPTIONAL));
+    SHAPE(Timeline, FLAG(truncated), NUMBER(dumps), NUMBER(dump_numbers, LIST),
+          RECORD(layers, layer_shape, LIST), RECORD(resources, resource_series_shape, OPTIONAL));
 
 static bool is_by_class(const query *asked) {
     return query_number(asked, "by", BY_CLASS) == BY_CLASS;
 }
 
-static void put_layer(json_t *row, const layer *each, uint32_t dump_count) {
+static void put_layer(json_t *row, const layer *each, const source *recording) {
     if (each->born_from == 0) put_text(row, "class", each->type ? each->type->name : NULL);
-    if (each->born_from != 0) put_number(row, "born_from", each->born_from);
-    if (each->born_from != 0) put_number(row, "born_to", each->born_to);
+    if (each->born_from != 0) put_number(row, "born_from", source_number(recording, each->born_from - 1) + 1);
+    if (each->born_from != 0) put_dump_number(row, "born_to", recording, each->born_to);
     json_t *objects = put_array(row, "objects");
     json_t *bytes = put_array(row, "bytes");
-    for (uint32_t dump = 0; dump < dump_count; dump++) {
+    for (uint32_t dump = 0; dump < source_dump_count(recording); dump++) {
         append_number(objects, each->sizes[dump].objects);
         append_number(bytes, each->sizes[dump].bytes);
     }
@@ -32,9 +32,12 @@ static bool stack_up(query *asked, json_t *answer, uint64_t top) {
     bool ok = (is_by_class(asked) ? timeline_by_class : timeline_by_birth)(
         &layers, asked->recording, query_text(asked, "class"), top, &asked->error);
     put_number(answer, "dumps", source_dump_count(asked->recording));
+    json_t *numbers = put_array(answer, "dump_numbers");
+    for (uint32_t dump = 1; dump <= source_dump_count(asked->recording); dump++)
+        append_number(numbers, source_number(asked->recording, dump));
     json_t *rows = put_array(answer, "layers");
     for (size_t i = 0; ok && i < layers.count; i++)
-        put_layer(append_object(rows), &layers.items[i], source_dump_count(asked->recording));
+        put_layer(append_object(rows), &layers.items[i], asked->recording);
     timeline_free(&layers);
     return ok;
 }

@@ -49,7 +49,7 @@ static void put_collections(json_t *row, const waste_report *report, const spars
 static bool find_waste(query *asked, json_t *answer, uint64_t top) {
     waste_report report;
     bool ok = waste_find(&report, asked->recording, query_chosen_dump(asked), &asked->error);
-    put_number(answer, "dump", query_chosen_dump(asked));
+    put_dump_number(answer, "dump", asked->recording, query_chosen_dump(asked));
     put_number(answer, "string_bytes", report.string_bytes);
     put_number(answer, "collection_bytes", report.collection_bytes);
     json_t *strings = put_array(answer, "strings");

@@ -63,6 +63,31 @@ void births_close(births *record) {
     column_set_free(&record->set);
 }
 
+typedef struct birth_reader {
+    birth_log log; /* first, so that this is the context of the log's listener too */
+    const source *recording;
+} birth_reader;
+
+static hl_flow note_number(void *context, const hl_dump *event) {
+    birth_reader *self = context;
+    self->log.dump = source_number(self->recording, event->number);
+    return HL_CONTINUE;
+}
+
+bool log_births(birth_log *log, const source *recording, uint32_t last, hl_error *error) {
+    birth_reader self = {.recording = recording};
+    hl_listener listener = birth_log_listener(&self.log);
+    listener.dump_begin = note_number;
+    bool ok = source_number(recording, last) == last || source_play(recording, 1, last, &listener, error);
+    *log = self.log;
+    return ok;
+}
+
+uint32_t birth_number(const birth_log *log, const source *recording, uint32_t dump, hl_id id) {
+    uint32_t logged = birth_log_find(log, id);
+    return logged != 0 && logged < source_number(recording, dump) ? logged : source_number(recording, dump);
+}
+
 uint32_t birth_of(const births *record, hl_id id) {
     uint64_t late = id_map_get(&record->latecomers, id);
     if (late != 0) return (uint32_t)late;

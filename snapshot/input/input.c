@@ -3,8 +3,8 @@
 #include "base/os/temporary_file.h"
 #include "format/section.h"
 #include "hprof/tags.h"
-
-#include <heaplapse/parser.h>
+#include "parser/read.h"
+#include "parser/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,12 +43,21 @@ bool input_open(input *file, const char *path, input_use use, hl_error *error) {
         close(file->fd);
         if ((file->fd = copy) < 0) return false;
     }
+    file->start = file_start_of(file->fd);
     uint8_t start[sizeof HPROF_MAGIC - 1];
     if (pread(file->fd, start, sizeof start, 0) != sizeof start || file_header_may_match(start, sizeof start))
         return true;
     file->is_packed = memcmp(start, HPROF_MAGIC, sizeof start) != 0;
     file->is_hprof = !file->is_packed || unpacked_starts_with(file->fd, HPROF_MAGIC, sizeof start);
     return true;
+}
+
+bool input_catch_up(const input *file) {
+    int next = file->is_hprof ? -1 : open_successor(file->path, file->fd, &file->start);
+    if (next < 0) return false;
+    bool ok = dup3(next, file->fd, O_CLOEXEC) >= 0;
+    close(next);
+    return ok;
 }
 
 bool input_reopen(input *file, const input *open_file, hl_error *error) {
@@ -112,9 +121,9 @@ uint32_t input_stream(const input *file, stream_choice choice, const hl_listener
     if (ok && choice.dump != 0) hl_parser_select(parser, choice.dump, choice.dump);
     if (!ok) (void)fail_memory(ending);
     if (ok && file->is_hprof) input_convert(file, HPROF_ARRAY_ELEMENTS, feed_parser, parser, ending);
-    if (ok && !file->is_hprof) hl_parser_read_fd(parser, file->fd, choice.flags);
+    if (ok && !file->is_hprof) parser_read_named(parser, file->fd, file->path, choice.flags);
     if (ok && hl_parser_error(parser)->status != HL_OK) *ending = *hl_parser_error(parser);
-    uint32_t dumps = ok ? hl_parser_dump_count(parser) : 0;
+    uint32_t dumps = ok ? parser->last_dump : 0;
     hl_parser_free(parser);
     return dumps;
 }

@@ -5,6 +5,7 @@
 
 #include "base/text/error.h"
 #include "hprof/import.h"
+#include "parser/successor.h"
 #include "snapshot/input/unpacked_file.h"
 
 #include <heaplapse/writer.h>
@@ -19,6 +20,7 @@ typedef struct input {
     bool is_hprof; /* anything else goes to the parser, which says what it is if it is no recording */
     bool is_packed;
     read_watch watch; /* over unpacking and reading HPROF */
+    file_start start;
 } input;
 
 /* With READ_ONCE, a recording in a pipe is left there. Any other pipe is saved first. */
@@ -26,6 +28,9 @@ typedef enum input_use { READ_OFTEN, READ_ONCE } input_use;
 
 /* The path may be -. Close it either way. */
 bool input_open(input *file, const char *path, input_use use, hl_error *error);
+
+/* If an agent has replaced the file, the descriptor is the new one's from now on. Says whether it has. */
+bool input_catch_up(const input *file);
 
 /* The same file for another thread. Close it either way. */
 bool input_reopen(input *file, const input *open_file, hl_error *error);
@@ -44,7 +49,7 @@ typedef struct stream_choice {
 } stream_choice;
 
 /* Tells the listeners every event in the order of docs/library.md, with no index and no cache. *ending is as
- * a parser's error. Gives the count of whole dumps. */
+ * a parser's error. Gives the number of the last whole dump, or 0. */
 uint32_t input_stream(const input *file, stream_choice choice, const hl_listener *listeners, size_t count,
                       hl_error *ending);
 

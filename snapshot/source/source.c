@@ -13,10 +13,30 @@ static bool index_section(void *context, const section_header *header, uint64_t 
     if (header->kind == SECTION_CATALOG)
         recording->catalog_hash = hash_bytes(recording->catalog_hash, stored, header->stored_size);
     if (header->dump == 0 || header->kind == SECTION_DUMP_ABANDONED) return true;
-    dump_place ended = {end_of_dumps(recording), recording->sections.count + 1, source_class_count(recording),
-                        recording->catalog_hash};
-    return array_push(&recording->sections, (section_place){*header, offset}) &&
-           (header->kind != SECTION_DUMP_END || array_push(&recording->dumps, ended));
+    section_place place = {*header, offset};
+    uint32_t dump = place.header.dump = (uint32_t)recording->dumps.count + 1;
+    if (!array_push(&recording->sections, place)) return false;
+    if (header->kind != SECTION_DUMP_END) return true;
+    dump_place ended = {end_of_dumps(recording), recording->sections.count, dump,
+                        source_class_count(recording), recording->catalog_hash};
+    for (size_t at = ended.first_section; dump > 1 && at < ended.end_section; at++) {
+        if (recording->sections.items[at].header.flags & SECTION_OF_CHANGES)
+            ended.whole_dump = recording->dumps.items[dump - 2].whole_dump;
+    }
+    return array_push(&recording->dumps, ended);
+}
+
+uint32_t source_position(const source *recording, uint64_t number) {
+    uint32_t low = 1;
+    for (uint32_t high = source_dump_count(recording) + 1; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (source_number(recording, middle) < number) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
 }
 
 static hl_flow on_class_def(void *context, const hl_class *event) {
@@ -67,6 +87,14 @@ cache *source_dump_key(const source *recording, uint32_t dump, hash128 *key) {
     const section_place *last = &recording->sections.items[place->end_section - 1];
     uint64_t start = recording->sections.items[place->first_section].offset;
     *key = place->catalog_hash;
+    for (size_t at = recording->dumps.items[place->whole_dump - 1].first_section; at < place->first_section;
+         at++) {
+        const section_place *base = &recording->sections.items[at];
+        if (section_is_sorted(&base->header) &&
+            !hash_file(key, recording->file->fd, base->offset + SECTION_HEADER_SIZE,
+                       base->header.stored_size))
+            return NULL;
+    }
     return hash_file(key, recording->file->fd, start,
                      last->offset + SECTION_HEADER_SIZE + last->header.stored_size - start)
                ? recording->store

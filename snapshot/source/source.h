@@ -1,5 +1,8 @@
 /* An input, opened for questions: what holds for all of its dumps, and where each dump's events lie. Once it
- * is open, any thread may read it. */
+ * is open, any thread may read it.
+ *
+ * Here and in the analyses, a dump is known by its position in the file, from 1. Users know it by its number,
+ * which is larger once earlier dumps have been dropped. */
 #ifndef SNAPSHOT_SOURCE_SOURCE_H
 #define SNAPSHOT_SOURCE_SOURCE_H
 
@@ -25,6 +28,7 @@ typedef struct section_place {
 typedef struct dump_place {
     size_t first_section;
     size_t end_section;
+    uint32_t whole_dump;  /* the one that its changes rest on, or itself */
     uint32_t classes;     /* how many were defined when it ended */
     hash128 catalog_hash; /* of their definitions */
 } dump_place;
@@ -97,6 +101,20 @@ static inline uint32_t source_dump_count(const source *recording) {
 
 static inline const dump_summary *source_dump(const source *recording, uint32_t number) {
     return &recording->summary.dumps.items[number - 1];
+}
+
+/* It accepts 0, and the position after the last. */
+static inline uint32_t source_number(const source *recording, uint32_t dump) {
+    uint32_t count = source_dump_count(recording);
+    uint32_t known = dump < count ? dump : count;
+    return (known ? source_dump(recording, known)->begin.number : 0) + dump - known;
+}
+
+/* Of the first dump whose number is at least this, or else the position after the last. */
+uint32_t source_position(const source *recording, uint64_t number);
+
+static inline bool source_has_gaps(const source *recording) {
+    return source_number(recording, source_dump_count(recording)) != source_dump_count(recording);
 }
 
 static inline uint32_t source_class_count(const source *recording) {

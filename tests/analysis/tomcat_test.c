@@ -1,26 +1,12 @@
 /* A web application on Debian's Tomcat, dumped while it is under load. */
-#include "tests/support/jdks.h"
+#include "tests/support/tomcat.h"
 
 SCRATCH_SUITE(tomcat);
 
-#define TOMCAT_JARS "$(ls /usr/share/java/tomcat10-*[a-z].jar | grep -v embed | tr '\\n' :)"
-
 static json_t *suspects_after_load(const char *path, bool redeploys) {
-    const jdk *java = newest_jdk();
-    succeeds(shell("mkdir -p app/WEB-INF/classes && f='" SOURCE_FOLDER "/java-fixtures' && c=" TOMCAT_JARS
-                   " && "
-                   "'%s/bin/javac' -Xlint:all,-path,-deprecation -Werror -cp $c -d . \"$f\"/tomcat/*.java "
-                   "\"$f/Commands.java\" && "
-                   "mv ShopServlet* app/WEB-INF/classes",
-                   java->home));
-    program *server = start_recorded_jvm(java, "", "-cp .:" TOMCAT_JARS " Container");
-    for (int round = 0; round < 6; round++) {
-        const char *port = program_ask(server, redeploys ? "redeploy" : "port");
-        const char *load = text_of(
-            "curl -fs --noproxy '*' -Z --parallel-max 8 'http://127.0.0.1:%s%s?n=[1-300]'", port, path);
-        succeeds(shell("%s >/dev/null && { %s >/dev/null & " CLI " dump %d && wait $!; }", load, load,
-                       server->pid));
-    }
+    program *server = start_tomcat("");
+    for (int round = 0; round < 6; round++)
+        dump_tomcat_under_load(server, program_ask(server, redeploys ? "redeploy" : "port"), path);
     stop_recording(server);
     return json_of(heaplapse("leaks a.lapse --json"));
 }

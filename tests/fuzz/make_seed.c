@@ -16,7 +16,7 @@ int main(void) {
              fread(stored, header.stored_size, 1, stdin) == 1 &&
              section_unpack(&header, stored, zstd, &raw, &error);
         if (!ok) break;
-        buffer_put_varint(&seed, header.kind);
+        buffer_put_varint(&seed, (uint64_t)header.flags << 7 | header.kind);
         buffer_put_varint(&seed, raw.size);
         buffer_put(&seed, raw.bytes, raw.size);
     }

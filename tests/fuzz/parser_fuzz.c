@@ -3,7 +3,7 @@
 #include "analysis/histogram/histogram.h"
 #include "analysis/verify/verify.h"
 #include "base/containers/cursor.h"
-#include "format/section.h"
+#include "format/writer.h"
 #include "snapshot/source/summary.h"
 
 #include <heaplapse/heaplapse.h>
@@ -16,17 +16,19 @@ enum { AS_SECTIONS = 1, FROM_FILE = 2, LAST_DUMP_ONLY = 4, WITH_ANALYSES = 8 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* Each is a kind, a varint length and that many bytes. */
+/* Each is a varint with its flags above 7 bits of kind, a varint length and that many bytes. */
 static void frame_sections(buffer *file, cursor in) {
     static ZSTD_CCtx *zstd;
     if (!zstd) zstd = ZSTD_createCCtx();
-    file_header_put(file);
+    file_header_put(file, FORMAT_MAJOR);
     uint32_t dump = 1;
     for (uint32_t sequence = 0; cursor_left(&in) > 0; sequence++) {
-        uint16_t kind = (uint16_t)cursor_varint(&in);
+        uint64_t head = cursor_varint(&in);
+        uint16_t kind = head & 0x7f;
         cursor raw = cursor_slice(&in);
         bool in_dump = kind != SECTION_CATALOG && kind != SECTION_END;
-        section_header header = {.kind = kind, .sequence = sequence, .dump = in_dump ? dump : 0};
+        section_header header = {
+            .kind = kind, .flags = (uint16_t)(head >> 7), .sequence = sequence, .dump = in_dump ? dump : 0};
         section_put(file, zstd, header, &(buffer){.bytes = (uint8_t *)raw.at, .size = cursor_left(&raw)}, 1,
                     &(hl_error){0});
         dump += kind == SECTION_DUMP_END;
@@ -36,6 +38,11 @@ static void frame_sections(buffer *file, cursor in) {
 static int discard(void *context, const void *bytes, size_t size) {
     (void)context, (void)bytes, (void)size;
     return 0;
+}
+
+static bool may_hold(void *context, uint64_t bytes) {
+    (void)context, (void)bytes;
+    return true;
 }
 
 static hl_flow touch_field(void *context, const hl_pointer *event) {
@@ -70,7 +77,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     summary recording = {0};
     histogram classes = {0};
     verifier checker = {0};
-    hl_writer *writer = hl_writer_create(discard, NULL);
+    hl_writer *writer =
+        mode & AS_SECTIONS
+            ? writer_create_sorted((output_store){discard, NULL, -1, NULL, may_hold, UINT64_MAX})
+            : hl_writer_create(discard, NULL);
     const hl_listener listeners[] = {
         {.struct_size = sizeof(hl_listener), .context = &touched, .ptr = touch_field},
         summary_listener(&recording),

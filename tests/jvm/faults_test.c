@@ -9,9 +9,10 @@
 SCRATCH_SUITE(faults);
 
 static void start_dump_and_wait_for_its_walk(const program *jvm) {
-    json_int_t before = number_in(json_of(heaplapse("status %d --json", jvm->pid)), "file_bytes");
     program_start(CLI " dump %d", jvm->pid);
-    wait_until(number_in(json_of(heaplapse("status %d --json", jvm->pid)), "file_bytes") > before + 200000);
+    json_t *state = NULL;
+    wait_until((state = json_of(heaplapse("status %d --json", jvm->pid))) &&
+               (json_is_true(json_object_get(state, "dumping")) || number_in(state, "dumps") > 1));
 }
 
 TEST_ON_EACH_JDK(faults, max_pause_abandons_a_dump_and_ids_stay_right) {

@@ -8,7 +8,7 @@ SCRATCH_SUITE(agent_layout);
 
 /* Each part is a pattern for paths under agent/. */
 #define ENTRY "[^/]+"
-#define RECORDING "recording/[^/]+"
+#define RECORDING "recording/((file|triggers)/)?[^/]+"
 #define JVM "jvm/[^/]+"
 #define SELECTION "engines/selection\\.[ch]"
 #define ENGINE_INTERFACE "engines/(engine|full_scan|heap_slices)\\.[ch]"
@@ -69,7 +69,7 @@ Test(agent_layout, a_part_includes_only_what_its_rule_allows) {
 Test(agent_layout, shared_code_does_not_name_an_engine) {
     expect_nothing(shell(
         IN_AGENT "grep -rniE '(\\b|_)direct(\\b|_)|tag_engine|ENGINE_TAGS' * ../control/protocol.[ch] | "
-                 "grep -Ev '^(engines/(direct|tags)/|" SELECTION ")|direct_(bytes|max)'"));
+                 "grep -Ev '^(engines/(direct|tags)/|" SELECTION ")|direct_(bytes|max)|direct buffer'"));
 }
 
 Test(agent_layout, no_engine_names_the_call_tracer) {

@@ -18,7 +18,7 @@ Test(project, a_folder_includes_only_from_earlier_rows) {
         {"gcspy", "base|format|gcspy"},
         {"gclog", "base|gclog"},
         {"control", "base|control"},
-        {"agent", "base|format|gcspy|control|agent"},
+        {"agent", "base|format|parser|gcspy|control|agent"},
         {"snapshot", "base|format|parser|hprof|gclog|snapshot"},
         {"analysis", "base|format|hprof|gclog|snapshot|analysis"},
         {"query", "base|format|hprof|gclog|snapshot|analysis|query"},

@@ -28,7 +28,7 @@ static void put_section(crafted *file, section_header header, const uint8_t *raw
 
 static crafted opened_file(void) {
     crafted file = {.bytes = scratch_buffer()};
-    file_header_put(file.bytes);
+    file_header_put(file.bytes, FORMAT_MAJOR);
     add_section(&file, SECTION_CATALOG, SECTION_REQUIRED, 0, 1, 3, 9, 42, 0);
     return file;
 }
@@ -72,7 +72,7 @@ Test(format, what_cannot_be_skipped_asks_for_an_upgrade) {
     add_section(&file, 99, SECTION_REQUIRED, 0, 1);
     expect_failure(verify_under_cap(&file), 1, "upgrade heaplapse");
     file = opened_file();
-    patch(file.bytes->bytes, FILE_HEADER_SIZE, MAJOR_AT, 2);
+    patch(file.bytes->bytes, FILE_HEADER_SIZE, MAJOR_AT, FORMAT_MAJOR + 1);
     expect_failure(verify_under_cap(&file), 1, "upgrade heaplapse");
 }
 

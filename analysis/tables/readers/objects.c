@@ -27,9 +27,12 @@ static cell read_description(table_part *part, uint32_t node, unsigned position)
 
 static cell read_birth(table_set *set, hl_id id) {
     uint32_t last = source_dump_count(set->recording);
-    if (last == 1) return number_cell(1);
-    if (set->births.dump_count == 0) births_open(&set->births, set->recording, 1, last, set->error);
-    return set->error->status == HL_OK ? number_cell(birth_of(&set->births, id)) : NULL_CELL;
+    if (source_number(set->recording, last) == 1) return number_cell(1);
+    if (set->births.dump_count == 0 && births_open(&set->births, set->recording, 1, last, set->error))
+        log_births(&set->birth_numbers, set->recording, last, set->error);
+    return set->error->status == HL_OK ? number_cell(birth_number(&set->birth_numbers, set->recording,
+                                                                  birth_of(&set->births, id), id))
+                                       : NULL_CELL;
 }
 
 static hl_flow on_allocation(void *frames, const hl_allocation *event) {
@@ -51,8 +54,8 @@ static cell read_object(table_part *part, table_id table, row_place row, unsigne
     switch (position) {
     case ID: return number_cell(view_id(view, row.node));
     case BORN: return read_birth(set, view_id(view, row.node));
-    case LAST_SEEN: return number_cell(part->dump ? part->dump : set->departed.last_seen[row.node]);
-    case DIED: return id_cell(part->dump ? 0 : set->departed.last_seen[row.node] + 1);
+    case LAST_SEEN: return dump_cell(set, part->dump ? part->dump : set->departed.last_seen[row.node]);
+    case DIED: return dump_cell(set, part->dump ? 0 : set->departed.last_seen[row.node] + 1);
     case FRAME_ID:
         return set->recording->known->frames.count ? read_frame(set, view_id(view, row.node)) : NULL_CELL;
     default: return read_description(part, row.node, position);

@@ -30,7 +30,7 @@ bool next_pointer_to(table_part *part, uint32_t node, uint32_t *passed, row_plac
 
 static cell read_pointer(table_part *part, table_id table, row_place row, unsigned position) {
     const graph *heap = &part->columns.heap;
-    if (position == DUMP) return number_cell(part->dump);
+    if (position == DUMP) return dump_cell(part->set, part->dump);
     if (position == FROM_ID) return number_cell(view_id(&part->views[table], row.node));
     graph_pointer pointer = referrer_pointer(heap, &(referrer){row.node, row.item});
     hl_pointer_kind kind = pointer.kind;

@@ -3,7 +3,7 @@
 enum { DUMP, ID, DOMINATOR_ID, RETAINED_BYTES };
 
 static cell read_retained(table_part *part, table_id table, row_place row, unsigned position) {
-    if (position == DUMP) return number_cell(part->dump);
+    if (position == DUMP) return dump_cell(part->set, part->dump);
     if (position == ID) return number_cell(view_id(&part->views[table], row.node));
     const dominator_tree *tree = snapshot_dominators(&part->columns, part->set->error);
     if (!tree) return NULL_CELL;

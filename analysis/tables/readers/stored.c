@@ -27,7 +27,9 @@ static bool store_row(const row_store *self, const cell *cells) {
 #define ROW(store, ...) store_row(store, (const cell[MOST_COLUMNS]){__VA_ARGS__})
 
 /* For a listener: the row begins with the dump's number. */
-#define DUMP_ROW(store, ...) flow_of(ROW(store, number_cell(((row_store *)(store))->part->dump), __VA_ARGS__))
+#define DUMP_ROW(store, ...)                                                                             \
+    flow_of(ROW(store, dump_cell(((row_store *)(store))->part->set, ((row_store *)(store))->part->dump), \
+                __VA_ARGS__))
 
 /* Null for "". */
 static cell name_cell(const char *text) {
@@ -48,7 +50,7 @@ static bool store_dumps(const row_store *self, const source *recording) {
     for (uint32_t number = 1; ok && number <= source_dump_count(recording); number++) {
         const hl_dump *begin = &source_dump(recording, number)->begin;
         const hl_dump_end *end = &source_dump(recording, number)->end;
-        ok = ROW(self, number_cell(number), number_cell(begin->time_ms), name_cell(begin->label),
+        ok = ROW(self, number_cell(begin->number), number_cell(begin->time_ms), name_cell(begin->label),
                  text_cell(begin->trigger), text_cell(begin->engine), number_cell(end->counts.objects),
                  number_cell(end->counts.bytes), number_cell(end->counts.born), number_cell(end->counts.died),
                  number_cell(end->pointers), real_cell((double)end->pause_ns / 1e6),

@@ -25,7 +25,8 @@ static bool step_array(table_part *part, row_place *row) {
 }
 
 static cell read_owner(table_part *part, table_id table, row_place row, unsigned position) {
-    return number_cell(position == DUMP ? part->dump : view_id(&part->views[table], row.node));
+    return position == DUMP ? dump_cell(part->set, part->dump)
+                            : number_cell(view_id(&part->views[table], row.node));
 }
 
 static cell read_field(table_part *part, table_id table, row_place row, unsigned position) {

@@ -74,6 +74,13 @@ static hl_flow on_surv_obj(void *out, const hl_object *event) {
     return end(out);
 }
 
+static hl_flow on_birth(void *out, const hl_birth *event) {
+    line_begin(out, "birth");
+    line_put_number(out, PART_MAIN, "id", event->object);
+    line_put_number(out, PART_MAIN, "dump", event->dump);
+    return end(out);
+}
+
 static hl_flow on_ptr(void *out, const hl_pointer *event) {
     line_begin(out, "ptr");
     line_put_number(out, PART_MAIN, "from", event->from);
@@ -261,7 +268,7 @@ static hl_flow on_recording_end(void *out, const hl_recording_end *event) {
 }
 
 static bool find_label(query *asked, void *dump) {
-    return (*(uint32_t *)dump = query_chosen_dump(asked));
+    return (*(uint32_t *)dump = source_number(asked->recording, query_chosen_dump(asked)));
 }
 
 /* Only a label needs the file's index, so a number also works on a pipe or a file that is followed. */
@@ -276,7 +283,13 @@ static bool open_and_choose(query *asked, input *file, const char *path, uint32_
            (!is_label || query_open(asked, file, find_label, dump));
 }
 
-static uint32_t print_events(const invocation *call, const input *file, uint32_t dump, hl_error *ending) {
+static hl_flow note_dump(void *has_dump, const hl_dump *event) {
+    (void)event;
+    *(bool *)has_dump = true;
+    return HL_CONTINUE;
+}
+
+static void print_events(const invocation *call, const input *file, uint32_t dump, hl_error *ending) {
     line_writer out = {.style = flag_value(call, "long") ? LINE_LONG : LINE_SHORT};
     if (flag_value(call, "json")) out.style = LINE_JSON;
     hl_listener listener = {.struct_size = sizeof(hl_listener),
@@ -284,6 +297,7 @@ static uint32_t print_events(const invocation *call, const input *file, uint32_t
                             .recording = on_recording,
                             .class_def = on_class_def,
                             .dump_begin = on_dump_begin,
+                            .birth = on_birth,
                             .new_obj = on_new_obj,
                             .surv_obj = on_surv_obj,
                             .ptr = on_ptr,
@@ -305,11 +319,14 @@ static uint32_t print_events(const invocation *call, const input *file, uint32_t
                             .recording_end = on_recording_end,
                             .gc_begin = dump == 0 ? on_gc_begin : NULL,
                             .gc_end = dump == 0 ? on_gc_end : NULL};
-    uint32_t count = input_stream(
-        file, (stream_choice){dump, flag_value(call, "follow") ? HL_READ_FOLLOW : 0}, &listener, 1, ending);
+    bool has_dump = false;
+    const hl_listener both[] = {listener, {sizeof listener, &has_dump, .dump_begin = note_dump}};
+    uint32_t last = input_stream(file, (stream_choice){dump, flag_value(call, "follow") ? HL_READ_FOLLOW : 0},
+                                 both, COUNT_OF(both), ending);
     line_flush(&out);
     buffer_free(&out.pending);
-    return count;
+    warn_of_early_end(file->name, ending);
+    if (dump != 0 && !has_dump) fail_no_dump(dump, last, ending);
 }
 
 static int run(const invocation *call) {
@@ -317,12 +334,8 @@ static int run(const invocation *call) {
     asked.remark = NULL;
     input file = {.fd = -1};
     uint32_t dump = 0;
-    if (give_arguments(&asked, call) && open_and_choose(&asked, &file, call->operands[0], &dump)) {
-        uint32_t count = print_events(call, &file, dump, &asked.error);
-        warn_of_early_end(file.name, &asked.error);
-        if (dump != 0 && (count == 0 || (dump > count && dump != HL_LAST_DUMP)))
-            fail_no_dump(dump, count, &asked.error);
-    }
+    if (give_arguments(&asked, call) && open_and_choose(&asked, &file, call->operands[0], &dump))
+        print_events(call, &file, dump, &asked.error);
     input_close(&file);
     return say_outcome(call, file.name, &asked.error);
 }

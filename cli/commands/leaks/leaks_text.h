@@ -15,4 +15,7 @@ short_text change_text(double bytes);
 /* Breaks the text between words, and indents each line. */
 void print_paragraph(const char *indent, const char *text);
 
+/* The first line of the verdict, for enough dumps. */
+void print_headline(const json_t *answer);
+
 #endif

@@ -68,7 +68,7 @@ static bool is_word(const json_t *object, const char *key, const char *word) {
     return strcmp(text_at(object, key), word) == 0;
 }
 
-static void print_headline(const json_t *answer) {
+void print_headline(const json_t *answer) {
     char range[96];
     snprintf(range, sizeof range, "dumps %" PRIu64 " to %" PRIu64 " (%s)", number_at(answer, "from"),
              number_at(answer, "to"), span_text(answer, "duration_ms").text);

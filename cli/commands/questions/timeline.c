@@ -32,10 +32,11 @@ static const struct {
                      {"threads", "Threads"},
                      {"descriptors", "Descriptors"}};
 
-static void add_dump_columns(table *out, uint64_t columns, uint64_t count) {
+static void add_dump_columns(table *out, const json_t *answer, uint64_t columns, uint64_t count) {
     for (uint64_t i = 0; i < columns; i++) {
         char title[32];
-        snprintf(title, sizeof title, "Dump %" PRIu64, shown_dump(i, columns, count));
+        snprintf(title, sizeof title, "Dump %" PRIu64,
+                 number_in_value(row_at(answer, "dump_numbers", shown_dump(i, columns, count) - 1)));
         table_columns(out, title);
     }
 }
@@ -47,9 +48,10 @@ static bool is_all_zero(const json_t *series, const char *key) {
     return true;
 }
 
-static void print_resources(const json_t *series, uint64_t columns, uint64_t count) {
+static void print_resources(const json_t *answer, uint64_t columns, uint64_t count) {
+    const json_t *series = json_object_get(answer, "resources");
     table out = {0};
-    add_dump_columns(&out, columns, count);
+    add_dump_columns(&out, answer, columns, count);
     table_columns(&out, "<Process");
     for (size_t row = 0; row < COUNT_OF(resource_rows); row++) {
         const char *key = resource_rows[row].key;
@@ -70,7 +72,7 @@ static void print(const invocation *call, const json_t *answer) {
     uint64_t count = number_at(answer, "dumps");
     uint64_t columns = count < DUMPS_IN_TEXT ? count : DUMPS_IN_TEXT;
     table out = {0};
-    add_dump_columns(&out, columns, count);
+    add_dump_columns(&out, answer, columns, count);
     table_columns(&out, has_member(row_at(answer, "layers", 0), "born_from") ? "<Born" : "<Class");
     EACH_ROW(layer, answer, "layers") {
         for (uint64_t i = 0; i < columns; i++)
@@ -78,8 +80,7 @@ static void print(const invocation *call, const json_t *answer) {
         add_name(&out, layer);
     }
     table_print(&out);
-    if (has_member(answer, "resources"))
-        print_resources(json_object_get(answer, "resources"), columns, count);
+    if (has_member(answer, "resources")) print_resources(answer, columns, count);
 }
 
 command timeline_command = {.question = &timeline_question,

@@ -14,6 +14,17 @@ static void print(const target *process, const buffer *reply, const char *file) 
     print_line("Interval    %s", packet_get(reply, "interval_ns")
                                      ? duration_text(packet_get_number(reply, "interval_ns")).text
                                      : "off");
+    if (packet_get(reply, "stretched_ns"))
+        print_line("            stretched to %s by pause-budget or by abandoned dumps",
+                   duration_text(packet_get_number(reply, "stretched_ns")).text);
+    if (packet_get(reply, "on_growth")) print_line("On growth   a dump");
+    if (packet_get(reply, "oom_is_armed"))
+        print_line("On OOM      %s",
+                   packet_get_number(reply, "oom_is_armed") ? "armed" : "that dump has been taken");
+    if (packet_get(reply, "keep_bytes"))
+        print_line("Keep        %s", size_text(packet_get_number(reply, "keep_bytes")).text);
+    if (packet_get(reply, "limit"))
+        print_line("Limit       %s, so it takes no other dump", packet_get(reply, "limit"));
     print_engine("Engine      ", reply);
     if (packet_get(reply, "tagged") && dumps > 0) {
         print_line("Exceptions  %s objects have tags, and %s are in the side table",

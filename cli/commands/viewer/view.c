@@ -9,19 +9,14 @@ static int find_recording(const invocation *call, subject *file, char *endpoint,
     target process;
     int status = open_process(call, flag_value(call, "pid"), &process);
     if (status != EXIT_DONE) return status;
-    hl_error error = {0};
     buffer state = {0};
     buffer path = {0};
-    int connection = agent_connect_patiently(&process, &error);
-    if (connection >= 0 && agent_ask(&process, connection, "status", NULL, &state, &error)) {
-        target_put_path(&path, &process, packet_get(&state, "file"));
+    if ((status = agent_find_file(&process, &state, &path)) == EXIT_DONE) {
         status = subject_open_dumps(file, buffer_string(&path)) ? EXIT_DONE : EXIT_FAILED;
         file->pid = process.pid;
         /* In another network namespace, the address would mean something else. */
         if (packet_get(&state, "gcspy") && target_shares_network(&process))
             snprintf(endpoint, room, "%s", packet_get(&state, "gcspy"));
-    } else {
-        status = say_failure(&error);
     }
     buffer_free(&state);
     buffer_free(&path);

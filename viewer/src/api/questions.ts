@@ -151,6 +151,7 @@ export interface Leaks {
   is_sampled: boolean;
   from: number;
   to: number;
+  dump_count: number;
   duration_ms: number;
   grown_bytes: number;
   unexplained_bytes: number;
@@ -239,6 +240,7 @@ export interface SuspectAtDump {
 export interface Timeline {
   truncated: boolean;
   dumps: number;
+  dump_numbers: number[];
   layers: Layer[];
   resources?: ResourceSeries;
 }

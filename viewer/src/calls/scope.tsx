@@ -7,7 +7,7 @@ import { withKeys, type With } from "../api/optional-keys";
 import type { Arguments, Calls } from "../api/questions";
 import type { ViewProps } from "../dock/registry";
 import { counted } from "../format";
-import { dumpCount } from "../state/session";
+import { dumps, lastDump } from "../state/session";
 import { useAnalysis, type Pending } from "../state/use-analysis";
 import { Choice, matches, Search } from "../ui/controls";
 
@@ -65,7 +65,8 @@ export function ScopeBar({
   folded,
   children,
 }: ViewProps & { folded?: number; children?: ComponentChildren }) {
-  const last = dumpCount.value;
+  const last = lastDump.value;
+  const numbers = dumps.value.map(({ dump }) => String(dump));
   const move = (change: Params) => (lastScope.value = { ...scopeOf(params), ...change });
   useEffect(() => {
     if (params.dump || params.change) lastScope.value = scopeOf(params);
@@ -90,11 +91,9 @@ export function ScopeBar({
               type="range"
               aria-label="Dump"
               min={1}
-              max={last + 1}
-              value={params.dump ?? last + 1}
-              onInput={({ currentTarget: { valueAsNumber: dump } }) =>
-                move({ dump: dump > last ? undefined : String(dump) })
-              }
+              max={numbers.length + 1}
+              value={params.dump ? numbers.indexOf(params.dump) + 1 : numbers.length + 1}
+              onInput={({ currentTarget: { valueAsNumber: place } }) => move({ dump: numbers[place - 1] })}
             />
             {params.dump ? `Dump ${params.dump} of ${last}` : "Latest"}
           </label>

@@ -22,6 +22,16 @@ export const complaint = signal("");
 export const dumps = computed(() => info.value?.dumps ?? []);
 export const dumpCount = computed(() => dumps.value.length);
 
+/** The numbers have gaps where the agent has dropped dumps. */
+export const dumpByNumber = computed(() => new Map(dumps.value.map((each) => [each.dump, each])));
+export const lastDump = computed(() => dumps.value.at(-1)?.dump ?? 0);
+
+/** It changes whenever a dump comes or goes. */
+export const dumpsVersion = computed(() => lastDump.value * 2 ** 21 + dumpCount.value);
+
+/** The numbers of the dumps that are kept, from the first up to this one. */
+export const dumpsUpTo = (number: number) => dumps.value.map(({ dump }) => dump).filter((dump) => dump <= number);
+
 /** From HPROF: one moment, whose objects have no identity. */
 export const isImported = computed(() => dumps.value[0]?.engine === "hprof");
 

@@ -4,7 +4,7 @@ import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { withQuery, type Progress, type Question } from "../api/backend";
 import { failureOf, type Failure } from "../api/failure";
 import type { Answers, Arguments } from "../api/questions";
-import { backend, dumpCount } from "./session";
+import { backend, dumpsVersion } from "./session";
 
 export interface Pending<T> {
   answer?: T;
@@ -22,7 +22,7 @@ export const Visibility = createContext<ReadonlySignal<boolean>>(signal(true));
 export function useAnalysis<N extends Question>(
   name: N,
   given: Arguments[N],
-  version: ReadonlySignal<number> = dumpCount,
+  version: ReadonlySignal<number> = dumpsVersion,
 ): Pending<Answers[N]> {
   const isVisible = useContext(Visibility).value;
   const finished = useRef({ key: "", asOf: -1 });

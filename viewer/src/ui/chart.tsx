@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { clockTime } from "../format";
-import { dumps } from "../state/session";
+import { dumpByNumber } from "../state/session";
 import { theme } from "../state/settings";
 import { axesFor } from "./plot-style";
 import { useSize } from "./use-size";
@@ -76,14 +76,16 @@ export function Chart(props: ChartProps) {
   const { width } = useSize(host);
   const [hovered, setHovered] = useState<number | null>(null);
   const [zoomOut, setZoomOut] = useState<() => void>();
-  const all = dumps.value;
-  const at = (props.at ?? series[0]?.values.map((_, i) => i + 1) ?? []).filter((dump) => dump <= all.length);
+  const all = dumpByNumber.value;
+  const numbers = props.at ?? [...all.keys()].slice(0, series[0]?.values.length ?? 0);
+  const at = numbers.filter((dump) => all.has(dump));
+  const ofKept = (values: number[]) => values.filter((_, i) => all.has(numbers[i] ?? 0));
 
   useEffect(() => {
     if (!host.current || width === 0) return undefined;
     const drawn = kind === "stacked" ? stacked(series) : series;
     let latest = 0;
-    const seconds = at.map((dump) => (latest = Math.max(latest + 0.001, (all[dump - 1]?.time_ms ?? 0) / 1000)));
+    const seconds = at.map((dump) => (latest = Math.max(latest + 0.001, (all.get(dump)?.time_ms ?? 0) / 1000)));
     const [min = 0, max = 0] = [seconds[0], seconds.at(-1)];
     const noteZoom = (plot: uPlot) => {
       const isZoomed = (plot.scales.x?.min ?? min) > min || (plot.scales.x?.max ?? max) < max;
@@ -92,7 +94,7 @@ export function Chart(props: ChartProps) {
     const hooks = { setCursor: [(plot: uPlot) => setHovered(plot.cursor.idx ?? null)], setScale: [noteZoom] };
     const plot = new uPlot(
       { ...optionsFor(host.current, drawn, props), width, height, hooks },
-      [seconds, ...drawn.map(({ values }) => values.slice(0, at.length))],
+      [seconds, ...drawn.map(({ values }) => ofKept(values))],
       host.current,
     );
     plot.over.addEventListener("click", () => onPick?.(at[plot.cursor.idx ?? 0] ?? 1));
@@ -100,7 +102,7 @@ export function Chart(props: ChartProps) {
   }, [JSON.stringify(series.map(({ values }) => values)), at.length, width, theme.value]);
 
   const index = hovered ?? at.length - 1;
-  const dump = all[(at[index] ?? 0) - 1];
+  const dump = all.get(at[index] ?? 0);
   return (
     <div class={onPick ? "chart pickable" : "chart"}>
       <div ref={host} style={{ height: `${height}px` }} />

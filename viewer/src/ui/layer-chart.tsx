@@ -38,7 +38,7 @@ export function LayerChart({ by, onlyClass }: { by: "birth" | "class"; onlyClass
   return (
     <div class="layers">
       <Await pending={timeline} what={by === "birth" ? "Dating the objects" : "Adding up the classes"}>
-        {({ layers }) =>
+        {({ layers, dump_numbers }) =>
           layers.every(({ bytes }) => bytes.every((each) => each === 0)) ? (
             <p class="faint">No dump has any.</p>
           ) : (
@@ -47,6 +47,7 @@ export function LayerChart({ by, onlyClass }: { by: "birth" | "class"; onlyClass
               height={200}
               format={size}
               onPick={onPick}
+              at={dump_numbers}
               series={layers.map(by === "birth" ? byBirth : byClass)}
             />
           )

@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import type { DiffRow } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, signedSize, size } from "../format";
-import { dumpCount, isImported } from "../state/session";
+import { dumpCount, isImported, lastDump } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
 import { Choice, DumpChoice, matches, Search } from "../ui/controls";
 import { ClassLink, HolderLink } from "../ui/names";
@@ -69,7 +69,7 @@ function Diff({ params, setParams }: ViewProps) {
           : "This recording has one. Take another with heaplapse dump."}
       </Notice>
     );
-  const aliveAt = params["alive-at"] === "last" ? String(dumpCount.value) : params["alive-at"];
+  const aliveAt = params["alive-at"] === "last" ? String(lastDump.value) : params["alive-at"];
   return (
     <>
       <div class="toolbar">

@@ -4,7 +4,7 @@ import { hasKeys, withKeys, type With } from "../api/optional-keys";
 import type { Life, Stage, Tie, TieChanges } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, counted, size } from "../format";
-import { dumpCount, isImported } from "../state/session";
+import { dumpByNumber, dumpsUpTo, isImported, lastDump } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
 import { Chart } from "../ui/chart";
 import { DumpChoice, Figure } from "../ui/controls";
@@ -117,7 +117,9 @@ function Contents({ stage: { value = "", fields = [] } }: { stage: Stage }) {
 }
 
 function History({ id, life, until }: { id: string; life: With<Life, "born">; until: number }) {
-  const from = Math.max(life.born, until - DUMPS_SHOWN + 1);
+  const lived = dumpsUpTo(until).filter((dump) => dump >= life.born);
+  const earlier = Math.max(0, lived.length - DUMPS_SHOWN);
+  const from = lived[earlier] ?? until;
   const story = useAnalysis("object", { id, from: String(from), to: String(until), top: "6" });
   return (
     <Await pending={story} what="Following its life">
@@ -155,7 +157,7 @@ function History({ id, life, until }: { id: string; life: With<Life, "born">; un
                   <td class="half">
                     {index > 0 && (
                       <ul class="ties">
-                        <Ties ties={lost} dump={stage.dump - 1} sign="lost" />
+                        <Ties ties={lost} dump={dumps[index - 1]?.dump ?? stage.dump} sign="lost" />
                         <Ties ties={gained} dump={stage.dump} sign="gained" />
                       </ul>
                     )}
@@ -164,9 +166,9 @@ function History({ id, life, until }: { id: string; life: With<Life, "born">; un
               </tr>
             ))}
           </table>
-          {from > life.born && (
+          {earlier > 0 && (
             <Link to="object" params={{ id, dump: String(from) }}>
-              {counted(from - life.born, "earlier dump")}
+              {counted(earlier, "earlier dump")}
             </Link>
           )}
         </>
@@ -216,7 +218,8 @@ function InDump({ id, dump }: { id: string; dump: number }) {
             </BriefLife>
           );
         const [stage] = life.dumps;
-        const nearest = Math.min(Math.max(dump, life.born), life.last_seen);
+        const firstSeen = [...dumpByNumber.value.keys()].find((each) => each >= life.born) ?? life.born;
+        const nearest = Math.min(Math.max(dump, firstSeen), life.last_seen);
         if (!stage && nearest !== dump) return <InDump id={id} dump={nearest} />;
         return (
           <>
@@ -285,7 +288,7 @@ function InDump({ id, dump }: { id: string; dump: number }) {
 
 function ObjectPage({ params: { id = "", dump }, setParams }: ViewProps) {
   // It stays on one dump while a live recording goes on, since each takes a while to read.
-  const latest = useMemo(() => dumpCount.peek(), [id, dump]);
+  const latest = useMemo(() => lastDump.peek(), [id, dump]);
   return (
     <div class="page">
       <div class="corner">

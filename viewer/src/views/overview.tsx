@@ -4,7 +4,7 @@ import { count, counted, duration, roughCount, signedSize, size } from "../forma
 import { Sum } from "../leaks/sum";
 import { VerdictNotice } from "../leaks/verdict";
 import { goTo } from "../state/route";
-import { backend, dumps, info, isImported, state } from "../state/session";
+import { backend, dumps, dumpsUpTo, info, isImported, state } from "../state/session";
 import { useAnalysis, type Pending } from "../state/use-analysis";
 import { Chart } from "../ui/chart";
 import { Figure } from "../ui/controls";
@@ -79,7 +79,7 @@ function Turnover({ all }: { all: Dump[] }) {
   const abandoned = info.value?.abandoned ?? [];
   const showDiff = backend.isReport
     ? undefined
-    : (dump: number) => goTo("diff", { from: String(dump - 1), to: String(dump) });
+    : (dump: number) => goTo("diff", { from: String(dumpsUpTo(dump).at(-2)), to: String(dump) });
   return (
     <div class="pair">
       <section class="card">

@@ -97,6 +97,10 @@ static capture_outcome stamp_and_copy(capture *shot) {
     uint64_t wanted = shot->copy.blank + shot->copy.foreign;
     uint64_t needed = bytes_needed(shot);
     if (!has_headroom(shot, needed)) return CAPTURE_FAILED;
+    /* No full collection needs its room while the listeners work. */
+    uint64_t unused = shot->current->spare_bytes - needed + shot->copy.objects * PRESERVED_HEADER_BYTES;
+    if (unused < atomic_load(shot->current->listeners_room))
+        atomic_store(shot->current->listeners_room, unused);
     if (wanted > short_ids_left(&registered->short_ids)) return CAPTURE_NEEDS_SHORT_IDS;
     if (side_table_growth_bytes(&registered->table, shot->copy.foreign) > MOST_TABLE_BYTES_MADE_IN_PAUSE)
         return CAPTURE_NEEDS_TABLE;

@@ -1,4 +1,4 @@
-#include "agent/recording/gc_events.h"
+#include "agent/recording/triggers/gc_events.h"
 
 #include "agent/recording/agenda.h"
 #include "base/os/clock.h"
@@ -13,6 +13,7 @@ static struct {
     bool awaits_finish;
     uint64_t added; /* starts have even positions */
     uint64_t taken;
+    uint64_t last_finish;
     hl_gc events[CAPACITY];
 } queue;
 
@@ -20,7 +21,7 @@ void gc_events_reset(bool are_urgent) {
     pthread_mutex_lock(&lock);
     queue.are_urgent = are_urgent;
     queue.awaits_finish = false;
-    queue.added = queue.taken = 0;
+    queue.added = queue.taken = queue.last_finish = 0;
     pthread_mutex_unlock(&lock);
 }
 
@@ -31,6 +32,7 @@ static void note(bool is_start) {
         queue.events[queue.added++ % CAPACITY] = (hl_gc){clock_read_ns(CLOCK_REALTIME) / 1000};
         queue.awaits_finish = is_start;
     }
+    if (!is_start) queue.last_finish = monotonic_ns();
     bool wakes = queue.are_urgent || waiting >= CAPACITY / 8;
     pthread_mutex_unlock(&lock);
     if (wakes) agenda_nudge();
@@ -51,6 +53,13 @@ size_t gc_events_waiting(void) {
     size_t waiting = queue.added - queue.taken;
     pthread_mutex_unlock(&lock);
     return waiting;
+}
+
+uint64_t gc_events_last_finish(void) {
+    pthread_mutex_lock(&lock);
+    uint64_t when = queue.last_finish;
+    pthread_mutex_unlock(&lock);
+    return when;
 }
 
 bool gc_events_deliver_one(const hub *listeners) {

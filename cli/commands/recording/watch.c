@@ -1,0 +1,178 @@
+#include "base/os/clock.h"
+#include "cli/asking.h"
+#include "cli/attach/agent_client.h"
+#include "cli/commands/leaks/ignored.h"
+#include "cli/commands/leaks/leaks_text.h"
+#include "cli/output/output_file.h"
+#include "cli/view/report_file.h"
+#include "cli/watch/hook.h"
+#include "cli/watch/lookout.h"
+#include "cli/watch/metrics.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define POLL_TIME (200 * MILLISECOND)
+
+typedef struct watch {
+    const invocation *call;
+    lookout place;
+    judge state;
+    metrics_server metrics;
+    char verdict[16];
+    char complaint[sizeof((hl_error *)0)->message];
+} watch;
+
+static json_t *event_of(const watch *self, const char *verdict) {
+    json_t *event = self->state.answer ? json_copy(self->state.answer) : json_object();
+    put_text(event, "verdict", verdict);
+    put_text(event, "previous_verdict", self->verdict);
+    put_number(event, "time_ms", unix_ms());
+    put_text(event, "file", self->place.path);
+    put_number(event, "pid", self->state.pid);
+    return event;
+}
+
+static void print_change(const watch *self, const json_t *event) {
+    if (flag_value(self->call, "json")) {
+        char *line = json_text(event, true);
+        puts(line);
+        free(line);
+    } else {
+        printf("%s  ", time_text(unix_ms()).text);
+        flag_at(event, "enough_dumps") ? print_headline(event) : print_line("unknown: too few dumps so far");
+        EACH_ROW(each, event, "suspects")
+        print_line("  %s: %s", text_at(each, "severity"), text_at(each, "text"));
+    }
+    fflush(stdout);
+}
+
+/* The report may exist from the last change. */
+static bool write_report(watch *self, const char *path) {
+    invocation replacing = {.command = self->call->command, .operands = (char *[]){self->place.path, NULL}};
+    require_memory(array_push(&replacing.flags, (given_flag){"overwrite", ""}));
+    bool ok = report_write(&replacing, replacing.operands, path);
+    array_free(&replacing.flags);
+    return ok;
+}
+
+/* A restart makes the verdict unknown, and must not replace the report on what led to it. */
+static void tell_change(watch *self, const char *verdict) {
+    const char *report = flag_value(self->call, "report");
+    json_t *event = event_of(self, verdict);
+    print_change(self, event);
+    if (report && flag_at(event, "enough_dumps")) {
+        bool is_written = write_report(self, report);
+        if (is_written) put_text(event, "report", report);
+        self->state.failures += !is_written;
+    }
+    if (self->call->operands[1]) self->state.failures += !hook_run(self->call->operands + 1, event);
+    snprintf(self->verdict, sizeof self->verdict, "%s", verdict);
+    json_decref(event);
+}
+
+/* False for a file that is no recording at all, unless one was there before. */
+static bool take_news(watch *self) {
+    const lookout *place = &self->place;
+    hl_error error = {0};
+    uint64_t recordings = self->state.recordings;
+    if (place->seen.st_size > 0) judge_file(&self->state, self->call, place->path, &error);
+    if (error.status != HL_OK && strcmp(error.message, self->complaint) != 0)
+        say("%s: %s", place->path, error.message);
+    memcpy(self->complaint, error.message, sizeof self->complaint);
+    memcpy(self->place.program, self->state.program, sizeof self->place.program);
+    if (self->state.recordings != recordings)
+        say("watching %s, of JVM %" PRIu64, place->path, self->state.pid);
+    metrics_update(&self->metrics, &self->state, place->is_being_written);
+    if (strcmp(judge_verdict(&self->state), self->verdict) != 0)
+        tell_change(self, judge_verdict(&self->state));
+    metrics_update(&self->metrics, &self->state, place->is_being_written);
+    return error.status == HL_OK || self->state.recordings > 0;
+}
+
+static int follow(watch *self) {
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigprocmask(SIG_BLOCK, &stops, NULL);
+    const char *address = flag_value(self->call, "metrics");
+    hl_error error = {0};
+    if (address && !metrics_listen(&self->metrics, address, &error)) return say_failure(&error);
+    if (address) say("serving %smetrics", self->metrics.http.url);
+    struct timespec rest = timespec_of(POLL_TIME);
+    bool is_waiting = false;
+    do {
+        if (lookout_has_news(&self->place) && !take_news(self)) return EXIT_FAILED;
+        if (!self->place.is_being_written && !is_waiting)
+            say("no JVM is recording to %s; waiting for one",
+                *self->place.path ? self->place.path : self->place.folder);
+        is_waiting = !self->place.is_being_written;
+    } while (sigtimedwait(&stops, NULL, &rest) < 0);
+    return EXIT_DONE;
+}
+
+static int find_file(const invocation *call, lookout *place) {
+    const char *operand = call->operands[0];
+    if (!parse_count(operand, &(uint64_t){0}) || access(operand, F_OK) == 0) {
+        lookout_open(place, operand);
+        return EXIT_DONE;
+    }
+    target process;
+    int status = open_process(call, operand, &process);
+    if (status != EXIT_DONE) return status;
+    buffer state = {0};
+    buffer path = {0};
+    status = agent_find_file(&process, &state, &path);
+    lookout_open(place, buffer_string(&path));
+    buffer_free(&state);
+    buffer_free(&path);
+    target_close(&process);
+    return status;
+}
+
+static int run_watch(const invocation *call) {
+    const char *address = flag_value(call, "metrics");
+    const char *report = flag_value(call, "report");
+    query trial = {.question = &leaks_question};
+    if (address && !net_address_parse(&(net_address){0}, address))
+        return usage_error(call, "option '--metrics' takes [HOST:]PORT, not '%s'", address);
+    if (call->operands[1] && text_ends_with(call->operands[1], ".lapse"))
+        return usage_error(call, "watch takes one recording; what follows it is a command to run");
+    if (!give_arguments(&trial, call)) return say_outcome(call, NULL, &trial.error);
+    if (report && !may_write(call, report)) return EXIT_FAILED;
+    watch self = {.call = call, .verdict = "unknown"};
+    metrics_open(&self.metrics);
+    int status = find_file(call, &self.place);
+    if (status == EXIT_DONE) status = follow(&self);
+    metrics_close(&self.metrics);
+    json_decref(self.state.answer);
+    return status;
+}
+
+static int run(const invocation *call) {
+    return run_with_ignored(call, NULL, run_watch);
+}
+
+const command watch_command = {
+    .name = "watch",
+    .operands = "FILE|FOLDER|PID [-- COMMAND...]",
+    .operand_count = 1,
+    .optional_operands = ANY_OPERANDS,
+    .summary = "Judge each new dump, and say when the verdict changes",
+    .examples = "  heaplapse watch 4242\n"
+                "  heaplapse watch /var/lib/app/heap.lapse --metrics 9464\n"
+                "  heaplapse watch app.lapse --report leak.html -- ./notify.sh\n",
+    .flags =
+        (const flag[]){
+            {"metrics", "[HOST:]PORT", "Serve /metrics for Prometheus; loopback unless a host is named"},
+            {"report", "FILE.html", "Write a report at each change"},
+            FLAG_OVERWRITE,
+            {"ignore", "PATTERN", "Accept the growth of such a field or class; may be repeated"},
+            FLAG_IGNORE_FILE,
+            {"min-bytes", "SIZE", "Leave out what grew by less"},
+            FLAG_MEMORY,
+            {"json", NULL, "Print each change as a line of JSON, as COMMAND gets it on its standard input"},
+            {0}},
+    .run = run};

@@ -1,0 +1,32 @@
+/* Reads a recording whenever it has changed, and judges it when it has a new dump. */
+#ifndef CLI_WATCH_JUDGE_H
+#define CLI_WATCH_JUDGE_H
+
+#include "cli/arguments/command.h"
+#include "query/query.h"
+
+/* Zeroed to begin with. */
+typedef struct judge {
+    /* Of the recording that was last read. */
+    uint64_t start_ms;
+    uint64_t pid;
+    char program[256];
+    dump_summary last; /* without its texts */
+    uint64_t last_abandoned_ms;
+    uint64_t file_bytes;
+    json_t *answer; /* of leaks; null while the verdict is unknown for want of any dump */
+
+    /* Since the watch began. */
+    uint64_t recordings;
+    uint64_t dumps;
+    uint64_t abandoned;
+    uint64_t pause_ns;
+    uint64_t failures;
+} judge;
+
+/* It says what the agent has given up on. After a failure the verdict is unknown. */
+bool judge_file(judge *self, const invocation *call, const char *path, hl_error *error);
+
+const char *judge_verdict(const judge *self);
+
+#endif
