@@ -46,12 +46,49 @@ static hl_flow on_birth(void *context, const hl_birth *event) {
                : object_fault(checker, event->object, "is born in no earlier dump");
 }
 
+/* It adds the page if need be. Null if memory is short. */
+static uint64_t *find_word(verifier *checker, hl_id id) {
+    uint64_t key = id / ID_SET_PAGE_IDS + 1;
+    uint64_t *word = id_set_word(&checker->current, id, true);
+    size_t position = checker->current.recent_position;
+    checker->current.failed |=
+        word && position == checker->page_keys.count && !array_push(&checker->page_keys, key);
+    checker->page_hints[key % KNOWN_PAGES] = (uint32_t)position;
+    return checker->current.failed ? NULL : word;
+}
+
+/* Pointers jump about, and a hint costs far less than the set's own hash table. */
+static inline uint64_t *current_word(verifier *checker, hl_id id) {
+    uint64_t key = id / ID_SET_PAGE_IDS + 1;
+    uint32_t hint = checker->page_hints[key % KNOWN_PAGES];
+    if (hint >= checker->page_keys.count || checker->page_keys.items[hint] != key)
+        return find_word(checker, id);
+    return &checker->current.pages.items[hint].words[id % ID_SET_PAGE_IDS / 64];
+}
+
+/* At the page's last word. Most pages of a sorted dump are full by then, and need never be read again. */
+static void note_if_full(verifier *checker, hl_id id, const uint64_t *last_word) {
+    uint64_t key = id / ID_SET_PAGE_IDS + 1;
+    uint64_t all = UINT64_MAX;
+    for (size_t back = 0; back < ID_SET_PAGE_IDS / 64; back++) all &= *(last_word - back);
+    if (all == UINT64_MAX && key <= UINT32_MAX) checker->full_pages[key % KNOWN_PAGES] = (uint32_t)key;
+}
+
+static inline bool is_announced(verifier *checker, hl_id id) {
+    uint64_t key = id / ID_SET_PAGE_IDS + 1;
+    if (checker->full_pages[key % KNOWN_PAGES] == key) return true;
+    const uint64_t *word = current_word(checker, id);
+    return word && *word >> id % 64 & 1;
+}
+
 static inline hl_flow announce(verifier *checker, const hl_object *event, bool is_new) {
-    if (!id_set_add(&checker->current, event->id) || checker->current.failed || checker->ever.failed) {
+    uint64_t *word = current_word(checker, event->id);
+    uint64_t bit = UINT64_C(1) << event->id % 64;
+    if (!word || *word & bit || checker->ever.failed)
         return object_fault(checker, event->id, "appears twice");
-    }
     if (checker->census_is_closed) return totals_fault(checker);
-    checker->last_announced = event->id;
+    *word |= bit;
+    if (event->id % ID_SET_PAGE_IDS == ID_SET_PAGE_IDS - 1) note_if_full(checker, event->id, word);
     census_count(&checker->census, event, is_new);
     return HL_CONTINUE;
 }
@@ -78,17 +115,15 @@ static hl_flow on_surv_obj(void *context, const hl_object *event) {
 }
 
 static inline hl_flow require_announced(verifier *checker, hl_id id) {
-    if (id_set_has(&checker->current, id)) return HL_CONTINUE;
+    if (is_announced(checker, id)) return HL_CONTINUE;
     return object_fault(checker, id, "is mentioned before its new_obj or surv_obj");
 }
 
 static hl_flow on_ptr(void *context, const hl_pointer *event) {
     verifier *checker = context;
     checker->sums.pointers++;
-    if (event->from != checker->last_source && require_announced(checker, event->from) == HL_STOP)
-        return HL_STOP;
-    checker->last_source = event->from;
-    return event->to == checker->last_announced ? HL_CONTINUE : require_announced(checker, event->to);
+    return require_announced(checker, event->from) == HL_STOP ? HL_STOP
+                                                              : require_announced(checker, event->to);
 }
 
 static hl_flow on_root(void *context, const hl_root *event) {
@@ -188,7 +223,8 @@ static hl_flow on_dump_end(void *context, const hl_dump_end *event) {
     id_set_free(&checker->buffers);
     census_next_dump(&checker->census, true);
     checker->census_is_closed = false;
-    checker->last_announced = checker->last_source = 0;
+    checker->page_keys.count = 0;
+    memset(checker->full_pages, 0, sizeof checker->full_pages);
     checker->class_totals = 0;
     checker->sums = (hl_dump_end){0};
     return HL_CONTINUE;
@@ -250,5 +286,6 @@ void verifier_free(verifier *checker) {
     id_set_free(&checker->previous);
     id_set_free(&checker->current);
     id_set_free(&checker->buffers);
+    array_free(&checker->page_keys);
     census_free(&checker->census);
 }

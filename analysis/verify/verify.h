@@ -8,6 +8,8 @@
 
 #include <heaplapse/listener.h>
 
+enum { KNOWN_PAGES = 1 << 14 };
+
 /* Zeroed to begin with. It needs about three bits for each id that the recording has used. */
 typedef struct verifier {
     hl_error fault; /* set when it stops the parser */
@@ -18,9 +20,10 @@ typedef struct verifier {
     id_set ever;
     id_set previous;
     id_set current;
+    uint32_t page_hints[KNOWN_PAGES]; /* by the low bits of its key, where a page of `current` may lie */
+    ARRAY(uint64_t) page_keys;        /* by position */
+    uint32_t full_pages[KNOWN_PAGES]; /* likewise the key of a page that has all its ids, or 0 */
     id_set buffers;
-    hl_id last_announced;
-    hl_id last_source;
     census census;
     bool census_is_closed;
     size_t class_totals;
