@@ -28,6 +28,7 @@ static hl_flow on_new_obj(void *context, const hl_object *event) {
     hl_birth *last = log->boundaries.count ? &log->boundaries.items[log->boundaries.count - 1] : NULL;
     if (last && born.object <= last->object)
         return flow_of(birth_log_find(log, born.object) == born.dump ||
+                       (log->most_latecomers != 0 && log->latecomers.count == log->most_latecomers) ||
                        id_map_put(&log->latecomers, born.object, born.dump));
     if (!last || last->dump != born.dump) return flow_of(array_push(&log->boundaries, born));
     last->object = born.object;

@@ -12,6 +12,7 @@
 typedef struct birth_log {
     ARRAY(hl_birth) boundaries; /* each has the last id of a run */
     id_map latecomers;          /* id -> dump, for those in the run of another */
+    size_t most_latecomers;     /* any further ones count as their neighbours do; 0 for no limit */
     uint32_t dump;              /* that is being read */
     hl_birth announced;
 } birth_log;

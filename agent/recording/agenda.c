@@ -55,6 +55,7 @@ static struct agenda {
     const char *end_reason;
     char oom_label[128];
     once oom_dump;
+    once foreseen_dump;
     once exit_dump;
     waiting_client clients[MAX_WAITING_CLIENTS];
     size_t client_count;
@@ -262,10 +263,10 @@ void agenda_set_growth(bool is_due) {
     pthread_mutex_unlock(&lock);
 }
 
-bool agenda_has_time(void *unused) {
-    (void)unused;
+bool agenda_has_time(void) {
     pthread_mutex_lock(&lock);
-    bool has_time = !agenda.end_reason && agenda.oom_dump != ASKED && agenda.exit_dump != ASKED;
+    bool has_time = !agenda.end_reason && agenda.oom_dump != ASKED && agenda.foreseen_dump != ASKED &&
+                    agenda.exit_dump != ASKED;
     pthread_mutex_unlock(&lock);
     return has_time;
 }
@@ -282,6 +283,10 @@ static void refuse_at_limit(int connection) {
 static const char *take_due_dump(task *next) {
     if (agenda.oom_dump == ASKED) {
         memcpy(next->label, agenda.oom_label, sizeof agenda.oom_label);
+        return "oom";
+    }
+    if ((next->is_foreseen = agenda.foreseen_dump == ASKED)) {
+        snprintf(next->label, sizeof next->label, "direct buffer memory");
         return "oom";
     }
     while (agenda.limit && agenda.client_count > 0)
@@ -324,7 +329,8 @@ void agenda_report(const task *done, const dump_result *result) {
     agenda.abandoned_in_a_row = finished ? 0 : agenda.abandoned_in_a_row + 1;
     agenda.last_pause_ns = result->pause_ns;
     agenda.engine = result->engine;
-    if (strcmp(done->order.trigger, "oom") == 0) agenda.oom_dump = DONE;
+    if (strcmp(done->order.trigger, "oom") == 0)
+        *(done->is_foreseen ? &agenda.foreseen_dump : &agenda.oom_dump) = DONE;
     if (strcmp(done->order.trigger, "exit") == 0) {
         agenda.exit_dump = DONE;
         end_soon("the JVM exited");
@@ -386,23 +392,20 @@ static void ask_once(once *dump) {
     await(dump, LAST_DUMP_PATIENCE);
 }
 
-static void label_oom_dump(const char *description) {
-    if (agenda.oom_dump == NOT_ASKED)
-        snprintf(agenda.oom_label, sizeof agenda.oom_label, "%s", description ? description : "");
-}
-
-void agenda_foresee_out_of_memory(const char *description) {
+void agenda_foresee_out_of_memory(void) {
     pthread_mutex_lock(&lock);
-    label_oom_dump(description);
-    if (agenda.oom_dump == NOT_ASKED) agenda.oom_dump = ASKED;
+    if (agenda.foreseen_dump == NOT_ASKED) agenda.foreseen_dump = ASKED;
     pthread_mutex_unlock(&lock);
 }
 
 void agenda_out_of_memory(const char *description) {
     pthread_mutex_lock(&lock);
     if (agenda.is_running && !(agenda.knows_recorder && pthread_equal(agenda.recorder, pthread_self()))) {
-        label_oom_dump(description);
+        if (agenda.oom_dump == NOT_ASKED)
+            snprintf(agenda.oom_label, sizeof agenda.oom_label, "%s", description ? description : "");
         ask_once(&agenda.oom_dump);
+        if (agenda.oom_dump == ASKED)
+            log_line("the program has stopped waiting for the dump of its OutOfMemoryError");
         /* If the recorder is stuck, the program waits for it only this once. */
         agenda.oom_dump = DONE;
     }
@@ -413,6 +416,7 @@ void agenda_jvm_exits(void) {
     pthread_mutex_lock(&lock);
     if (agenda.endpoint) hl_gcspy_interrupt(agenda.endpoint);
     await(&agenda.oom_dump, LAST_DUMP_PATIENCE);
+    await(&agenda.foreseen_dump, LAST_DUMP_PATIENCE);
     if (agenda.is_running && agenda.options->on_exit && !agenda.limit) ask_once(&agenda.exit_dump);
     if (agenda.is_running) end_now("the JVM exited");
     await(NULL, agenda.is_running && *agenda.options->calls ? CALLS_EXIT_PATIENCE : EXIT_PATIENCE);

@@ -13,7 +13,8 @@ typedef struct task {
     const char *end_reason; /* if set, the recording is to end, and there is nothing else */
     dump_order order;       /* without a trigger, the task is only a nudge */
     char label[CONTROL_MAX_LABEL + 1];
-    int client; /* who awaits the result, or -1 */
+    bool is_foreseen; /* an OutOfMemoryError that may not come, so on-oom stays armed */
+    int client;       /* who awaits the result, or -1 */
 } task;
 
 /* False if a recording is under way. The arguments are borrowed until agenda_close. */
@@ -59,12 +60,11 @@ void agenda_reach_limit(const char *reason);
 /* Why it takes only that dump, or null. */
 const char *agenda_limit(void);
 
-/* False once the recorder must drop what can wait, for the end or for a last dump. It ignores its argument.
- */
-bool agenda_has_time(void *unused);
+/* False once the recorder must drop what can wait, for the end or for a last dump. */
+bool agenda_has_time(void);
 
-/* As agenda_out_of_memory, but it does not wait. */
-void agenda_foresee_out_of_memory(const char *description);
+/* For the recorder: asks once for a dump of a JVM that is about to run out of direct buffers. */
+void agenda_foresee_out_of_memory(void);
 
 /* For the recorder. The first waits for a task, or else so long; the second answers whoever asked for it. */
 void agenda_next(task *next, uint64_t most_ns);

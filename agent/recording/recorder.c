@@ -63,10 +63,12 @@ static bool pass_on_collections(recorder *self, const jvm *vm) {
 }
 
 static bool take_dump(recorder *self, dumper *dumps, triggers *watched, task *next, hl_error *error) {
-    if (strcmp(next->order.trigger, "oom") == 0) store_reserve(&self->disk, 0);
+    bool is_for_oom = strcmp(next->order.trigger, "oom") == 0;
+    if (is_for_oom) store_open_reserve(&self->disk);
     next->order.listeners_room = &self->disk.memory_room;
     next->order.refusal = &writer_output(self->disk.writer)->refusal;
     dump_result result = dumper_dump(dumps, &next->order);
+    if (is_for_oom) store_close_reserve(&self->disk, next->is_foreseen);
     if (result.outcome == DUMP_FINISHED)
         triggers_note_dump(watched, &next->order, writer_totals(self->disk.writer)->counts.bytes);
     trim_malloc();
@@ -87,11 +89,17 @@ static uint64_t force_collection(const jvm *vm) {
     return collects_concurrently(vm) ? 0 : monotonic_ns() - started;
 }
 
-static void thin_if_due(recorder *self, const dumper *dumps) {
-    if (!store_needs_thinning(&self->disk) || !agenda_has_time(NULL) || agenda_limit()) return;
+static bool may_go_on_thinning(void *watched) {
+    triggers_poll(watched);
+    return agenda_has_time();
+}
+
+static void thin_if_due(recorder *self, const dumper *dumps, triggers *watched) {
+    if (!store_needs_thinning(&self->disk) || !agenda_has_time() || agenda_limit()) return;
     heap_usage heap = heap_gauge_read(&dumps->gauge, dumps->known.vm);
     const char *limit =
-        store_thin(&self->disk, spare_native_bytes(&self->options, &heap) / 2, agenda_has_time);
+        store_thin(&self->disk, (thinning_order){spare_native_bytes(&self->options, &heap) / 2,
+                                                 .goes_on = may_go_on_thinning, .context = watched});
     trim_malloc();
     if (limit) agenda_reach_limit(limit);
     if (limit && !agenda_limit()) log_line("stopped recording to %s: %s", self->disk.file.path, limit);
@@ -133,7 +141,7 @@ static const char *do_tasks(recorder *self, dumper *dumps, hl_error *error) {
             return error->message;
         endpoint_safe_point(&self->endpoint, vm);
         if (next.order.trigger) agenda_restart_interval();
-        thin_if_due(self, dumps);
+        thin_if_due(self, dumps, &watched);
     }
 }
 

@@ -11,7 +11,6 @@ enum { LATEST_DUMPS = 16 };
 
 typedef struct reading {
     judge *of;
-    bool has_new_dump;
     uint32_t first_of_latest; /* a number, or 0 if those are all that there are */
 } reading;
 
@@ -54,7 +53,7 @@ static bool read_summary(query *asked, void *context) {
         self->last = *source_dump(recording, dump);
         self->last.begin.label = self->last.begin.trigger = self->last.begin.engine = "";
         self->pause_ns += self->last.end.pause_ns;
-        state->has_new_dump = true;
+        self->is_judged = false;
     }
     state->first_of_latest = count > LATEST_DUMPS ? source_number(recording, count - LATEST_DUMPS + 1) : 0;
     self->file_bytes = recording->parser->offset;
@@ -99,11 +98,12 @@ bool judge_file(judge *self, const invocation *call, const char *path, hl_error 
     input file;
     if (input_open(&file, path, READ_OFTEN, &asked.error)) query_open(&asked, &file, read_summary, &state);
     *error = asked.error;
-    if (state.has_new_dump || error->status != HL_OK) {
+    if (!self->is_judged || error->status != HL_OK) {
         json_decref(self->answer);
         self->answer =
             error->status == HL_OK ? find_verdict(call, &file, state.first_of_latest, error) : NULL;
     }
+    self->is_judged = error->status == HL_OK;
     input_close(&file);
     malloc_trim(0);
     self->failures += error->status != HL_OK;

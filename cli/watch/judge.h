@@ -14,6 +14,7 @@ typedef struct judge {
     dump_summary last; /* without its texts */
     uint64_t last_abandoned_ms;
     uint64_t file_bytes;
+    bool is_judged;
     json_t *answer; /* of leaks; null while the verdict is unknown for want of any dump */
 
     /* Since the watch began. */
@@ -24,7 +25,8 @@ typedef struct judge {
     uint64_t failures;
 } judge;
 
-/* It says what the agent has given up on. After a failure the verdict is unknown. */
+/* It says what the agent has given up on. After a failure the verdict is unknown until the file can be judged
+ * again. */
 bool judge_file(judge *self, const invocation *call, const char *path, hl_error *error);
 
 const char *judge_verdict(const judge *self);

@@ -31,7 +31,7 @@ typedef struct chain_piece {
 
 static inline chain_piece piece_of(uint64_t layer, uint64_t first, uint64_t count) {
     return (chain_piece){first & (2 * LAYER_MAX_ENTRIES - 1), count & (2 * PIECE_MAX_ENTRIES - 1),
-                   layer & (CHAIN_MAX_LAYERS - 1)};
+                         layer & (CHAIN_MAX_LAYERS - 1)};
 }
 
 typedef ARRAY(chain_piece) piece_table;

@@ -158,6 +158,17 @@ Test(keep, a_full_disk_loses_no_dump_and_leaves_room_for_the_last) {
     cr_expect_str_eq(dump_in(recording, recording->dumps.count)->begin.trigger, "oom");
 }
 
+Test(keep, thinning_waits_rather_than_fill_the_disk) {
+    program *jvm = start_on_small_disk("keep=900k");
+    succeeds(shell("head -c 7300k /dev/zero >small/filler"));
+    while (!strstr(program_log(jvm), "too little room for the copy")) dump_of(jvm);
+    json_int_t dumps = dumps_of(jvm);
+    expect_number(model_of("small/a.lapse")->dumps.count, dumps);
+    succeeds(shell("rm small/filler"));
+    while (bytes_on_disk("small/a.lapse", "small/a.lapse.part") > 500 << 10) dump_of(jvm);
+    expect_number(dump_in(model_of("small/a.lapse"), 1)->begin.number, 1);
+}
+
 /* Returns the last number that the file has. */
 static json_int_t expect_sound_after_kill(json_int_t reported, json_int_t labelled) {
     json_t *verified = json_loads(heaplapse("verify small/a.lapse --json").out, 0, NULL);

@@ -54,6 +54,15 @@ TEST_ON_EACH_JDK(triggers, each_kind_of_out_of_memory_is_dumped) {
     }
 }
 
+Test(triggers, a_shortage_of_buffers_leaves_on_oom_armed) {
+    program *jvm =
+        start_recorded_jvm(newest_jdk(), "on-oom=on", "-Xmx32m -XX:MaxDirectMemorySize=8m LongRunning");
+    program_ask(jvm, "exhaust buffers");
+    program_ask(jvm, "exhaust heap");
+    expect_number(program_finish(jvm), 0);
+    expect_contains(dump_in(model_of("a.lapse"), 2)->begin.label, "heap space");
+}
+
 Test(triggers, on_oom_stays_armed_past_every_limit) {
     const char *const limits[][2] = {{"count=2", "count was reached"},
                                      {"max-size=150k", "max-size was reached"},

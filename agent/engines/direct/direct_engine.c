@@ -37,7 +37,7 @@ bool direct_weigh_heap(const direct_setup *setup, const jvm *vm, pause_meter *me
     enum { POINTERS_PER_OBJECT = 4 };
     if (setup->layout.spot.collector != ZGC)
         return census_take(&setup->layout, vm, meter, objects, is_heavier, error);
-    census_budget left = {objects, objects * POINTERS_PER_OBJECT};
+    census_budget left = {objects, objects * POINTERS_PER_OBJECT, .stops_at_long_array = true};
     bool ok = walk_census(vm, meter, &left, error);
     *is_heavier = left.objects == 0 || left.pointers == 0;
     return ok;

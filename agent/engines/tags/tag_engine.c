@@ -17,8 +17,8 @@ typedef struct tag_engine {
  * stack, so the count is given up before that could take too much, and the walk keeps to the budget. */
 static bool prepare(engine *base, attempt *current) {
     tag_engine *self = (tag_engine *)base;
-    census_budget left = {current->spare_bytes / BYTES_PER_TAG,
-                          current->spare_bytes / VISIT_STACK_BYTES_PER_POINTER};
+    census_budget left = {.objects = current->spare_bytes / BYTES_PER_TAG,
+                          .pointers = current->spare_bytes / VISIT_STACK_BYTES_PER_POINTER};
     bool is_in_doubt = !self->has_tagged && current->heap.used / SMALLEST_OBJECT_BYTES >= left.objects;
     if (is_in_doubt && !walk_census(self->walks.known->vm, &current->meter, &left, current->error))
         return false;

@@ -19,13 +19,12 @@ static walk_verdict count_root(void *context, const walk_root *root, walk_object
     return take_one(self, &self->left->pointers);
 }
 
-/* Each object refers to its class once, but only when it is visited. The JVM hashes all elements of an array
- * before that, so a long array counts as that many objects. */
+/* Each object refers to its class once. */
 static walk_verdict count_reference(void *context, const walk_reference *reference, walk_object *object) {
     (void)object;
     census *self = context;
     self->since_visit = reference->kind == WALK_TO_CLASS ? 0 : self->since_visit + 1;
-    if (self->since_visit > self->left->objects) self->left->objects = 0;
+    if (self->left->stops_at_long_array && self->since_visit > self->left->objects) self->left->objects = 0;
     return take_one(self, reference->kind == WALK_TO_CLASS ? &self->left->objects : &self->left->pointers);
 }
 

@@ -8,6 +8,10 @@
 typedef struct census_budget {
     uint64_t objects;
     uint64_t pointers;
+
+    /* An object counts when it is visited, but the JVM hashes all elements of an array before that. With
+     * this, an array that is longer than the objects left uses them up. */
+    bool stops_at_long_array;
 } census_budget;
 
 /* Takes one pause, and takes what it meets off the budget. */

@@ -9,9 +9,12 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { OPEN_FLAGS = O_CLOEXEC | O_NONBLOCK | O_NOCTTY, OWNER_ONLY = 0600, POLL_MS = 100 };
+
+#define DRAFT_ENDING ".part"
 
 static int resolve_path(file_sink *sink, const char *pattern, uint64_t start_ms) {
     buffer path = {0};
@@ -84,7 +87,10 @@ int file_sink_open(file_sink *sink, const recording_options *options, uint64_t s
     int problem = resolve_path(sink, options->file, start_ms);
     if (problem != 0) return problem;
     problem = create(sink);
-    return problem == EEXIST ? open_existing(sink, options) : problem;
+    if (problem == EEXIST) problem = open_existing(sink, options);
+    char draft[PATH_MAX];
+    if (problem == 0 && options->keep != UNLIMITED && name_beside(draft, sink, DRAFT_ENDING)) unlink(draft);
+    return problem;
 }
 
 static int write_all(file_sink *sink, const void *bytes, size_t size) {
@@ -121,11 +127,21 @@ static int allocate_to(file_sink *sink, uint64_t end) {
     return 0;
 }
 
-/* A request that fails may keep what it got, which the program could need. */
+uint64_t file_sink_disk_room(const file_sink *sink) {
+    struct statvfs disk;
+    return fstatvfs(sink->fd, &disk) == 0 && disk.f_blocks > 0 ? (uint64_t)disk.f_bavail * disk.f_frsize
+                                                               : UINT64_MAX;
+}
+
+/* It asks first, since a request that fails may keep what it got, and that can be given back only with all
+ * the rest. */
 int file_sink_allocate(file_sink *sink, uint64_t bytes) {
-    uint64_t before = sink->allocated;
-    uint64_t end = atomic_load(&sink->written) + bytes;
-    int problem = end > before ? allocate_to(sink, end) : 0;
+    uint64_t written = atomic_load(&sink->written);
+    uint64_t before = sink->allocated > written ? sink->allocated : written;
+    uint64_t end = written + bytes;
+    if (end <= before) return 0;
+    if (end - before > file_sink_disk_room(sink)) return ENOSPC;
+    int problem = allocate_to(sink, end);
     if (problem == 0) return 0;
     sink->allocated = end;
     file_sink_trim(sink);
@@ -168,7 +184,7 @@ file_state file_sink_check(const file_sink *sink) {
 
 int file_sink_open_successor(file_sink *next, const file_sink *sink) {
     *next = (file_sink){.fd = -1, .give_up_at = UNLIMITED};
-    if (!name_beside(next->path, sink, ".part")) return ENAMETOOLONG;
+    if (!name_beside(next->path, sink, DRAFT_ENDING)) return ENAMETOOLONG;
     if (!may_replace(sink, &(bool){false})) return EEXIST;
     unlink(next->path);
     return create(next);

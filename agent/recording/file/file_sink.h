@@ -24,6 +24,9 @@ int file_sink_open(file_sink *sink, const recording_options *options, uint64_t s
 /* An hl_sink. */
 int file_sink_write(void *context, const void *bytes, size_t size);
 
+/* What its disk has free; UINT64_MAX if that is not known. */
+uint64_t file_sink_disk_room(const file_sink *sink);
+
 /* Has the disk set aside so much beyond the end. 0, or the errno value if it has no room. */
 int file_sink_allocate(file_sink *sink, uint64_t bytes);
 void file_sink_trim(file_sink *sink);

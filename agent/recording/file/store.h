@@ -12,11 +12,11 @@ typedef struct store {
     hl_writer *writer;
     thinner thinning;
     atomic_uint_fast64_t memory_room; /* for holding the dump under way */
-    uint64_t reserve;                 /* on the disk */
-    file_sink *successor;             /* while that is being begun */
-    uint64_t refused_bytes;           /* of the latest dump, if it would have passed keep */
-    uint64_t refused_after;           /* the last finished dump, when that happened before */
-    uint64_t size_when_tried; /* after the last thinning, which need not be tried again until that changes */
+    bool may_use_reserve;
+    file_sink *successor;    /* while that is being begun */
+    uint64_t refused_bytes;  /* of the latest dump, if it would have passed keep */
+    uint64_t refused_after;  /* the last finished dump, when that happened before */
+    uint64_t size_to_try_at; /* the next thinning waits at least until the file has this size */
     bool has_warned;
     char limit[200];
 } store;
@@ -25,14 +25,18 @@ typedef struct store {
 int store_open(store *self, const recording_options *options, uint64_t start_ms, hl_error *error);
 void store_close(store *self);
 
-/* Sets aside room for a dump of a full heap of this size. With 0, the next dump may use that room. */
+/* Sets aside room for a dump of a full heap of this size. */
 void store_reserve(store *self, uint64_t heap_bytes);
+
+/* Around a dump that may use that room. The second sets it aside again, or for good gives it up. */
+void store_open_reserve(store *self);
+void store_close_reserve(store *self, bool is_still_needed);
 
 /* Between dumps: begins a new file if the old one has been truncated, moved or removed. */
 void store_check_file(store *self);
 
 /* Between dumps. The second gives why no further dump can fit, or null. */
 bool store_needs_thinning(const store *self);
-const char *store_thin(store *self, uint64_t spare_memory, bool (*goes_on)(void *context));
+const char *store_thin(store *self, thinning_order order);
 
 #endif

@@ -39,8 +39,9 @@ uint64_t least_file_bytes(hl_writer *writer) {
  */
 static uint64_t most_file_bytes(const thinner *self) {
     uint64_t least = least_file_bytes(self->writer);
-    uint64_t roomy = least_of(less(self->budget, 2 * least), self->budget / 5 * 3);
-    uint64_t tight = (self->budget + least) / 3;
+    uint64_t budget = less(self->budget, self->reserve);
+    uint64_t roomy = least_of(less(budget, 2 * least), budget / 5 * 3);
+    uint64_t tight = (budget + least) / 3;
     return roomy > tight ? roomy : tight;
 }
 
@@ -52,8 +53,11 @@ bool thinning_is_due(const thinner *self) {
 typedef struct copy_store {
     file_sink file;
     uint64_t most_bytes;
-    uint64_t most_memory;
+    const thinning_order *order;
+    file_sink *original;
+    bool may_spill;
     bool is_over; /* most_bytes */
+    hl_error stop;
 } copy_store;
 
 static int copy_write(void *context, const void *bytes, size_t size) {
@@ -63,12 +67,20 @@ static int copy_write(void *context, const void *bytes, size_t size) {
 static bool copy_has_room(void *context, uint64_t bytes, bool is_closing, hl_error *why) {
     (void)is_closing;
     copy_store *self = context;
+    if (self->stop.status != HL_OK) return (*why = self->stop), false;
     self->is_over |= atomic_load(&self->file.written) + bytes > self->most_bytes;
     return !self->is_over || fail(why, HL_OVER_LIMIT, "the copy does not fit");
 }
 
+/* A thread that waits for a last dump sees from the progress that the recorder is alive. */
 static bool copy_may_hold(void *context, uint64_t bytes) {
-    return bytes <= ((copy_store *)context)->most_memory;
+    copy_store *self = context;
+    const thinning_order *order = self->order;
+    atomic_fetch_add(&self->original->progress, 1);
+    if (!order->goes_on(order->context)) error_set(&self->stop, HL_CANCELLED, "the copy was cancelled");
+    if (bytes > order->spare_memory && !self->may_spill)
+        error_set(&self->stop, HL_NO_MEMORY, "there is too little native memory to spare");
+    return bytes <= order->spare_memory;
 }
 
 static bool fail_file(const copy_store *store, int problem, hl_error *error) {
@@ -104,18 +116,28 @@ static size_t first_guess(const thinner *self, const excerpt *all, uint64_t room
     return least_of(guess > landmarks ? guess : landmarks, count);
 }
 
-static bool thin_surveyed(thinner *self, excerpt *all, uint64_t spare_memory, hl_error *error) {
+/* It takes at most half of what the disk has free, which the program may need too. */
+static bool thin_surveyed(thinner *self, excerpt *all, const thinning_order *order, hl_error *error) {
     uint64_t least = least_file_bytes(self->writer);
     uint64_t span = less(most_file_bytes(self), least);
     uint64_t free_bytes = less(self->budget, atomic_load(&self->file->written));
+    uint64_t disk_bytes = file_sink_disk_room(self->file) / 2;
+    if (disk_bytes < least_of(free_bytes, least + span / 5 * 4))
+        return fail(error, HL_IO_ERROR, "its disk has too little room for the copy");
+    file_sink_trim(self->file);
     size_t landmarks = count_landmarks(all->dumps.items, all->dumps.count);
     for (size_t most = first_guess(self, all, span / 2); most > 0;
          most = most > landmarks && most * 2 / 3 < landmarks ? landmarks : most * 2 / 3) {
-        copy_store store = {.most_bytes = most > 2 ? least_of(free_bytes, least + span / 5 * 4) : free_bytes,
-                            .most_memory = spare_memory};
+        copy_store store = {.most_bytes = most > 2 ? least_of(free_bytes, least + span / 5 * 4)
+                                                   : least_of(free_bytes, disk_bytes),
+                            .order = order,
+                            .original = self->file,
+                            .may_spill =
+                                order->is_urgent || writer_output(self->writer)->at.layers.layers.count == 0};
         choose_dumps(all->dumps.items, all->dumps.count, most);
         if (copy_chosen(self, all, &store, error)) {
             self->bytes_per_dump = most > 2 ? less(atomic_load(&self->file->written), least) / most : 0;
+            self->has_dropped_landmarks |= most < landmarks;
             return true;
         }
         if (!store.is_over) return false;
@@ -124,12 +146,12 @@ static bool thin_surveyed(thinner *self, excerpt *all, uint64_t spare_memory, hl
     return fail(error, HL_OVER_LIMIT, "not even one dump fits beside the file");
 }
 
-bool thin(thinner *self, uint64_t spare_memory, bool (*goes_on)(void *context), hl_error *error) {
-    excerpt all = {.fd = self->file->fd, .last_dump = UINT32_MAX, .goes_on = goes_on};
-    file_sink_trim(self->file);
+bool thin(thinner *self, const thinning_order *order, hl_error *error) {
+    excerpt all = {self->file->fd, UINT32_MAX, order->goes_on, order->context,
+                   .births.most_latecomers = 1 + order->spare_memory / 256};
     bool ok = excerpt_survey(&all, error) &&
               (all.dumps.count > 0 || fail(error, HL_OVER_LIMIT, "the file has no dump")) &&
-              thin_surveyed(self, &all, spare_memory, error);
+              thin_surveyed(self, &all, order, error);
     excerpt_free(&all);
     return ok;
 }

@@ -11,6 +11,9 @@ typedef struct thinner {
     uint64_t budget;
     file_sink *file;
     hl_writer *writer;
+    uint64_t reserve; /* for a dump that may come at any time, after which it must still be able to thin */
+
+    bool has_dropped_landmarks;
 
     uint64_t bytes_per_dump; /* of those that the last thinning kept, but for the first */
 } thinner;
@@ -20,8 +23,14 @@ uint64_t least_file_bytes(hl_writer *writer);
 
 bool thinning_is_due(const thinner *self);
 
-/* `goes_on` is asked between dumps. If it fails, the file is as it was. HL_OVER_LIMIT means that not even one
- * dump fits. */
-bool thin(thinner *self, uint64_t spare_memory, bool (*goes_on)(void *context), hl_error *error);
+typedef struct thinning_order {
+    uint64_t spare_memory;
+    bool is_urgent; /* a dump has been refused, so it may keep fewer dumps for want of memory */
+    bool (*goes_on)(void *context); /* asked many times a second */
+    void *context;
+} thinning_order;
+
+/* If it fails, the file is as it was. HL_OVER_LIMIT means that not even one dump fits. */
+bool thin(thinner *self, const thinning_order *order, hl_error *error);
 
 #endif

@@ -27,7 +27,7 @@ uint64_t triggers_poll(triggers *self) {
     if (used != 0) agenda_set_growth(growth_note_collection(&self->growth, used));
     if (self->buffers.reserve &&
         buffers_are_running_out(&self->buffers, known->vm, &known->resources.pools)) {
-        agenda_foresee_out_of_memory("direct buffer memory");
+        agenda_foresee_out_of_memory();
         self->buffers.reserve = NULL;
     }
     if (watches_growth && heap_after_gc_is_near(&self->readings)) return QUICK_POLL_TIME;
