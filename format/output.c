@@ -10,8 +10,12 @@ static bool may_grow(void *context, uint64_t bytes) {
 }
 
 bool output_begin(section_output *out, output_store store, unsigned major, hl_error *error) {
-    *out = (section_output){
-        store, major, error, ZSTD_createCCtx(), .at.layers.fd = store.fd, .graph = {may_grow, out}};
+    *out = (section_output){store,
+                            major,
+                            error,
+                            ZSTD_createCCtx(),
+                            .at.layers.fd = store.fd,
+                            .graph = {.may_grow = may_grow, .context = out}};
     return out->zstd || fail_memory(error);
 }
 

@@ -25,12 +25,13 @@ static hl_flow on_birth(void *context, const hl_birth *event) {
 static hl_flow on_new_obj(void *context, const hl_object *event) {
     birth_log *log = context;
     hl_birth born = log->announced.object == event->id ? log->announced : (hl_birth){event->id, log->dump};
-    hl_birth *last = log->boundaries.count ? &log->boundaries.items[log->boundaries.count - 1] : NULL;
-    if (last && born.object <= last->object)
+    if (log->boundaries.count == 0) return flow_of(array_push(&log->boundaries, born));
+    hl_birth *last = &log->boundaries.items[log->boundaries.count - 1];
+    if (born.object <= last->object)
         return flow_of(birth_log_find(log, born.object) == born.dump ||
                        (log->most_latecomers != 0 && log->latecomers.count == log->most_latecomers) ||
                        id_map_put(&log->latecomers, born.object, born.dump));
-    if (!last || last->dump != born.dump) return flow_of(array_push(&log->boundaries, born));
+    if (last->dump != born.dump) return flow_of(array_push(&log->boundaries, born));
     last->object = born.object;
     return HL_CONTINUE;
 }

@@ -30,7 +30,7 @@ static hl_flow list_dump(void *context, const hl_dump *event) {
     self->result->births.dump = event->number;
     return flow_of(goes_on(self->result, self->error) &&
                    array_push(&self->result->dumps,
-                              (listed_dump){event->number, event->time_ms, *event->label != 0, false}));
+                              (listed_dump){event->time_ms, event->number, *event->label != 0, false}));
 }
 
 bool excerpt_survey(excerpt *self, hl_error *error) {

@@ -7,8 +7,8 @@
 #include "parser/birth_log.h"
 
 typedef struct listed_dump {
-    uint32_t number;
     uint64_t time_ms;
+    uint32_t number;
     bool is_labelled;
     bool is_copied; /* the caller's choice */
 } listed_dump;

@@ -136,10 +136,10 @@ typedef struct piece_span {
 } piece_span;
 
 typedef struct part_player {
+    section_reader readers[MOST_WORKERS];
     const source *recording;
     const part_reader *parts; /* null if it only checks */
     ARRAY(const section_place *) sections;
-    section_reader readers[MOST_WORKERS];
 
     /* In place of the sections, for a sorted dump. */
     const section_place *graph_end;

@@ -245,7 +245,7 @@ Test(sorted, thinning_keeps_recent_dumps_close_and_landmarks_longest) {
     enum { COUNT = 5000 };
     static listed_dump dumps[COUNT];
     for (uint32_t i = 0; i < COUNT; i++)
-        dumps[i] = (listed_dump){i + 1, i * UINT64_C(60000), i == 77 || i == 3000, false};
+        dumps[i] = (listed_dump){i * UINT64_C(60000), i + 1, i == 77 || i == 3000, false};
     for (size_t most = 1; most <= 300; most += 1 + most / 4) {
         choose_dumps(dumps, COUNT, most);
         size_t kept = count_copied(dumps, 0, COUNT);
