@@ -28,7 +28,9 @@ static thread_names read_thread_names(const target *process, buffer *scratch) {
         snprintf(path, sizeof path, "%s/task/%s", process->proc, task->d_name);
         const char *name = task->d_name[0] == '.' ? NULL : small_file_read(scratch, path, "comm");
         found.has_vm_thread |= name && strcmp(name, "VM Thread\n") == 0;
-        found.has_dispatcher |= name && text_starts_with(name, "Signal Dispatch");
+        /* The kernel keeps 15 characters, and from JDK 26 the JVM drops those in the middle. */
+        found.has_dispatcher |=
+            name && (text_starts_with(name, "Signal Dispatch") || text_starts_with(name, "Signal ..atcher"));
     }
     if (tasks) closedir(tasks);
     return found;

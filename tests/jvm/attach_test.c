@@ -39,6 +39,23 @@ Test(attach, openj9_and_a_host_that_only_links_the_jvm_are_not_signalled) {
     expect_refusal(start_impostor("LD_PRELOAD=./libjvm.so", "trap exit QUIT;"), "could kill it");
 }
 
+Test(attach, the_signal_dispatcher_is_known_by_either_way_of_shortening_its_name) {
+    const char source[] =
+        "#include <pthread.h>\n#include <signal.h>\n#include <stdio.h>\n"
+        "#include <sys/prctl.h>\n#include <unistd.h>\n"
+        "void *run(void *name) { prctl(PR_SET_NAME, name); puts(\"ready\"); fflush(0); pause(); return 0; }\n"
+        "int main(int count, char **words) { signal(SIGQUIT, _exit); prctl(PR_SET_NAME, \"VM Thread\");\n"
+        "pthread_t other; pthread_create(&other, 0, run, words[1]); getchar(); }\n";
+    write_file("stand_in.c", source, sizeof source - 1);
+    succeeds(shell("cc -pthread stand_in.c -o stand_in && echo 'int a;' | cc -shared -x c -o libjvm.so -"));
+    const char *names[] = {"Signal Dispatcher", "Signal ..atcher"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        program *stand_in = when_ready(program_start("env LD_PRELOAD=./libjvm.so ./stand_in '%s'", names[i]));
+        heaplapse("attach %d", stand_in->pid);
+        expect_number(program_finish(stand_in), SIGQUIT);
+    }
+}
+
 TEST_ON_EACH_JDK(attach, xrs_works_by_its_socket_and_is_never_signalled) {
     program *jvm = start_jvm(java, "-Xrs KnownHeap");
     attach_to(jvm, "");
