@@ -4,8 +4,8 @@
 
 #include <unistd.h>
 
-/* Later JDKs free buffers in another way, and their heap callbacks are not known to give an address. */
-enum { LAST_JDK = 25 };
+/* Later JDKs may free buffers in another way, and their heap callbacks are not known to give an address. */
+enum { LAST_JDK = 27 };
 
 /* HotSpot's id of an instance field is its offset, above two bits that say so
  * (runtime/jfieldIDWorkaround.hpp). */
@@ -37,7 +37,8 @@ static const struct {
 } watched_classes[] = {{"java.nio.DirectByteBuffer", WRITABLE_BUFFER},
                        {"java.nio.DirectByteBufferR", READ_ONLY_BUFFER},
                        {"sun.misc.Cleaner", BUFFER_CLEANER},
-                       {"jdk.internal.ref.Cleaner", BUFFER_CLEANER}};
+                       {"jdk.internal.ref.Cleaner", BUFFER_CLEANER},
+                       {"java.nio.BufferCleaner$PhantomCleaner", BUFFER_CLEANER}};
 
 static const struct {
     const char *owner;
@@ -48,7 +49,8 @@ static const struct {
                       {"java.nio.MappedByteBuffer", "fd", TO_FILE},
                       {"java.nio.DirectByteBuffer", "cleaner", TO_CLEANER},
                       {"sun.misc.Cleaner", "prev", TO_PREVIOUS_CLEANER},
-                      {"jdk.internal.ref.Cleaner", "prev", TO_PREVIOUS_CLEANER}};
+                      {"jdk.internal.ref.Cleaner", "prev", TO_PREVIOUS_CLEANER},
+                      {"java.nio.BufferCleaner$PhantomCleaner", "node", TO_LIST_NODE}};
 
 static hl_flow on_class_def(void *context, const hl_class *event) {
     buffer_census *census = context;
@@ -82,6 +84,7 @@ static hl_flow on_ptr(void *context, const hl_pointer *event) {
         /* One that has run points to itself. A program can run it early, and keep the buffer. */
         if (position == positions[TO_PREVIOUS_CLEANER] && event->to == event->from)
             id_set_add(&census->spent_cleaners, event->from);
+        if (position == positions[TO_LIST_NODE]) id_set_add(&census->listed_cleaners, event->from);
     } else if (position == positions[TO_ATTACHMENT] || position == positions[TO_SEGMENT]) {
         id_set_add(&census->non_owners, event->from);
     } else if (position == positions[TO_FILE]) {
@@ -153,11 +156,12 @@ static size_t sift(buffer_census *census) {
     id_set with_cleaner = {0};
     for (size_t i = 0; i < census->cleaners.count; i++) {
         buffer_cleaner each = census->cleaners.items[i];
-        id_set_add(id_set_has(&census->spent_cleaners, each.cleaner) ? &census->non_owners : &with_cleaner,
-                   each.buffer);
+        bool is_spent = census->positions[TO_LIST_NODE] ? !id_set_has(&census->listed_cleaners, each.cleaner)
+                                                        : id_set_has(&census->spent_cleaners, each.cleaner);
+        id_set_add(is_spent ? &census->non_owners : &with_cleaner, each.buffer);
     }
     bool is_whole = !(census->lacks_cleaners || with_cleaner.failed || census->spent_cleaners.failed ||
-                      census->non_owners.failed || census->mapped.failed);
+                      census->listed_cleaners.failed || census->non_owners.failed || census->mapped.failed);
     found_buffer *items = census->found.items;
     size_t wrappers = 0;
     size_t kept = 0;
@@ -207,6 +211,7 @@ void buffers_forget(buffer_census *census) {
     array_free(&census->found);
     array_free(&census->cleaners);
     id_set_free(&census->spent_cleaners);
+    id_set_free(&census->listed_cleaners);
     id_set_free(&census->non_owners);
     id_set_free(&census->mapped);
     census->lacks_cleaners = false;

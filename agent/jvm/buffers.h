@@ -29,6 +29,7 @@ typedef enum buffer_field {
     TO_FILE,
     TO_CLEANER,
     TO_PREVIOUS_CLEANER,
+    TO_LIST_NODE,
     BUFFER_FIELDS
 } buffer_field;
 
@@ -47,6 +48,7 @@ typedef struct buffer_census {
     ARRAY(found_buffer) found;
     ARRAY(buffer_cleaner) cleaners;
     id_set spent_cleaners;
+    id_set listed_cleaners; /* from JDK 26, where these are all that are not spent */
     id_set non_owners;
     id_set mapped;
     bool lacks_cleaners; /* for want of memory */

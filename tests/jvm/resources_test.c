@@ -57,7 +57,9 @@ TEST_ON_JDKS(sampled_jdks, resources, owners_are_found_with_other_collectors_lay
                     {8, "values=on", "-XX:+UseSerialGC -XX:-UseCompressedOops"},
                     {25, "engine=direct", "-XX:+UseParallelGC -XX:+UseCompactObjectHeaders"}};
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
-        if (java->version < variants[i].first_version) continue;
+        if (java->version < variants[i].first_version ||
+            (strstr(variants[i].options, "direct") && !has_direct_engine(java)))
+            continue;
         program *jvm = start_recorded_jvm(java, text_of("overwrite=on,%s", variants[i].options),
                                           text_of("%s " OUTSIDE, variants[i].flags));
         dump_of(jvm);

@@ -46,7 +46,8 @@ static bool holds_its_referent(const survey *taken, uint32_t reference) {
 static bool is_cleaner(const hl_class *type) {
     return class_descends_from(type, "jdk.internal.ref.PhantomCleanable") ||
            class_descends_from(type, "jdk.internal.ref.Cleaner") ||
-           class_descends_from(type, "sun.misc.Cleaner");
+           class_descends_from(type, "sun.misc.Cleaner") ||
+           class_descends_from(type, "java.nio.BufferCleaner$PhantomCleaner");
 }
 
 static bool is_finalizer(const hl_class *type) {
