@@ -129,14 +129,17 @@ static hl_flow on_dump_abandoned(void *context, const hl_dump_abandoned *event) 
 
 static void soak(const jdk *java, const char *length_variable, const char *options) {
     const char *seconds = getenv(length_variable);
+    /* Under Shenandoah, JDK 26 fails VerifyAfterGC even without an agent. */
+    bool verifies_after = java->version < 26 || !strstr(java->flags, "Shenandoah");
     program *jvm = start_jvm(
         java,
-        "-XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading -XX:+UnlockDiagnosticVMOptions "
-        "-XX:+VerifyBeforeGC -XX:+VerifyAfterGC -XX:+VerifyDuringGC -XX:-G1UseAdaptiveIHOP "
-        "-XX:InitiatingHeapOccupancyPercent=0 "
-        "-XX:+ShenandoahVerify -XX:+ZVerifyRoots -XX:+ZVerifyObjects -XX:+ZVerifyMarking "
-        "-XX:+ZVerifyForwarding "
-        "-Xmx128m Turmoil");
+        text_of(
+            "-XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading -XX:+UnlockDiagnosticVMOptions "
+            "-XX:+VerifyBeforeGC -XX:%cVerifyAfterGC -XX:+VerifyDuringGC -XX:-G1UseAdaptiveIHOP "
+            "-XX:InitiatingHeapOccupancyPercent=0 -XX:+ShenandoahVerify -XX:+ZVerifyRoots "
+            "-XX:+ZVerifyObjects "
+            "-XX:+ZVerifyMarking -XX:+ZVerifyForwarding -Xmx128m Turmoil",
+            verifies_after ? '+' : '-'));
     succeeds(shell("mkfifo a.lapse"));
     int pipe_end = open("a.lapse", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     attach_to(jvm, text_of("--interval 0 --overwrite on %s", options));
