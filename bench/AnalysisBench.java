@@ -66,7 +66,9 @@ final class AnalysisBench {
         double objects = Shell.number(info, "objects", 1);
         double imported = timeCold("first dominators of HPROF", objects, heaplapse, "dominators", hprof);
         double again = time("second dominators of HPROF", objects, heaplapse, "dominators", hprof);
-        if (!earlier.isEmpty()) {
+        double suspects = timeCold("first suspects of HPROF", objects, heaplapse, "suspects", hprof);
+        figures.add("RATIO first suspects / first dominators of HPROF", suspects / imported);
+if (!earlier.isEmpty()) {
             double theirs = timeCold("earlier heaplapse, dominators of HPROF", objects, earlier, "dominators", hprof);
             figures.add("RATIO earlier heaplapse / first dominators of HPROF", theirs / imported);
             figures.add("RATIO earlier heaplapse / second dominators of HPROF", theirs / again);

@@ -9,14 +9,16 @@
 
 #define QUIET_START (300 * MILLISECOND)
 
+enum { MOST_DUMP_OPERANDS = 2 };
+
 static void complete(command *self) {
-    static const flag usual_flags[] = {FLAG_MEMORY, FLAG_JSON, {0}};
+    static const flag usual_flags[] = {FLAG_MAPPING, FLAG_MEMORY, FLAG_JSON, {0}};
     const question *asked = self->question;
     self->name = asked->name;
     self->summary = asked->summary;
     self->operands = asked->operands;
     self->operand_count = 1;
-    self->optional_operands = asked->reads_gc_log ? ANY_OPERANDS : 0;
+    self->optional_operands = asked->reads_gc_log || asked->compare ? ANY_OPERANDS : 0;
     for (const parameter *each = asked->parameters; each->name; each++) {
         if (each->operand)
             *(each->help || each->may_be_absent ? &self->optional_operands : &self->operand_count) += 1;
@@ -59,7 +61,23 @@ query terminal_query(const question *asked) {
     return (query){asked, {isatty(STDERR_FILENO) ? show_progress : NULL, NULL}, .remark = say_remark};
 }
 
+/* An operand after a recording may be a dump's label, even if a file has that name. */
+static bool names_several_files(const question *asked, const invocation *call) {
+    if (!asked->compare || !call->operands[1]) return false;
+    bool takes_dumps = false;
+    for (const parameter *each = asked->parameters; each->name; each++) takes_dumps |= each->operand != 0;
+    const char *second = call->operands[1];
+    bool looks_like_file = strstr(second, ".hprof") || text_ends_with(second, ".lapse");
+    input file = {.fd = -1};
+    bool is_file =
+        !takes_dumps || looks_like_file ||
+        (access(second, F_OK) == 0 && input_open(&file, second, READ_OFTEN, &(hl_error){0}) && file.is_hprof);
+    input_close(&file);
+    return is_file;
+}
+
 bool give_arguments(query *asked, const invocation *call) {
+    asked->mapping = call->mapping;
     const char *memory = flag_value(call, "memory");
     uint64_t bytes = 0;
     if (memory && (!parse_size(memory, &bytes) || bytes == 0))
@@ -68,6 +86,10 @@ bool give_arguments(query *asked, const invocation *call) {
     bulk_set_memory_limit(bytes);
     size_t operand_count = 0;
     while (call->operands[operand_count]) operand_count++;
+    if (names_several_files(asked->question, call)) operand_count = 1;
+    if (asked->question->compare && operand_count > MOST_DUMP_OPERANDS + 1)
+        return fail(&asked->error, HL_WRONG_USAGE, "unexpected argument '%.100s'",
+                    call->operands[MOST_DUMP_OPERANDS + 1]);
     for (const parameter *each = asked->question->parameters; each->name; each++) {
         const char *text = each->operand && each->operand < operand_count ? call->operands[each->operand]
                                                                           : flag_value(call, each->name);
@@ -123,7 +145,21 @@ static bool names_dump_zero(const query *asked) {
     return found;
 }
 
+static json_t *ask_of_files(query *asked, char *const *paths, const char **file_name) {
+    ARRAY(input) files = {0};
+    for (; *paths && asked->error.status == HL_OK; paths++) {
+        require_memory(array_push(&files, (input){0}));
+        if (!input_open(&files.items[files.count - 1], *paths, READ_OFTEN, &asked->error))
+            *file_name = *paths;
+    }
+    json_t *answer = query_files(asked, files.items, files.count);
+    for (size_t i = 0; i < files.count; i++) input_close(&files.items[i]);
+    array_free(&files);
+    return answer;
+}
+
 static json_t *ask_of_operands(query *asked, const invocation *call, const char **file_name) {
+    if (names_several_files(asked->question, call)) return ask_of_files(asked, call->operands, file_name);
     json_t *answer = NULL;
     if (asked->question->reads_gc_log) {
         log_files logs = {0};
@@ -148,6 +184,8 @@ int ask_question(const invocation *call) {
     query asked = terminal_query(self->question);
     if (as_json) asked.take_row = print_json_row;
     if (!as_json && self->rows_in_text) query_give(&asked, "top", self->rows_in_text);
+    if (!as_json && self->sort_in_text && !flag_value(call, "by"))
+        query_give(&asked, "sort", self->sort_in_text);
     if (!as_json && self->switch_in_text) query_give(&asked, self->switch_in_text, "");
     const char *file_name = NULL;
     json_t *answer = give_arguments(&asked, call) ? ask_of_operands(&asked, call, &file_name) : NULL;

@@ -55,8 +55,12 @@ static int dispatch(char **arguments) {
     } else if (wants_help || flag_value(&call, "help")) {
         print_help(call.command);
     } else {
-        status = call.command->run(&call);
+        hl_error error = {0};
+        const char *mapping = flag_value(&call, "mapping");
+        if (mapping) call.mapping = name_mapping_read(mapping, &error);
+        status = error.status == HL_OK ? call.command->run(&call) : say_failure(&error);
     }
+    name_mapping_free(call.mapping);
     array_free(&call.flags);
     return status;
 }

@@ -34,7 +34,8 @@
     X(destruction, hl_destruction, 22, SECTION_CALLS)                \
     X(active_call, hl_active_call, 23, SECTION_CALLS)                \
     X(native_buffer, hl_native_buffer, 24, SECTION_DUMP_RECORDS)     \
-    X(resources, hl_resources, 25, SECTION_DUMP_END)
+    X(resources, hl_resources, 25, SECTION_DUMP_END)                 \
+    X(stack, hl_stack, 26, SECTION_DUMP_RECORDS)
 
 /* record_put_root(out, event) and so on append one record. */
 #define RECORD_PUTTER(name, type, tag, section) void record_put_##name(buffer *out, const type *event);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_PROPERTIES = 1024, MAX_FIELDS = 1 << 20, MIN_FIELD_BYTES = 3, MAX_ROOT_KIND = 255 };
+enum { MAX_PROPERTIES = 1024, MAX_FIELDS = 1 << 20, MIN_FIELD_BYTES = 3, MAX_ENUMERATOR = 255 };
 
 /* Each take_* reads one record's body and gives its event. A fault fails the cursor or sets the error. */
 typedef struct reading {
@@ -15,6 +15,7 @@ typedef struct reading {
     hl_error *error;
     buffer texts; /* has room for the whole record, so its strings never move */
     hl_address addresses[HL_MAX_ADDRESSES];
+    hl_stack_frame frames[HL_MAX_STACK_FRAMES];
 } reading;
 
 static cursor take_valid_text(reading *from) {
@@ -152,7 +153,7 @@ static const hl_dump *take_dump_begin(reading *from, hl_dump *event) {
 
 static const hl_root *take_root(reading *from, hl_root *event) {
     event->object = take_nonzero(from, HL_MAX_ID);
-    event->kind = (hl_root_kind)cursor_at_most(&from->in, MAX_ROOT_KIND);
+    event->kind = (hl_root_kind)cursor_at_most(&from->in, MAX_ENUMERATOR);
     event->thread = cursor_at_most(&from->in, HL_MAX_ID);
     event->depth = cursor_u32(&from->in);
     event->method = catalog_method(from->known, cursor_at_most(&from->in, from->known->methods.count));
@@ -162,6 +163,20 @@ static const hl_root *take_root(reading *from, hl_root *event) {
 static const hl_thread *take_thread(reading *from, hl_thread *event) {
     event->object = take_nonzero(from, HL_MAX_ID);
     event->name = take_text(from);
+    return event;
+}
+
+static const hl_stack *take_stack(reading *from, hl_stack *event) {
+    event->thread = take_nonzero(from, HL_MAX_ID);
+    event->state = (hl_thread_state)cursor_at_most(&from->in, MAX_ENUMERATOR);
+    event->ran_out_of_memory = cursor_varint(&from->in) & 1;
+    event->count = (uint32_t)cursor_at_most(&from->in, HL_MAX_STACK_FRAMES);
+    event->frames = from->frames;
+    for (hl_stack_frame *each = from->frames; each < from->frames + event->count; each++) {
+        each->method = catalog_method(from->known, cursor_at_most(&from->in, from->known->methods.count));
+        each->line = cursor_u32(&from->in);
+        each->file = take_text(from);
+    }
     return event;
 }
 

@@ -76,6 +76,14 @@ static void put_thread(buffer *out, const hl_thread *event) {
     put_text(out, event->name);
 }
 
+static void put_stack(buffer *out, const hl_stack *event) {
+    PUT_NUMBERS(out, event->thread, event->state, event->ran_out_of_memory, event->count);
+    for (const hl_stack_frame *each = event->frames; each < event->frames + event->count; each++) {
+        PUT_NUMBERS(out, each->method ? each->method->number : 0, each->line);
+        put_text(out, each->file);
+    }
+}
+
 static void put_unreached(buffer *out, const hl_unreached *event) {
     PUT_NUMBERS(out, class_number(event->type), event->objects, event->bytes);
 }

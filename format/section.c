@@ -32,7 +32,7 @@ static bool is_sealed(const uint8_t *header, size_t size) {
 void file_header_put(buffer *out, unsigned major) {
     uint8_t header[FILE_HEADER_SIZE];
     memcpy(header, signature, SIGNATURE_SIZE);
-    store(store(header + SIGNATURE_SIZE, major, 2), major == 1 ? 1 : 0, 2);
+    store(store(header + SIGNATURE_SIZE, major, 2), major == 1 ? 2 : 1, 2);
     seal(header, sizeof header);
     buffer_put(out, header, sizeof header);
 }

@@ -258,6 +258,17 @@ static hl_flow on_thread(void *context, const hl_thread *event) {
     return after_dump_record(writer);
 }
 
+static hl_flow on_stack(void *context, const hl_stack *event) {
+    hl_writer *writer = context;
+    bool ok = writer->phase == IN_DUMP && is_id(event->thread) && event->count <= HL_MAX_STACK_FRAMES &&
+              event->state <= UINT8_MAX;
+    for (uint32_t i = 0; ok && i < event->count; i++)
+        ok = !event->frames[i].method || event->frames[i].method->number - 1 < writer->method_count;
+    if (!require(writer, ok, "stack")) return HL_STOP;
+    record_put_stack(&writer->records, event);
+    return after_dump_record(writer);
+}
+
 static hl_flow on_unreached(void *context, const hl_unreached *event) {
     hl_writer *writer = context;
     if (!require(writer, writer->phase == IN_DUMP && is_defined_or_null(writer, event->type), "unreached")) {
@@ -491,7 +502,8 @@ static hl_writer *create(output_store store, unsigned major) {
                                      .array = on_array,
                                      .native_buffer = on_native_buffer,
                                      .resources = on_resources,
-                                     .birth = on_birth};
+                                     .birth = on_birth,
+                                     .stack = on_stack};
     if (output_begin(&writer->out, store, major, &writer->error)) return writer;
     hl_writer_free(writer);
     return NULL;

@@ -194,6 +194,8 @@ bool class_list_build(class_list *classes, const hprof_index *index, hl_error *e
         ok = find_or_make(&state, hl_primitive_name(type), "[]", &classes->primitive_arrays[type]);
     array_free(&state.waiting);
     classes->stack_chunk = boot_class_named(classes, "jdk.internal.vm.StackChunk");
+    if (ok && index->is_whole && boot_class_named(classes, "jdk.internal.vm.FillerObject"))
+        ok = find_or_make(&state, "jdk.internal.vm.FillerElement", "[]", &classes->filler);
     return ok && find_or_make(&state, "java.lang.Class", "", &classes->class_class) &&
            find_or_make(&state, "(unknown class)", "", &classes->unknown);
 }

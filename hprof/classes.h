@@ -30,6 +30,7 @@ typedef struct class_list {
     imported_class *class_class;
     imported_class *unknown;
     const imported_class *stack_chunk; /* or null */
+    imported_class *filler;            /* null unless the JVM has a class for its fillers */
     imported_class *primitive_arrays[HL_LONG + 1];
 } class_list;
 

@@ -13,13 +13,20 @@ uint64_t walk_to_field(field_walk walk, const char *name) {
     return found;
 }
 
+bool walk_has_field(field_walk walk, const char *name) {
+    for (int left = MAX_FIELDS_SEARCHED; left > 0 && walk_next(&walk); left--) {
+        if (strcmp(walk.field->name, name) == 0) return true;
+    }
+    return false;
+}
+
 bool array_of(const hprof_record *object, uint32_t most_elements, buffer *scratch, hl_array *array) {
     *array = (hl_array){.type = object->type, .length = object->length, .elements = object->body.at};
     if (object->type == HL_NOT_PRIMITIVE) return true;
     size_t present = cursor_left(&object->body) / primitive_bytes(object->type);
     if (present == object->length) array_cap(array, most_elements);
     if (present < object->length) array->count = present < most_elements ? (uint32_t)present : most_elements;
-    if (primitive_bytes(object->type) == 1) return true;
+    if (primitive_bytes(object->type) == 1 || most_elements == WHOLE_ARRAYS) return true;
     if (!buffer_reserve(scratch, array_stored_bytes(array) + 1)) return false;
     hprof_swap(scratch->bytes, object->body.at, array->count, object->type);
     array->elements = scratch->bytes;
@@ -29,6 +36,11 @@ bool array_of(const hprof_record *object, uint32_t most_elements, buffer *scratc
 static hprof_record object_at(const class_list *classes, uint64_t address) {
     hl_id id = hprof_id_at(classes->index, address);
     return id ? hprof_object(classes->index, id) : (hprof_record){0};
+}
+
+hprof_record object_in_field(const class_list *classes, const hprof_record *instance, const char *name) {
+    return object_at(
+        classes, instance->tag == HPROF_INSTANCE ? walk_to_field(walk_fields(classes, instance), name) : 0);
 }
 
 void put_string_at(buffer *out, const class_list *classes, uint64_t address) {

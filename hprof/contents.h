@@ -51,6 +51,14 @@ static inline bool walk_next(field_walk *walk) {
 /* 0 if it has no such field. */
 uint64_t walk_to_field(field_walk walk, const char *name);
 
+/* Of an instance. Its tag is 0 if there is none. */
+hprof_record object_in_field(const class_list *classes, const hprof_record *instance, const char *name);
+
+bool walk_has_field(field_walk walk, const char *name);
+
+/* For `most_elements`: all of them, in the file's order of bytes. */
+#define WHOLE_ARRAYS UINT32_MAX
+
 /* Its elements last until `scratch` is next used. False if memory is short. */
 bool array_of(const hprof_record *object, uint32_t most_elements, buffer *scratch, hl_array *array);
 

@@ -1,8 +1,9 @@
 #include "hprof/import.h"
 
+#include "base/containers/bits.h"
 #include "base/text/quantity.h"
 #include "format/events/type_name.h"
-#include "hprof/contents.h"
+#include "hprof/fillers.h"
 #include "hprof/roots.h"
 #include "hprof/sizes.h"
 
@@ -17,6 +18,7 @@ typedef struct importer {
     bool wants_pointers;
     const hub *listeners;
     hl_error *error;
+    id_set *pointed_to; /* null if it does not look for fillers */
     buffer scratch;
     hl_pointer waiting[WAITING_POINTERS]; /* with an address for `to`, which is 0 in an empty place */
     size_t next_place;
@@ -31,12 +33,15 @@ static bool announce(importer *self) {
             put_string_at(&version, self->classes,
                           walk_to_field(walk_statics(self->classes, type), "java_runtime_version"));
     }
+    short_text shortened = grouped_text(self->index->shortened_arrays);
     hl_property properties[] = {{"jvm_version", buffer_string(&version)},
                                 {"compressed_pointers", self->layout.reference_bytes == 4 ? "on" : "off"},
                                 {"compact_headers", self->layout.header_bytes == 8 ? "on" : "off"},
-                                {"values", self->max_array ? "on" : "off"}};
+                                {"values", self->max_array ? "on" : "off"},
+                                {"shortened_arrays", shortened.text}};
+    size_t property_count = COUNT_OF(properties) - (self->index->shortened_arrays == 0);
     uint64_t time_ms = self->index->file.time_ms;
-    bool ok = hub_recording(self->listeners, &(hl_recording){time_ms, 0, COUNT_OF(properties), properties});
+    bool ok = hub_recording(self->listeners, &(hl_recording){time_ms, 0, property_count, properties});
     buffer_free(&version);
     for (size_t i = 0; ok && i < self->classes->numbered.count; i++)
         ok = hub_class_def(self->listeners, &self->classes->numbered.items[i]->described);
@@ -46,8 +51,11 @@ static bool announce(importer *self) {
 }
 
 static inline bool deliver_object(const importer *self, hl_id id, const hprof_record *record) {
-    return hub_new_obj(self->listeners, &(hl_object){id, size_of_object(self->classes, &self->layout, record),
-                                                     &class_of(self->classes, record)->described, false});
+    const imported_class *type = class_of(self->classes, record);
+    uint64_t bytes = size_of_object(self->classes, &self->layout, record);
+    if (self->pointed_to && record->type == HL_INT && is_filler(bytes, id_set_has(self->pointed_to, id)))
+        type = self->classes->filler;
+    return hub_new_obj(self->listeners, &(hl_object){id, bytes, &type->described, false});
 }
 
 static bool deliver_objects(importer *self) {
@@ -172,7 +180,8 @@ static bool finish(importer *self, bool has_delivered) {
 }
 
 static bool conclude(hprof_heap *heap, const importer *self) {
-    return hprof_deliver_roots(&heap->classes, self->listeners, self->error) &&
+    return threads_deliver(&heap->threads, self->listeners, self->error) &&
+           hprof_deliver_roots(&heap->threads, self->listeners, self->error) &&
            hub_dump_end(self->listeners, &(hl_dump_end){.number = 1}) &&
            (!heap->index.is_whole ||
             hub_recording_end(self->listeners,
@@ -183,10 +192,13 @@ bool hprof_heap_open(hprof_heap *heap, const hprof_bytes *bytes, hl_error *error
     *heap = (hprof_heap){0};
     return hprof_index_build(&heap->index, bytes, error) &&
            class_list_build(&heap->classes, &heap->index, error) &&
-           (sizes_learn(&heap->classes, &heap->layout) || fail_memory(error));
+           ((sizes_learn(&heap->classes, &heap->layout) &&
+             thread_list_build(&heap->threads, &heap->classes)) ||
+            fail_memory(error));
 }
 
 void hprof_heap_close(hprof_heap *heap) {
+    thread_list_free(&heap->threads);
     class_list_free(&heap->classes);
     hprof_index_free(&heap->index);
 }
@@ -196,18 +208,30 @@ bool hprof_deliver_outline(hprof_heap *heap, const hub *listeners, hl_error *err
     return finish(&self, announce(&self) && conclude(heap, &self));
 }
 
-bool hprof_deliver_part(const hprof_heap *heap, size_t part, uint32_t max_array, const hub *listeners,
+static bool has_chosen(const hprof_index *index, const hprof_part *part, const uint64_t *chosen) {
+    if (part->lowest_address > part->highest_address) return false;
+    uint64_t bits = 0;
+    hl_id last = hprof_id_at(index, part->highest_address);
+    for (hl_id word = hprof_id_at(index, part->lowest_address) / 64; bits == 0 && word <= last / 64; word++)
+        bits = chosen[word];
+    return bits != 0;
+}
+
+bool hprof_deliver_part(const hprof_heap *heap, size_t part, hprof_reading wanted, const hub *listeners,
                         hl_error *error) {
-    importer self = importer_of(heap, hub_wants_values(listeners) ? max_array : 0, listeners, error);
+    importer self = importer_of(heap, hub_wants_values(listeners) ? wanted.max_array : 0, listeners, error);
     hprof_part rest = hprof_part_at(self.index, part, error);
+    if (wanted.chosen && !has_chosen(self.index, &rest, wanted.chosen)) return true;
     bool ok = true;
     for (hprof_record record; ok && hprof_next_in(&rest, &record);) {
         hl_id id = hprof_is_object(&record) ? hprof_id_at(self.index, record.address) : 0;
+        if (wanted.chosen && !has_bit(wanted.chosen, id)) continue;
         if (id != 0 && (!self.index->has_repeats || self.index->objects[id] == record.start))
             ok = deliver_object(&self, id, &record) && deliver_contents(&self, id, &record);
     }
-    return finish(&self, ok && deliver_waiting(&self)) && error->status == HL_OK &&
-           hprof_leave(&self.index->parts.items[part], error);
+    ok = ok && deliver_waiting(&self) &&
+         (part + 1 < self.index->parts.count || hprof_deliver_virtual_locals(&heap->threads, listeners));
+    return finish(&self, ok) && error->status == HL_OK && hprof_leave(&self.index->parts.items[part], error);
 }
 
 void hprof_tell_cut(uint64_t objects, hl_error *error) {
@@ -217,14 +241,33 @@ void hprof_tell_cut(uint64_t objects, hl_error *error) {
         grouped_text(objects).text);
 }
 
+static hl_flow note_pointer(void *pointed_to, const hl_pointer *event) {
+    id_set_add(pointed_to, event->to);
+    return HL_CONTINUE;
+}
+
+static bool find_pointed_to(const hprof_heap *heap, id_set *pointed_to, hl_error *error) {
+    hl_listener listener = {sizeof listener, pointed_to, .ptr = note_pointer};
+    importer self = importer_of(heap, 0, &(hub){{&listener, 1, 1}}, error);
+    for (size_t i = 0; i < heap->index.roots.count; i++) {
+        uint64_t address = hprof_record_at(&heap->index.file, heap->index.roots.items[i]).address;
+        id_set_add(pointed_to, hprof_id_at(&heap->index, address));
+    }
+    return finish(&self, deliver_all_contents(&self)) && (!pointed_to->failed || fail_memory(error));
+}
+
 hl_status hprof_import(const hprof_bytes *bytes, uint32_t max_array, const hub *listeners, hl_error *error) {
     hprof_heap heap;
-    if (hprof_heap_open(&heap, bytes, error)) {
+    id_set pointed_to = {0};
+    if (hprof_heap_open(&heap, bytes, error) &&
+        (!heap.classes.filler || find_pointed_to(&heap, &pointed_to, error))) {
         importer self = importer_of(&heap, max_array, listeners, error);
+        if (heap.classes.filler) self.pointed_to = &pointed_to;
         finish(&self, announce(&self) && deliver_objects(&self) && deliver_all_contents(&self) &&
-                          conclude(&heap, &self));
+                          hprof_deliver_virtual_locals(&heap.threads, listeners) && conclude(&heap, &self));
         if (!heap.index.is_whole) hprof_tell_cut(heap.index.addresses.count, error);
     }
+    id_set_free(&pointed_to);
     hprof_heap_close(&heap);
     return error->status;
 }

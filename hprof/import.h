@@ -2,8 +2,8 @@
 #ifndef HPROF_IMPORT_H
 #define HPROF_IMPORT_H
 
-#include "format/events/hub.h"
-#include "hprof/classes.h"
+#include "hprof/contents.h"
+#include "hprof/threads.h"
 
 /* The engine of such a dump. */
 #define HPROF_ENGINE "hprof"
@@ -16,6 +16,7 @@ hl_status hprof_import(const hprof_bytes *bytes, uint32_t max_array, const hub *
 typedef struct hprof_heap {
     hprof_index index;
     class_list classes;
+    thread_list threads;
     heap_layout layout;
 } hprof_heap;
 
@@ -26,9 +27,14 @@ void hprof_heap_close(hprof_heap *heap);
 /* Every event but those of objects. Call it at most once. */
 bool hprof_deliver_outline(hprof_heap *heap, const hub *listeners, hl_error *error);
 
+typedef struct hprof_reading {
+    uint32_t max_array;     /* or WHOLE_ARRAYS */
+    const uint64_t *chosen; /* a bit for each id; null for all */
+} hprof_reading;
+
 /* Each object of one of the index's parts, with its pointers and its values, as far as the listeners ask for
- * them. A pointer may lead to an object of any part. */
-bool hprof_deliver_part(const hprof_heap *heap, size_t part, uint32_t max_array, const hub *listeners,
+ * them. A pointer may lead to an object of any part. Fillers come as int[]. */
+bool hprof_deliver_part(const hprof_heap *heap, size_t part, hprof_reading wanted, const hub *listeners,
                         hl_error *error);
 
 /* Sets the error for a file that is cut short. */

@@ -26,6 +26,8 @@ static bool note_record(hprof_index *index, hprof_record *record) {
                remember(&index->class_names, address, hprof_take(in, id_bytes));
     }
     case HPROF_CLASS: return record->address == 0 || array_push(&index->classes, record->start);
+    case HPROF_HEAP_NAME:
+    case HPROF_UNREACHABLE: return true;
     default: return record->tag < HPROF_IN_HEAP || array_push(&index->roots, record->start);
     }
 }
@@ -37,6 +39,7 @@ typedef struct findings {
     id_set slots;
     uint64_t address_bits;
     uint64_t objects;
+    uint64_t shortened_arrays;
     bool is_whole;
 } findings;
 
@@ -50,7 +53,7 @@ typedef struct surveyor {
 static bool end_part(findings *found, hprof_part *part, const hprof_scanner *scanner, hl_error *error) {
     part->end = hprof_position(scanner);
     bool ok = (array_push(&found->parts, *part) || fail_memory(error)) && hprof_leave(part, error);
-    part->start = *scanner;
+    *part = (hprof_part){*scanner, .lowest_address = UINT64_MAX};
     return ok;
 }
 
@@ -59,7 +62,7 @@ static bool survey_part(void *context, size_t piece, size_t worker, hl_error *er
     findings *found = &self->workers[worker];
     unsigned shift = self->index->address_shift;
     hprof_part rest = self->large_parts.items[piece];
-    hprof_part part = rest;
+    hprof_part part = {rest.start, .lowest_address = UINT64_MAX};
     rest.start.error = error;
     found->parts.count = found->others.count = 0;
     const uint8_t *part_start = hprof_position(&part.start);
@@ -67,6 +70,9 @@ static bool survey_part(void *context, size_t piece, size_t worker, hl_error *er
         if (hprof_is_object(&record)) {
             found->objects++;
             found->address_bits |= record.address;
+            found->shortened_arrays += hprof_is_shortened(&self->index->file, &record);
+            if (record.address < part.lowest_address) part.lowest_address = record.address;
+            if (record.address > part.highest_address) part.highest_address = record.address;
             if (record.address != 0) id_set_add(&found->slots, record.address >> shift);
         }
         if ((record.tag == HPROF_CLASS || !hprof_is_object(&record)) && !array_push(&found->others, record))
@@ -99,6 +105,7 @@ static bool survey(surveyor *self, findings *all, hl_error *error) {
         id_set_add_all(&all->slots, &found->slots);
         all->address_bits |= found->address_bits;
         all->objects += found->objects;
+        all->shortened_arrays += found->shortened_arrays;
         all->is_whole |= found->is_whole;
         id_set_free(&found->slots);
         array_free(&found->parts);
@@ -108,8 +115,8 @@ static bool survey(surveyor *self, findings *all, hl_error *error) {
     if (all->address_bits == 0)
         error_set(error, HL_INVALID,
                   all->is_whole ? "the HPROF file has no objects"
-                                : "the HPROF file ends before its first object; a JVM that is killed "
-                                  "while dumping may leave them in .p0 files, which cannot be read");
+                                : "the HPROF file ends before its first object; if the JVM was killed while "
+                                  "dumping, name the file in the folder that has its .p0 file too");
     if (all->objects > MAX_OBJECTS)
         error_set(error, HL_OVER_LIMIT, "an HPROF file may have at most %d objects", MAX_OBJECTS);
     return error->status == HL_OK;
@@ -126,6 +133,7 @@ static bool number_objects(hprof_index *index, hl_error *error) {
     if (self.is_repeat) index->address_shift = (unsigned)__builtin_ctzll(all.address_bits);
     ok = ok && (!self.is_repeat || survey(&self, &all, error));
     index->is_whole = all.is_whole;
+    index->shortened_arrays = all.shortened_arrays;
     array_free(&self.large_parts);
     ok = id_index_build(&index->addresses, &all.slots) && ok;
     index->has_repeats = all.objects != index->addresses.count;

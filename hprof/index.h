@@ -10,6 +10,7 @@ typedef struct hprof_index {
     hprof_file file;
     bool is_whole;
     bool has_repeats; /* of an address, or an object at address 0 */
+    uint64_t shortened_arrays;
     hprof_parts parts;
     unsigned address_shift; /* so many low bits are 0 in every address */
     id_index addresses;

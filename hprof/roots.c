@@ -1,18 +1,6 @@
 #include "hprof/roots.h"
 
 #include "format/events/type_name.h"
-#include "hprof/contents.h"
-
-typedef struct root_reader {
-    class_list *classes;
-    const hprof_index *index;
-    const hub *listeners;
-    hl_error *error;
-    id_map threads; /* these two from a thread's serial number + 1 */
-    id_map traces;
-    id_map method_numbers; /* from a frame's id */
-    id_set rooted_classes;
-} root_reader;
 
 static hl_root_kind kind_of(unsigned tag) {
     switch (tag) {
@@ -21,99 +9,69 @@ static hl_root_kind kind_of(unsigned tag) {
     case HPROF_ROOT_NATIVE_STACK: return HL_ROOT_JNI_LOCAL;
     case HPROF_ROOT_JAVA_FRAME: return HL_ROOT_STACK_LOCAL;
     case HPROF_ROOT_STICKY_CLASS: return HL_ROOT_SYSTEM_CLASS;
+    case HPROF_ROOT_JNI_MONITOR:
     case HPROF_ROOT_MONITOR: return HL_ROOT_MONITOR;
     case HPROF_ROOT_THREAD: return HL_ROOT_THREAD;
     default: return HL_ROOT_OTHER;
     }
 }
 
-static bool deliver_thread(root_reader *self, hprof_record *root) {
-    hl_id id = hprof_id_at(self->index, root->address);
-    if (root->tag != HPROF_ROOT_THREAD || id == 0) return true;
-    uint64_t key = hprof_take(&root->body, 4) + 1;
-    if (!id_map_put(&self->threads, key, id) ||
-        !id_map_put(&self->traces, key, hprof_take(&root->body, 4) + 1))
-        return fail_memory(self->error);
-    hprof_record thread = hprof_object(self->index, id);
-    buffer name = {0};
-    if (thread.tag == HPROF_INSTANCE)
-        put_string_at(&name, self->classes, walk_to_field(walk_fields(self->classes, &thread), "name"));
-    bool ok = hub_thread(self->listeners, &(hl_thread){id, buffer_string(&name)});
-    buffer_free(&name);
-    return ok;
+typedef struct imported_root {
+    hl_root described;
+    const imported_thread *thread; /* that it is, or is a local of */
+    bool has_frame;
+} imported_root;
+
+static imported_root root_at(const thread_list *threads, size_t position) {
+    const hprof_index *index = threads->classes->index;
+    hprof_record record = hprof_record_at(&index->file, index->roots.items[position]);
+    imported_root root = {.described = {hprof_id_at(index, record.address), .kind = kind_of(record.tag)}};
+    bool is_local = root.described.kind == HL_ROOT_JNI_LOCAL || root.described.kind == HL_ROOT_STACK_LOCAL;
+    if (is_local || root.described.kind == HL_ROOT_THREAD) root.thread = thread_take(threads, &record.body);
+    if (!is_local || !root.thread) return root;
+    uint64_t depth = hprof_take(&record.body, 4);
+    root.has_frame = !record.body.failed && depth != HPROF_NO_FRAME;
+    root.described.thread = root.thread->id;
+    root.described.depth = root.has_frame ? (uint32_t)depth : 0;
+    return root;
 }
 
-/* 0 if the thread's stack is not so deep. */
-static uint64_t frame_at(const root_reader *self, uint64_t thread_key, uint64_t depth) {
-    const hprof_index *index = self->index;
-    cursor trace = hprof_look_up(index, &index->traces, id_map_get(&self->traces, thread_key));
-    hprof_skip(&trace, 12 + depth * index->file.id_bytes);
-    return hprof_take(&trace, index->file.id_bytes);
-}
-
-/* *found is null if the file does not name it. */
-static bool find_method(root_reader *self, uint64_t frame_id, const hl_method **found) {
-    const hprof_index *index = self->index;
-    catalog *memory = &self->classes->memory;
-    *found = catalog_method(memory, id_map_get(&self->method_numbers, frame_id));
-    cursor frame = hprof_look_up(index, &index->frames, frame_id);
-    hprof_skip(&frame, index->file.id_bytes);
-    uint64_t name = hprof_take(&frame, index->file.id_bytes);
-    uint64_t descriptor = hprof_take(&frame, index->file.id_bytes);
-    hprof_skip(&frame, index->file.id_bytes);
-    const imported_class *owner =
-        class_at(self->classes, id_map_get(&index->class_serials, hprof_take(&frame, 4) + 1));
-    if (*found || !owner || frame.failed) return true;
-    hl_method *method = catalog_allocate(memory, sizeof *method, self->error);
-    if (!method || !array_push(&memory->methods, method) ||
-        !id_map_put(&self->method_numbers, frame_id, memory->methods.count))
-        return fail_memory(self->error);
-    *method = (hl_method){(uint32_t)memory->methods.count, &owner->described,
-                          class_list_keep_text(self->classes, name, self->error),
-                          class_list_keep_text(self->classes, descriptor, self->error)};
-    *found = method;
-    return method->name && method->descriptor && hub_method_def(self->listeners, method);
-}
-
-static bool deliver_root(root_reader *self, hprof_record *record) {
-    hl_root root = {.object = hprof_id_at(self->index, record->address), .kind = kind_of(record->tag)};
-    if (root.object == 0 ||
-        (root.kind == HL_ROOT_SYSTEM_CLASS && !id_set_add(&self->rooted_classes, root.object)))
-        return true;
-    if (root.kind == HL_ROOT_JNI_LOCAL || root.kind == HL_ROOT_STACK_LOCAL) {
-        uint64_t key = hprof_take(&record->body, 4) + 1;
-        uint64_t depth = hprof_take(&record->body, 4);
-        bool has_frame = !record->body.failed && depth != HPROF_NO_FRAME;
-        root.thread = id_map_get(&self->threads, key);
-        root.depth = has_frame ? (uint32_t)depth : 0;
-        if (has_frame && !find_method(self, frame_at(self, key, depth), &root.method)) return false;
+bool hprof_deliver_roots(thread_list *threads, const hub *listeners, hl_error *error) {
+    const class_list *classes = threads->classes;
+    id_set rooted_classes = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < classes->index->roots.count; i++) {
+        imported_root root = root_at(threads, i);
+        if (root.described.object == 0 || (root.thread && root.thread->is_virtual) ||
+            (root.described.kind == HL_ROOT_SYSTEM_CLASS &&
+             !id_set_add(&rooted_classes, root.described.object)))
+            continue;
+        hl_stack_frame frame = {0};
+        ok = !root.has_frame ||
+             thread_find_frame(threads, root.thread, root.described.depth, &frame, listeners, error);
+        root.described.method = frame.method;
+        ok = ok && hub_root(listeners, &root.described);
     }
-    return hub_root(self->listeners, &root);
-}
-
-static bool for_each_root(root_reader *self, bool (*deliver)(root_reader *, hprof_record *)) {
-    for (size_t i = 0; i < self->index->roots.count; i++) {
-        hprof_record record = hprof_record_at(&self->index->file, self->index->roots.items[i]);
-        if (!deliver(self, &record)) return false;
-    }
-    return true;
-}
-
-bool hprof_deliver_roots(class_list *classes, const hub *listeners, hl_error *error) {
-    root_reader self = {.classes = classes, .index = classes->index, .listeners = listeners, .error = error};
-    bool ok = for_each_root(&self, deliver_thread) && for_each_root(&self, deliver_root);
     /* A file that is cut short has its classes, but may lack their loaders and all roots. */
     for (size_t i = 0; ok && i < classes->numbered.count; i++) {
         const imported_class *type = classes->numbered.items[i];
         hl_root root = {.object = type->described.object, .kind = HL_ROOT_SYSTEM_CLASS};
         bool is_of_boot_loader = type->dumped.loader == 0 && class_lives_as_long_as_loader(&type->described);
-        if (root.object != 0 && (is_of_boot_loader || !self.index->is_whole) &&
-            id_set_add(&self.rooted_classes, root.object))
+        if (root.object != 0 && (is_of_boot_loader || !classes->index->is_whole) &&
+            id_set_add(&rooted_classes, root.object))
             ok = hub_root(listeners, &root);
     }
-    id_map_free(&self.threads);
-    id_map_free(&self.traces);
-    id_map_free(&self.method_numbers);
-    id_set_free(&self.rooted_classes);
+    id_set_free(&rooted_classes);
     return ok;
+}
+
+bool hprof_deliver_virtual_locals(const thread_list *threads, const hub *listeners) {
+    for (size_t i = 0; hub_wants_pointers(listeners) && i < threads->classes->index->roots.count; i++) {
+        imported_root root = root_at(threads, i);
+        hl_pointer local = {root.described.thread, root.described.object, HL_POINTER_LOCAL,
+                            .index = root.described.depth};
+        if (local.from != 0 && local.to != 0 && root.thread->is_virtual && !hub_ptr(listeners, &local))
+            return false;
+    }
+    return true;
 }

@@ -13,14 +13,15 @@ bool hprof_open(hprof_file *file, const hprof_bytes *contents, hl_error *error) 
         return fail(error, HL_WRONG_KIND, "this is not an HPROF heap dump");
     if (size < HEADER_BYTES) return fail(error, HL_INVALID, "the HPROF file ends in its header");
     const uint8_t *version = bytes + strlen(HPROF_MAGIC);
-    if (memcmp(version, "1.0.3", sizeof "1.0.3") == 0)
-        return fail(error, HL_UNSUPPORTED,
-                    "this is Android's kind of HPROF; convert it with the SDK's hprof-conv");
-    if (memcmp(version, "1.0.1", sizeof "1.0.1") != 0 && memcmp(version, "1.0.2", sizeof "1.0.2") != 0)
-        return fail(error, HL_UNSUPPORTED,
-                    "only versions 1.0.1 and 1.0.2 of HPROF are known, and this is neither");
-    *file = (hprof_file){
-        .bytes = *contents, .start = bytes, .records = {version + sizeof "1.0.2", bytes + size, false}};
+    if (memcmp(version, "1.0.", strlen("1.0.")) != 0 || version[4] < '1' || version[4] > '3' ||
+        version[5] != 0)
+        return fail(
+            error, HL_UNSUPPORTED,
+            "only versions 1.0.1 to 1.0.3 of binary HPROF are known; for the hprof agent, give format=b");
+    *file = (hprof_file){.bytes = *contents,
+                         .start = bytes,
+                         .records = {version + sizeof "1.0.2", bytes + size, false},
+                         .is_of_android = version[4] == '3'};
     file->id_bytes = hprof_take(&file->records, 4);
     file->time_ms = hprof_take(&file->records, 8);
     return file->id_bytes == 4 || file->id_bytes == 8 ||
@@ -47,11 +48,30 @@ hprof_class hprof_take_class(const hprof_file *file, cursor *in) {
     type.loader = hprof_take(in, file->id_bytes);
     type.signers = hprof_take(in, file->id_bytes);
     type.domain = hprof_take(in, file->id_bytes);
-    hprof_skip(in, 2 * file->id_bytes + 4); /* two reserved ids, and the bytes of an instance in this file */
+    hprof_skip(in, 2 * file->id_bytes); /* reserved */
+    type.instance_bytes = (uint32_t)hprof_take(in, 4);
     type.constant_count = take_list(file, in, 2, true, &type.constants);
     type.static_count = take_list(file, in, file->id_bytes, true, &type.statics);
     type.field_count = take_list(file, in, file->id_bytes, false, &type.fields);
     return type;
+}
+
+static uint64_t take_android_head(cursor *in, hprof_record *record) {
+    switch (record->tag) {
+    case HPROF_ARRAY_WITHOUT_ELEMENTS:
+        record->tag = HPROF_PRIMITIVE_ARRAY;
+        hprof_skip(in, SERIAL_BYTES);
+        record->length = (uint32_t)hprof_take(in, 4);
+        record->type = hprof_take_type(in);
+        return record->length <= INT32_MAX && record->type ? 0 : cursor_fail(in);
+    case HPROF_ROOT_JNI_MONITOR: return 2 * (uint64_t)SERIAL_BYTES;
+    case HPROF_HEAP_NAME: return SERIAL_BYTES;
+    case HPROF_UNREACHABLE: return 0;
+    default:
+        return record->tag >= HPROF_ROOT_INTERNED_STRING && record->tag <= HPROF_ROOT_VM_INTERNAL
+                   ? 0
+                   : cursor_fail(in);
+    }
 }
 
 /* Gives the size of its body. */
@@ -82,7 +102,7 @@ static inline uint64_t take_head(const hprof_file *file, cursor *in, hprof_recor
     case HPROF_ROOT_STICKY_CLASS:
     case HPROF_ROOT_MONITOR:
     case HPROF_ROOT_UNKNOWN: return 0;
-    default: return cursor_fail(in);
+    default: return file->is_of_android ? take_android_head(in, record) : cursor_fail(in);
     }
 }
 
@@ -152,6 +172,26 @@ bool hprof_next(hprof_scanner *scanner, hprof_record *record) {
     return !scanner->segment.failed || (!scanner->segment_is_cut && is_damaged(scanner, record->start));
 }
 
+/* An array that is cut is filled up, since it may be the largest object of all. */
+hprof_mending hprof_find_mending(const hprof_file *file, uint64_t offset, hl_error *error) {
+    hprof_scanner scanner = hprof_scan(file, error);
+    if (offset > 0) scanner.rest.at = file->start + offset;
+    hprof_mending found = {.size = (uint64_t)(scanner.rest.at - file->start)};
+    const uint8_t *segment_end = NULL;
+    for (hprof_record record; hprof_next(&scanner, &record);) {
+        bool is_in_heap = record.tag >= HPROF_IN_HEAP;
+        if (is_in_heap && scanner.segment.end != segment_end)
+            found.length_offset = (uint64_t)(record.start - file->start) - 4;
+        if (!is_in_heap) found.length_offset = 0;
+        segment_end = scanner.segment.end;
+        found.size = (uint64_t)(record.body.at - file->start) +
+                     (record.length > 0 ? hprof_element_bytes(file, &record) : cursor_left(&record.body));
+    }
+    found.segment_length = (uint32_t)(found.size - found.length_offset - 4);
+    found.is_whole = scanner.is_whole;
+    return found;
+}
+
 void hprof_release(const hprof_bytes *bytes) {
     if (bytes->is_mapped) madvise((void *)bytes->start, bytes->size, MADV_DONTNEED);
 }
@@ -168,7 +208,7 @@ bool hprof_leave(const hprof_part *part, hl_error *error) {
 bool hprof_split(const hprof_file *file, hprof_parts *parts) {
     hl_error ignored = {0};
     hprof_scanner scanner = hprof_scan(file, &ignored);
-    hprof_part part = {scanner, NULL};
+    hprof_part part = {.start = scanner};
     for (hprof_record record; hprof_next(&scanner, &record);) {
         scanner.segment.at = scanner.segment.end;
         part.end = scanner.rest.at;

@@ -23,6 +23,7 @@ typedef struct hprof_file {
     cursor records;
     size_t id_bytes;
     uint64_t time_ms;
+    bool is_of_android;
 } hprof_file;
 
 typedef struct hprof_record {
@@ -60,6 +61,8 @@ enum { HPROF_PART_BYTES = 1 << 20 };
 typedef struct hprof_part {
     hprof_scanner start;
     const uint8_t *end;
+    uint64_t lowest_address; /* these two of its objects, once it is indexed */
+    uint64_t highest_address;
 } hprof_part;
 
 typedef ARRAY(hprof_part) hprof_parts;
@@ -77,6 +80,17 @@ static inline bool hprof_next_in(hprof_part *part, hprof_record *record) {
  */
 bool hprof_split(const hprof_file *file, hprof_parts *parts);
 
+/* What makes a file that is cut short end with a whole record, so that more can follow it. */
+typedef struct hprof_mending {
+    uint64_t size;          /* the file is to be cut to this, or filled up with zeros */
+    uint64_t length_offset; /* where the last segment's length is to be written; or 0 */
+    uint32_t segment_length;
+    bool is_whole;
+} hprof_mending;
+
+/* A record begins at the offset, or that is 0. */
+hprof_mending hprof_find_mending(const hprof_file *file, uint64_t offset, hl_error *error);
+
 /* Gives back the memory of what has been read outside the parts. */
 void hprof_release(const hprof_bytes *bytes);
 
@@ -89,6 +103,17 @@ cursor hprof_body_at(const hprof_file *file, const uint8_t *start);
 
 static inline bool hprof_is_object(const hprof_record *record) {
     return record->tag >= HPROF_CLASS && record->tag <= HPROF_PRIMITIVE_ARRAY;
+}
+
+/* Those of an array's elements, were they all in the file. */
+static inline uint64_t hprof_element_bytes(const hprof_file *file, const hprof_record *array) {
+    return array->length * (array->type == HL_NOT_PRIMITIVE ? file->id_bytes : primitive_bytes(array->type));
+}
+
+/* A record's length has 32 bits, and HotSpot leaves out the elements that do not fit. */
+static inline bool hprof_is_shortened(const hprof_file *file, const hprof_record *record) {
+    enum { MOST_HEAD_BYTES = 40 };
+    return hprof_element_bytes(file, record) - (UINT32_MAX - MOST_HEAD_BYTES) <= MOST_HEAD_BYTES;
 }
 
 /* A number of up to eight bytes. */
@@ -124,6 +149,7 @@ static inline size_t hprof_value_bytes(const hprof_file *file, hl_primitive type
 /* A class's record, with a cursor at the first entry of each list. */
 typedef struct hprof_class {
     uint64_t superclass, loader, signers, domain;
+    uint32_t instance_bytes; /* in the heap on Android, and otherwise in this file */
     uint32_t constant_count, static_count, field_count;
     cursor constants, statics, fields;
 } hprof_class;

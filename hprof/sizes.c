@@ -9,6 +9,8 @@ static void lay_out(class_list *classes, const heap_layout *layout) {
         imported_class *type = classes->numbered.items[i];
         type->fields_end = layout_fields_end(
             layout, type->super ? type->super->fields_end : layout->header_bytes, &type->fields);
+        if (classes->index->file.is_of_android && type->dumped.instance_bytes >= layout->header_bytes)
+            type->fields_end = type->dumped.instance_bytes;
     }
 }
 
@@ -54,15 +56,42 @@ static size_t count_fits(class_list *classes, const heap_layout *layout, const s
     return count;
 }
 
+static uint64_t static_of(const class_list *classes, const char *class_name, const char *field) {
+    const imported_class *type = boot_class_named(classes, class_name);
+    return type ? walk_to_field(walk_statics(classes, type), field) : 0;
+}
+
+static uint64_t constant_of(const class_list *classes, const char *name) {
+    uint64_t value = static_of(classes, "jdk.internal.misc.Unsafe", name);
+    return value ? value : static_of(classes, "sun.misc.Unsafe", name);
+}
+
+/* For a file whose ids are no addresses: Android's, the old hprof agent's, or an export. From JDK 7 the class
+ * Unsafe has constants that tell the layout. Before that, the offset of a class's first field tells it. */
+static heap_layout stated_layout(const class_list *classes) {
+    if (classes->index->file.is_of_android) return (heap_layout){8, 4, 8, false, false};
+    heap_layout layout = USUAL_LAYOUT;
+    layout.leaves_gaps = layout.aligns_elements = boot_class_named(classes, "sun.misc.Version");
+    uint64_t elements_start = constant_of(classes, "ARRAY_BYTE_BASE_OFFSET");
+    uint64_t header = static_of(classes, "java.util.concurrent.atomic.AtomicInteger", "valueOffset");
+    if (!elements_start && header == 8) return (heap_layout){8, 4, 8, true, false};
+    if (!elements_start && header == 16) return (heap_layout){16, 8, 8, true, true};
+    if (constant_of(classes, "ARRAY_OBJECT_INDEX_SCALE") == 8) layout.reference_bytes = 8;
+    if (elements_start == 12) layout = (heap_layout){8, layout.reference_bytes, 8, layout.leaves_gaps, false};
+    if (elements_start > 16) layout.header_bytes = 16;
+    layout.aligns_elements |= elements_start == 24;
+    return layout;
+}
+
 bool sizes_learn(class_list *classes, heap_layout *learnt) {
     sample_list samples = {0};
     bool ok = take_samples(&samples, classes->index);
     static const uint32_t headers[] = {12, 8, 16};
     unsigned shift = classes->index->address_shift;
-    heap_layout best = USUAL_LAYOUT;
+    heap_layout best = stated_layout(classes);
     size_t most = 0;
-    /* Addresses that are not aligned are not a JVM's, as in an export of ours. */
-    for (unsigned choice = 0; shift >= 3 && choice < 8 * COUNT_OF(headers); choice++) {
+    bool has_addresses = shift >= 3 && !classes->index->file.is_of_android;
+    for (unsigned choice = 0; has_addresses && choice < 8 * COUNT_OF(headers); choice++) {
         heap_layout layout = {headers[choice / 8], choice & 4 ? 8 : 4,
                               shift <= MAX_ALIGNMENT_SHIFT ? 1U << shift : 8, choice & 1, choice & 2};
         size_t count = count_fits(classes, &layout, &samples);

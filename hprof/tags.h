@@ -35,6 +35,19 @@ enum {
     HPROF_ROOT_UNKNOWN = 0x1ff
 };
 
+/* Android adds these (art/runtime/hprof/hprof.cc). */
+enum {
+    HPROF_ROOT_INTERNED_STRING = 0x189,
+    HPROF_ROOT_FINALIZING,
+    HPROF_ROOT_DEBUGGER,
+    HPROF_ROOT_REFERENCE_CLEANUP,
+    HPROF_ROOT_VM_INTERNAL,
+    HPROF_ROOT_JNI_MONITOR,
+    HPROF_UNREACHABLE = 0x190,
+    HPROF_ARRAY_WITHOUT_ELEMENTS = 0x1c3,
+    HPROF_HEAP_NAME = 0x1fe
+};
+
 /* The other types have the numbers of hl_primitive. */
 enum { HPROF_REFERENCE = 2 };
 

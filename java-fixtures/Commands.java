@@ -1,7 +1,9 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
+import java.lang.management.PlatformManagedObject;
 
-/** Prints {@code ready}, then answers each line of standard input with one line. */
+/** Prints {@code ready}, then answers each line of standard input with one line. {@code hprof PATH} writes a heap dump. */
 final class Commands {
     interface Handler {
         Object answer(String command) throws Exception;
@@ -12,8 +14,16 @@ final class Commands {
         System.out.println("ready");
         for (String line; (line = in.readLine()) != null; ) {
             if (line.equals("exit")) System.exit(7);
-            System.out.println(line.equals("ping") ? "pong" : handler.answer(line));
+            System.out.println(line.equals("ping") ? "pong" : line.startsWith("hprof ") ? dumpHeap(line.substring(6)) : handler.answer(line));
         }
+    }
+
+    /** As jcmd does, without starting another JVM. */
+    static String dumpHeap(String path) throws Exception {
+        Class<?> bean = Class.forName("com.sun.management.HotSpotDiagnosticMXBean");
+        bean.getMethod("dumpHeap", String.class, boolean.class)
+                .invoke(ManagementFactory.getPlatformMXBean(bean.asSubclass(PlatformManagedObject.class)), path, true);
+        return path;
     }
 
     static Thread daemon(String name, Runnable work) {

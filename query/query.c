@@ -24,33 +24,53 @@ void query_remark(const query *asked, const char *format, ...) {
 
 static bool lacks_identity(query *asked) {
     return fail(&asked->error, HL_UNANSWERABLE,
-                "an HPROF dump is one moment, and its objects have no identity to follow; heaplapse "
-                "dominators shows what is large in "
-                "it, and heaplapse attach PID records what grows");
+                "an HPROF dump is one moment, and its objects have no identity to follow; heaplapse suspects "
+                "shows what fills it, leaks and diff compare several such files, and heaplapse attach PID "
+                "records what grows");
 }
 
 bool query_has_identity(query *asked) {
     return summary_has_identity(&asked->recording->summary) || lacks_identity(asked);
 }
 
+bool query_open_file(query *asked, opened_file *opened, const input *file) {
+    hl_error unusable = {0};
+    opened->file = *file;
+    opened->file.mapping = asked->mapping;
+    opened->store = asked->skips_cache ? NULL : cache_open(file->name, &unusable);
+    if (unusable.status == HL_INVALID)
+        query_remark(asked, "warning: %s; the cache is not used", unusable.message);
+    const source *recording = &opened->recording;
+    if (!source_open(&opened->recording, &opened->file, opened->store, asked->watch, &asked->error))
+        return false;
+    if (recording->ending.status == HL_TRUNCATED)
+        query_remark(asked, "warning: %s: %s", file->name, recording->ending.message);
+    const char *shortened = summary_property(&recording->summary, "shortened_arrays");
+    if (*shortened)
+        query_remark(asked,
+                     "warning: %s: the JVM cut %s of its arrays at HPROF's limit of 4 GiB; each is larger "
+                     "than it shows, and what "
+                     "only its later elements held has no path to a root",
+                     file->name, shortened);
+    return true;
+}
+
+void query_close_file(opened_file *opened) {
+    source_close(&opened->recording);
+    cache_close(opened->store);
+}
+
 bool query_open(query *asked, const input *file, bool (*use)(query *asked, void *context), void *context) {
     const question *wanted = asked->question;
     if (wanted->needs_identity && file->is_hprof) return lacks_identity(asked);
-    hl_error unusable = {0};
-    cache *store = asked->skips_cache ? NULL : cache_open(file->name, &unusable);
-    if (unusable.status == HL_INVALID)
-        query_remark(asked, "warning: %s; the cache is not used", unusable.message);
-    source recording;
-    asked->recording = &recording;
-    bool ok = source_open(&recording, file, store, asked->watch, &asked->error);
-    if (ok && recording.ending.status == HL_TRUNCATED)
-        query_remark(asked, "warning: %s: %s", file->name, recording.ending.message);
+    opened_file opened;
+    asked->recording = &opened.recording;
+    bool ok = query_open_file(asked, &opened, file);
     ok = ok ? (!wanted->needs_identity || query_has_identity(asked)) &&
-                  (!wanted->needs_totals || snapshot_count_totals(&recording, &asked->error))
-            : wanted->answers_damage && source_dump_count(&recording) > 0;
+                  (!wanted->needs_totals || snapshot_count_totals(asked->recording, &asked->error))
+            : wanted->answers_damage && source_dump_count(asked->recording) > 0;
     ok = ok && use(asked, context);
-    source_close(&recording);
-    cache_close(store);
+    query_close_file(&opened);
     asked->recording = NULL;
     return ok;
 }
@@ -63,12 +83,16 @@ static bool has_required(query *asked) {
     return asked->error.status == HL_OK;
 }
 
-static bool fill_answer(query *asked, void *answer) {
+bool query_fill(query *asked, json_t *answer, bool (*work)(query *asked, json_t *answer)) {
     uint64_t losses = json_losses();
     if (asked->recording) put_flag(answer, "truncated", asked->recording->ending.status == HL_TRUNCATED);
-    return (asked->question->answer(asked, answer) && json_losses() == losses &&
+    return (work(asked, answer) && json_losses() == losses &&
             (!CHECKS_SHAPES || shape_check(asked->question->answer_shape, answer, &asked->error))) ||
            fail_memory(&asked->error);
+}
+
+static bool fill_answer(query *asked, void *answer) {
+    return query_fill(asked, answer, asked->question->answer);
 }
 
 json_t *query_dumps(query *asked, const input *file) {
@@ -111,6 +135,8 @@ void query_keep_top(const query *asked, json_t *answer, const char *key) {
 
 static hash128 hash_arguments(const query *asked, uint32_t dump, uint64_t top) {
     hash128 hash = hash_bytes(dump ? asked->recording->catalog_hash : NO_HASH, &top, sizeof top);
+    const hash128 circumstances[] = {name_mapping_hash(asked->mapping), asked->other_files};
+    hash = hash_bytes(hash, circumstances, sizeof circumstances);
     for (const parameter *each = asked->question->parameters; each->name; each++) {
         const char *text = query_text(asked, each->name);
         bool is_chosen_dump = dump != 0 && strcmp(each->name, "dump") == 0;

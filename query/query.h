@@ -17,6 +17,7 @@ typedef struct query {
     watcher watch;                                   /* its context is that of the next two as well */
     void (*remark)(void *context, const char *text); /* a warning or a hint */
     bool skips_cache;
+    const name_mapping *mapping; /* or null */
 
     /* With this, the rows of a list that may be very long go here as they are found, and the list stays
      * empty. It borrows both, and returns false to cancel. */
@@ -26,6 +27,7 @@ typedef struct query {
     hl_error error;
     source *recording; /* one of these two, while it is being answered */
     log_files *logs;
+    hash128 other_files; /* of those that the recording is compared with */
 } query;
 
 /* A switch takes any text. False, with HL_WRONG_USAGE, if the value is not of the parameter's type. */
@@ -35,6 +37,9 @@ bool query_give(query *asked, const char *name, const char *text);
  * name the file. */
 json_t *query_dumps(query *asked, const input *file);
 json_t *query_gc_log(query *asked, log_files *logs);
+
+/* For a question that compares files. An error names the file that it is about. */
+json_t *query_files(query *asked, const input *files, size_t count);
 
 /* Opens the file with the cache, as for a question, and calls `use`. It is for commands that write files. */
 bool query_open(query *asked, const input *file, bool (*use)(query *asked, void *context), void *context);
@@ -59,6 +64,20 @@ bool query_range(query *asked, uint32_t *first, uint32_t *last);
 
 /* 0, with the error set, if the dump does not have it. */
 uint32_t query_node(query *asked, snapshot *dump, hl_id id);
+
+/* A file with its cache. It must not move. */
+typedef struct opened_file {
+    input file;
+    cache *store;
+    source recording;
+} opened_file;
+
+/* It remarks on what the file lacks. Close it either way. */
+bool query_open_file(query *asked, opened_file *opened, const input *file);
+void query_close_file(opened_file *opened);
+
+/* Has `work` fill the answer, and holds that to its shape. */
+bool query_fill(query *asked, json_t *answer, bool (*work)(query *asked, json_t *answer));
 
 /* False, with the error set, for a file that came from HPROF. */
 bool query_has_identity(query *asked);

@@ -37,6 +37,7 @@ enum { MOST_PARAMETERS = 24 };
 #define SWITCH(key, ...) PARAMETER(key, TAKES_NOTHING, NULL, __VA_ARGS__)
 #define CLASS_PARAMETER(...) PARAMETER("class", TAKES_TEXT, "PATTERN", __VA_ARGS__)
 #define TOP_PARAMETER(...) PARAMETER("top", TAKES_COUNT, "N", __VA_ARGS__, .applies_afterwards = true)
+#define OFFSET_PARAMETER(...) PARAMETER("offset", TAKES_NUMBER, "N", __VA_ARGS__)
 #define DUMP_PARAMETER PARAMETER("dump", TAKES_DUMP, "DUMP", "Which dump, by number or label (default: the last)")
 #define FROM_PARAMETER(...) \
     PARAMETER("from", TAKES_DUMP, "DUMP", "Start at this dump, by number or label (default: the first)", __VA_ARGS__)
@@ -44,6 +45,7 @@ enum { MOST_PARAMETERS = 24 };
 // clang-format on
 
 struct query;
+struct comparison;
 
 typedef struct question {
     const char *name;
@@ -62,12 +64,15 @@ typedef struct question {
 
     /* Adds to an answer that has `truncated`, unless it is of a GC log. */
     bool (*answer)(struct query *asked, json_t *answer);
+
+    /* The same of several files that have one dump each. Null if it takes only one. */
+    bool (*compare)(struct query *asked, struct comparison *files, json_t *answer);
 } question;
 
 // clang-format off
 #define QUESTIONS(X) \
-    X(leaks) X(timeline) X(diff) X(lifetimes) X(dominators) X(objects) X(sql) X(path) X(object) X(waste) X(calls) \
-    X(gclog) X(info) X(histogram)
+    X(leaks) X(suspects) X(timeline) X(diff) X(lifetimes) X(dominators) X(threads) X(loaders) X(objects) X(sql) \
+    X(path) X(object) X(waste) X(calls) X(gclog) X(info) X(histogram)
 // clang-format on
 #define DECLARE_QUESTION(name) extern const question name##_question;
 QUESTIONS(DECLARE_QUESTION)

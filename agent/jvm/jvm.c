@@ -89,3 +89,16 @@ jclass jvm_primitive_class(const jvm *vm, size_t position) {
         "java/lang/Long",    "java/lang/Float", "java/lang/Double",    "java/lang/Void"};
     return jvm_static_object(vm, jvm_find_class(vm, wrappers[position]), "TYPE", "Ljava/lang/Class;");
 }
+
+uint32_t jvm_line_at(const jvm *vm, const jvmtiFrameInfo *frame) {
+    jint count = 0;
+    jvmtiLineNumberEntry *lines = NULL;
+    if (JVMTI(vm, GetLineNumberTable, frame->method, &count, &lines) != JVMTI_ERROR_NONE) return 0;
+    jvmtiLineNumberEntry best = {.start_location = -1};
+    for (jint i = 0; i < count; i++) {
+        if (lines[i].start_location <= frame->location && lines[i].start_location >= best.start_location)
+            best = lines[i];
+    }
+    jvm_deallocate(vm, lines);
+    return (uint32_t)best.line_number;
+}

@@ -51,4 +51,7 @@ jmethodID jvm_unsafe_method(const jvm *vm, const char *name, const char *signatu
 enum { PRIMITIVE_CLASS_COUNT = 9 };
 jclass jvm_primitive_class(const jvm *vm, size_t position);
 
+/* 0 if it is not known. */
+uint32_t jvm_line_at(const jvm *vm, const jvmtiFrameInfo *frame);
+
 #endif

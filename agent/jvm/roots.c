@@ -54,10 +54,11 @@ bool roots_deliver(const root_list *list, const hub *listeners) {
     for (size_t i = 0; i < list->roots.count; i++) {
         if (!hub_root(listeners, &list->roots.items[i].described)) return false;
     }
-    return true;
+    return stacks_deliver(&list->stacks, listeners);
 }
 
 void roots_free(root_list *list) {
     array_free(&list->roots);
     id_set_free(&list->rooted_classes);
+    stacks_free(&list->stacks);
 }

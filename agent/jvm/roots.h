@@ -2,7 +2,7 @@
 #ifndef AGENT_JVM_ROOTS_H
 #define AGENT_JVM_ROOTS_H
 
-#include "agent/jvm/classes.h"
+#include "agent/jvm/stacks.h"
 #include "base/containers/id_set.h"
 
 typedef struct found_root {
@@ -14,6 +14,7 @@ typedef struct found_root {
 typedef struct root_list {
     ARRAY(found_root) roots;
     id_set rooted_classes;
+    stack_list stacks;
 } root_list;
 
 /* False if memory is short. The second does nothing for a class that has a root. */

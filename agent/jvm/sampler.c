@@ -40,9 +40,7 @@ void sampler_preset(const jvm *vm, uint64_t interval_bytes) {
 bool sampler_start(const jvm *vm, uint64_t interval_bytes, void (*nudge)(void), hl_error *error) {
     if (jvm_major_version(vm->ti) < FIRST_JDK_WITH_SAMPLING)
         return fail(error, HL_UNSUPPORTED, "alloc needs JDK 11 or later");
-    jvmtiCapabilities wanted = {.can_generate_sampled_object_alloc_events = 1,
-                                .can_get_line_numbers = 1,
-                                .can_get_source_file_name = 1};
+    jvmtiCapabilities wanted = {.can_generate_sampled_object_alloc_events = 1};
     if (JVMTI(vm, AddCapabilities, &wanted) != JVMTI_ERROR_NONE) {
         return fail(
             error, HL_UNSUPPORTED,
@@ -55,19 +53,6 @@ bool sampler_start(const jvm *vm, uint64_t interval_bytes, void (*nudge)(void), 
     return JVMTI_CHECKED(vm, error, SetHeapSamplingInterval, as_interval(interval_bytes)) &&
            JVMTI_CHECKED(vm, error, SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC,
                          NULL);
-}
-
-static uint32_t line_at(const jvm *vm, const jvmtiFrameInfo *frame) {
-    jint count = 0;
-    jvmtiLineNumberEntry *lines = NULL;
-    if (JVMTI(vm, GetLineNumberTable, frame->method, &count, &lines) != JVMTI_ERROR_NONE) return 0;
-    jvmtiLineNumberEntry best = {.start_location = -1};
-    for (jint i = 0; i < count; i++) {
-        if (lines[i].start_location <= frame->location && lines[i].start_location >= best.start_location)
-            best = lines[i];
-    }
-    jvm_deallocate(vm, lines);
-    return (uint32_t)best.line_number;
 }
 
 /* One allocation with its strings, or null. It is done at once, while the method is on the stack and so
@@ -93,7 +78,7 @@ static code_place *describe_place(const jvm *vm, const jvmtiFrameInfo *frame) {
     code_place *place = text.failed ? NULL : malloc(sizeof *place + text.size);
     if (place) {
         char *strings = memcpy(place + 1, text.bytes, text.size);
-        *place = (code_place){strings, strings + starts[1], strings + starts[2], line_at(vm, frame)};
+        *place = (code_place){strings, strings + starts[1], strings + starts[2], jvm_line_at(vm, frame)};
     }
     buffer_free(&text);
     return place;

@@ -54,6 +54,7 @@ static struct agenda {
     const char *limit; /* that was reached while on-oom was armed */
     const char *end_reason;
     char oom_label[128];
+    const JNIEnv *oom_thread;
     once oom_dump;
     once foreseen_dump;
     once exit_dump;
@@ -283,6 +284,7 @@ static void refuse_at_limit(int connection) {
 static const char *take_due_dump(task *next) {
     if (agenda.oom_dump == ASKED) {
         memcpy(next->label, agenda.oom_label, sizeof agenda.oom_label);
+        next->order.exhausted_thread = agenda.oom_thread;
         return "oom";
     }
     if ((next->is_foreseen = agenda.foreseen_dump == ASKED)) {
@@ -398,11 +400,12 @@ void agenda_foresee_out_of_memory(void) {
     pthread_mutex_unlock(&lock);
 }
 
-void agenda_out_of_memory(const char *description) {
+void agenda_out_of_memory(const char *description, const JNIEnv *thread) {
     pthread_mutex_lock(&lock);
     if (agenda.is_running && !(agenda.knows_recorder && pthread_equal(agenda.recorder, pthread_self()))) {
         if (agenda.oom_dump == NOT_ASKED)
             snprintf(agenda.oom_label, sizeof agenda.oom_label, "%s", description ? description : "");
+        if (agenda.oom_dump == NOT_ASKED) agenda.oom_thread = thread;
         ask_once(&agenda.oom_dump);
         if (agenda.oom_dump == ASKED)
             log_line("the program has stopped waiting for the dump of its OutOfMemoryError");

@@ -74,7 +74,7 @@ void agenda_report(const task *done, const dump_result *result);
 void agenda_serve_client(void *context, int connection, const buffer *request);
 
 /* For the JVM's threads. Each holds its caller until the recorder has dealt with it, within limits. */
-void agenda_out_of_memory(const char *description);
+void agenda_out_of_memory(const char *description, const JNIEnv *thread);
 void agenda_jvm_exits(void);
 
 #endif

@@ -161,6 +161,7 @@ dump_result dumper_dump(dumper *self, const dump_order *order) {
                                  .guard = self->known.guard,
                                  .total_ns = order->collection_ns,
                                  .count = order->collection_ns > 0},
+                       .roots.stacks.exhausted_thread = order->exhausted_thread,
                        .error = &result.why};
     bool is_finished = take(self, &current, order);
     if (!self->engine->conclude(self->engine, &current, is_finished)) {

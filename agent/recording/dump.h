@@ -15,6 +15,7 @@ typedef struct dumper {
 typedef struct dump_order {
     const char *trigger;
     const char *label;
+    const JNIEnv *exhausted_thread; /* the one that ran out of memory, or null */
     const atomic_bool *cancelled;
     uint64_t collection_ns; /* for which a collection that was forced for it has paused the program */
     atomic_uint_fast64_t *listeners_room; /* is set to the native memory that they may hold */

@@ -284,9 +284,8 @@ static void JNICALL on_vm_death(jvmtiEnv *ti, JNIEnv *jni) {
 static void JNICALL on_resource_exhausted(jvmtiEnv *ti, JNIEnv *jni, jint flags, const void *reserved,
                                           const char *description) {
     (void)ti;
-    (void)jni;
     (void)reserved;
-    if (flags & JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR) agenda_out_of_memory(description);
+    if (flags & JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR) agenda_out_of_memory(description, jni);
 }
 
 static bool enable(const jvm *vm, jvmtiEvent event, hl_error *error) {
@@ -297,6 +296,8 @@ static bool listen_to_jvm(recorder *self, const jvm *vm, hl_error *error) {
     gc_events_reset(*self->options.gcspy || self->options.on_growth != UNLIMITED);
     bool on_oom = self->options.on_oom;
     jvmtiCapabilities capabilities = {.can_tag_objects = 1,
+                                      .can_get_line_numbers = 1,
+                                      .can_get_source_file_name = 1,
                                       .can_generate_garbage_collection_events = 1,
                                       .can_generate_resource_exhaustion_heap_events = on_oom,
                                       .can_generate_resource_exhaustion_threads_events = on_oom};

@@ -99,13 +99,17 @@ static int by_weight(const void *left, const void *right) {
     return by_name(a, b);
 }
 
+void diff_conclude(diff_report *report) {
+    array_sort(&report->rows, by_weight);
+    for (size_t i = 0; i < report->rows.count; i++) add_row(&report->total, &report->rows.items[i]);
+}
+
 static bool make_rows(const differ *state, diff_report *report) {
     for (uint32_t group = 0; group < state->groups.count; group++) {
         diff_row row = state->groups.items[group];
         if (memcmp(row.objects, (uint64_t[FATE_COUNT]){0}, sizeof row.objects) == 0) continue;
         if (!name_group(state, report, group, &row) || !array_push(&report->rows, row))
             return fail_memory(state->error);
-        add_row(&report->total, &row);
     }
     if (report->rows.count == 0) return true;
     diff_row *rows = report->rows.items;
@@ -119,7 +123,7 @@ static bool make_rows(const differ *state, diff_report *report) {
         }
     }
     report->rows.count = last + 1;
-    qsort(rows, report->rows.count, sizeof *rows, by_weight);
+    diff_conclude(report);
     return true;
 }
 

@@ -31,4 +31,7 @@ typedef struct diff_report {
 bool diff_dumps(diff_report *report, const source *recording, const diff_query *query, hl_error *error);
 void diff_free(diff_report *report);
 
+/* Sorts the rows, and adds them up. */
+void diff_conclude(diff_report *report);
+
 #endif

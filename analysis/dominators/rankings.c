@@ -86,16 +86,32 @@ static bool continues_chain(const dominator_tree *tree, uint32_t under, uint32_t
     return dominator != under && node != under && tree->heap->types[dominator] == tree->heap->types[node];
 }
 
+/* The nodes must come in order. */
+static inline uint64_t measure_of(const dominator_tree *tree, const ranking_query *query, uint32_t node,
+                                  size_t *next) {
+    if (query->measure == BY_RETAINED) return tree->retained[node];
+    while (*next < query->indirect->count && query->indirect->items[*next].node < node) ++*next;
+    const indirect_bytes *own = *next < query->indirect->count && query->indirect->items[*next].node == node
+                                    ? &query->indirect->items[*next]
+                                    : &(indirect_bytes){0};
+    /* A soft referent is listed with the holder of its reference. */
+    if (query->under == 0 && !query->class_pattern && has_bit(query->indirect->softly_held, node)) return 0;
+    return (query->measure == BY_ALL ? tree->retained[node] : 0) +
+           (query->measure != BY_NATIVE ? own->soft : 0) + (query->measure != BY_SOFT ? own->native : 0);
+}
+
 bool rank_objects(object_ranking *rows, const dominator_tree *tree, const ranking_query *query,
                   hl_error *error) {
     scope within;
     bool ok = scope_open(&within, tree, query, error);
     uint64_t least = 0;
+    size_t next = 0;
     for (uint32_t node = 1; ok && node <= tree->heap->node_count; node++) {
-        if (tree->retained[node] < least || !is_in_scope(&within, node) ||
+        uint64_t bytes = measure_of(tree, query, node, &next);
+        if (bytes < least || (bytes == 0 && query->measure != BY_RETAINED) || !is_in_scope(&within, node) ||
             (query->folds_chains && continues_chain(tree, query->under, node)))
             continue;
-        ok = array_push(rows, (ranked_object){node, 0, tree->retained[node]}) || fail_memory(error);
+        ok = array_push(rows, (ranked_object){node, 0, bytes}) || fail_memory(error);
         if (rows->count / 2 > query->top) least = keep_top(rows, query->top);
     }
     scope_close(&within);

@@ -2,19 +2,23 @@
 #ifndef ANALYSIS_RANKINGS_H
 #define ANALYSIS_RANKINGS_H
 
-#include "snapshot/columns/dominators.h"
+#include "analysis/dominators/indirect.h"
+
+typedef enum ranking_measure { BY_RETAINED, BY_SOFT, BY_NATIVE, BY_ALL } ranking_measure;
 
 typedef struct ranking_query {
     uint64_t top;
     uint32_t under;            /* only what this node dominates; 0 for all */
     const char *class_pattern; /* or null; a class with statics and no instance stands in for its instances */
     bool folds_chains;         /* leave out an object whose dominator has its class */
+    ranking_measure measure;   /* of objects; all but the first need the table */
+    const indirect_table *indirect;
 } ranking_query;
 
 typedef struct ranked_object {
     uint32_t node;
-    uint32_t parent; /* its nearest dominator that is listed too, or 0 */
-    uint64_t retained;
+    uint32_t parent;   /* its nearest dominator that is listed too, or 0 */
+    uint64_t retained; /* by the query's measure */
 } ranked_object;
 
 typedef struct ranked_group {

@@ -44,6 +44,40 @@ static void measure(hprof_exporter *self, const hl_class *type) {
     for (uint32_t i = 0; i < type->field_count; i++)
         own->instance_bytes +=
             type->fields[i].is_static ? 0 : (uint32_t)hprof_stored_bytes(field_type(&type->fields[i]));
+    for (size_t i = 0; i < own->added.count; i++)
+        own->instance_bytes += (uint32_t)hprof_stored_bytes(own->added.items[i].place.type);
+}
+
+const field_place *place_of(const exported_class *type, uint32_t index) {
+    for (size_t i = 0; i < type->added.count; i++) {
+        if (type->added.items[i].index == index) return &type->added.items[i].place;
+    }
+    const field_place *place =
+        index - type->lowest_index < type->place_count ? &type->places[index - type->lowest_index] : NULL;
+    return place && place->offset != NO_PLACE ? place : NULL;
+}
+
+static void add_field(hprof_exporter *self, uint32_t node, uint32_t index, hl_primitive kind) {
+    enum { MOST_ADDED = 1024 };
+    exported_class *own = &self->classes[self->heap->types[node]];
+    size_t at = 0;
+    while (at < own->added.count && own->added.items[at].index != index) at++;
+    if (at == own->added.count && at < MOST_ADDED)
+        require(self, array_push(&own->added, (added_field){index, {0, kind}}));
+}
+
+static void find_added_fields(hprof_exporter *self, uint32_t node) {
+    const graph *heap = self->heap;
+    const hl_class *type = graph_type(heap, node);
+    bool is_known = type->flags & HL_CLASS_FIELDS_KNOWN;
+    if (type->flags & HL_CLASS_ARRAY) return;
+    EACH_EDGE(edge, heap, node) {
+        if (heap->kinds[edge] == HL_POINTER_LOCAL) add_field(self, node, LOCALS_FIELD, HL_NOT_PRIMITIVE);
+        if (heap->kinds[edge] == HL_POINTER_FIELD && !is_known)
+            add_field(self, node, heap->indexes[edge], HL_NOT_PRIMITIVE);
+    }
+    EACH_VALUE(value, self->values, is_known ? 0 : node)
+    add_field(self, node, value->index, (hl_primitive)value->type);
 }
 
 static void place_fields(hprof_exporter *self, const hl_class *type) {
@@ -51,10 +85,20 @@ static void place_fields(hprof_exporter *self, const hl_class *type) {
     own->places = calloc((size_t)own->place_count + 1, sizeof *own->places);
     require(self, own->places);
     uint32_t offset = 0;
-    for (field_iterator iterator = fields_of(type); own->places && next_field(&iterator);) {
-        field_place place = {iterator.field->is_static ? NO_PLACE : offset, field_type(iterator.field)};
-        own->places[iterator.index - own->lowest_index] = place;
-        if (!iterator.field->is_static) offset += (uint32_t)hprof_stored_bytes(place.type);
+    uint32_t end = own->place_count;
+    for (const hl_class *declarer = type; own->places && declarer; declarer = declarer->superclass) {
+        end -= declarer->field_count;
+        for (uint32_t i = 0; i < declarer->field_count; i++) {
+            field_place place = {declarer->fields[i].is_static ? NO_PLACE : offset,
+                                 field_type(&declarer->fields[i])};
+            own->places[end + i] = place;
+            if (place.offset != NO_PLACE) offset += (uint32_t)hprof_stored_bytes(place.type);
+        }
+        exported_class *level = &self->classes[declarer->number];
+        for (size_t i = 0; i < level->added.count; i++) {
+            if (level == own) level->added.items[i].place.offset = offset;
+            offset += (uint32_t)hprof_stored_bytes(level->added.items[i].place.type);
+        }
     }
 }
 
@@ -67,6 +111,7 @@ static uint32_t node_of(const hprof_exporter *self, const hl_class *type) {
  * others. */
 static void choose_classes(hprof_exporter *self) {
     const source *recording = self->heap->recording;
+    for (uint32_t node = 1; node <= self->heap->node_count; node++) find_added_fields(self, node);
     for (uint32_t number = 1; number <= source_class_count(recording); number++)
         measure(self, source_class(recording, number));
     for (uint32_t node = 1; node <= self->heap->node_count; node++) {
@@ -82,7 +127,8 @@ static void choose_classes(hprof_exporter *self) {
         own->element_type = primitive_elements_of(type);
         if (type->superclass) self->classes[type->superclass->number].address = 1;
         if (strcmp(type->name, "java.lang.Object") == 0) self->object_class = own->address;
-        if (type->field_count > MAX_LISTED)
+        if (strcmp(type->name, "java.lang.Object[]") == 0) self->object_array_class = own->address;
+        if (type->field_count + own->added.count > MAX_LISTED)
             error_set(self->out.error, HL_OVER_LIMIT,
                       "HPROF allows a class at most %d fields, and %.200s has more", MAX_LISTED, type->name);
     }
@@ -103,6 +149,16 @@ static void list_link(hprof_exporter *self, class_record *record, uint32_t node,
                       ? array_push(&record->statics,
                                    (listed_field){hprof_text_id(&self->out, name), HL_NOT_PRIMITIVE, target})
                       : array_push(&self->orphans, graph_target(heap, edge)));
+}
+
+static void list_added(hprof_exporter *self, const exported_class *type, class_record *record) {
+    for (size_t i = 0; i < type->added.count; i++) {
+        const added_field *each = &type->added.items[i];
+        char name[32] = "<locals>";
+        if (each->index != LOCALS_FIELD) snprintf(name, sizeof name, "<field %u>", each->index);
+        require(self, array_push(&record->fields,
+                                 (listed_field){hprof_text_id(&self->out, name), each->place.type, 0}));
+    }
 }
 
 static void list_fields(hprof_exporter *self, const hl_class *type, class_record *record) {
@@ -188,6 +244,7 @@ static void put_each(hprof_exporter *self,
         if (self->classes[number].address == 0) continue;
         class_record record = {0};
         list_fields(self, source_class(recording, number), &record);
+        list_added(self, &self->classes[number], &record);
         put(self, source_class(recording, number), &record);
         array_free(&record.statics);
         array_free(&record.fields);

@@ -13,8 +13,10 @@ bool hprof_export(const source *recording, uint32_t dump, hl_sink sink, void *co
         hprof_put_header(&self.out, source_dump(recording, dump)->begin.time_ms);
         for (size_t i = 0; i < COUNT_OF(parts) && error->status == HL_OK; i++) parts[i](&self);
     }
-    for (size_t number = 1; self.classes && number <= source_class_count(recording); number++)
+    for (size_t number = 1; self.classes && number <= source_class_count(recording); number++) {
         free(self.classes[number].places);
+        array_free(&self.classes[number].added);
+    }
     free(self.classes);
     id_map_free(&self.thread_serials);
     array_free(&self.frames);

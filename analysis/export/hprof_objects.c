@@ -40,20 +40,38 @@ static void gather_pointers(object_writer *self, uint32_t node) {
 
 static bool store_field(uint8_t *room, const exported_class *type, uint32_t index, hl_primitive kind,
                         uint64_t bits) {
-    const field_place *place =
-        index - type->lowest_index < type->place_count ? &type->places[index - type->lowest_index] : NULL;
-    if (!place || place->offset == NO_PLACE || place->type != kind) return false;
+    const field_place *place = place_of(type, index);
+    if (!place || place->type != kind) return false;
     hprof_store(room + place->offset, bits, hprof_stored_bytes(kind));
     return true;
 }
 
+/* As roots, they and their thread would hide what holds it. Gives the array's id, or 0 if there are none. */
+static hl_id put_locals(object_writer *self, uint32_t node) {
+    hprof_exporter *all = self->all;
+    const graph *heap = self->heap;
+    hl_id id = HL_MAX_ID + source_class_count(heap->recording) + node;
+    uint64_t count = 0;
+    EACH_EDGE(edge, heap, node) count += heap->kinds[edge] == HL_POINTER_LOCAL;
+    if (count == 0) return 0;
+    begin_object(all, HPROF_OBJECT_ARRAY, id, 4 + HPROF_ID_BYTES + count * HPROF_ID_BYTES);
+    hprof_put(&all->out, count, 4);
+    put_id(all, all->object_array_class);
+    EACH_EDGE(edge, heap, node) {
+        if (heap->kinds[edge] == HL_POINTER_LOCAL) put_id(all, graph_id(heap, graph_target(heap, edge)));
+    }
+    return id;
+}
+
 static void put_instance(object_writer *self, uint32_t node, hl_id id, const exported_class *type) {
     hprof_exporter *all = self->all;
+    hl_id locals = type->added.count > 0 ? put_locals(self, node) : 0;
     begin_object(all, HPROF_INSTANCE, id, HPROF_ID_BYTES + 4 + (uint64_t)type->instance_bytes);
     put_id(all, type->address);
     hprof_put(&all->out, type->instance_bytes, 4);
     uint8_t *room = hprof_put_room(&all->out, type->instance_bytes);
     if (!room) return;
+    if (locals != 0) store_field(room, type, LOCALS_FIELD, HL_NOT_PRIMITIVE, locals);
     for (size_t i = 0; i < self->pointers.count; i++) {
         const graph_pointer *each = &self->pointers.items[i];
         if (!store_field(room, type, each->index, HL_NOT_PRIMITIVE, graph_id(self->heap, each->to)))

@@ -15,13 +15,23 @@ typedef struct field_place {
     hl_primitive type;
 } field_place;
 
+/* In place of an index. */
+#define LOCALS_FIELD UINT32_MAX
+
+/* One that the class does not list, since the JVM has yet to prepare it; or a virtual thread's locals. */
+typedef struct added_field {
+    uint32_t index;
+    field_place place;
+} added_field;
+
 typedef struct exported_class {
     hl_id address; /* 0 if it is left out */
     hl_primitive element_type;
     uint32_t instance_bytes;
     uint32_t lowest_index;
     uint32_t place_count;
-    field_place *places; /* by index - lowest_index; only if it has instances */
+    field_place *places;      /* by index - lowest_index; only if it has instances */
+    ARRAY(added_field) added; /* after those that it declares */
 } exported_class;
 
 typedef struct hprof_exporter {
@@ -30,6 +40,7 @@ typedef struct hprof_exporter {
     const value_table *values;
     exported_class *classes; /* by number */
     hl_id object_class;
+    hl_id object_array_class;
     id_map thread_serials;   /* from ids */
     ARRAY(hl_id) threads;    /* by serial number - 1 */
     ARRAY(uint32_t) frames;  /* by root: its place in its thread's trace */
@@ -42,6 +53,9 @@ void export_traces(hprof_exporter *self);
 void export_classes(hprof_exporter *self);
 void export_objects(hprof_exporter *self);
 void export_roots(hprof_exporter *self);
+
+/* Null if an instance of the class has no such field. */
+const field_place *place_of(const exported_class *type, uint32_t index);
 
 static inline void put_id(hprof_exporter *self, uint64_t id) {
     hprof_put(&self->out, id, HPROF_ID_BYTES);

@@ -1,5 +1,4 @@
-/* A thread's trace has those of its frames that hold an object. A virtual thread's locals are roots, as
- * HotSpot writes them. */
+/* A thread's trace has those of its frames that hold an object. */
 #include "analysis/export/hprof_parts.h"
 
 enum { UNKNOWN_LINE = -1 };
@@ -40,18 +39,6 @@ static void put_trace(hprof_exporter *self, uint32_t thread_serial, uint64_t fir
     for (uint32_t i = 0; i < frame_count; i++) put_id(self, first_frame + i);
 }
 
-static void add_virtual_locals(hprof_exporter *self) {
-    graph *heap = self->heap;
-    for (uint32_t node = 1; node <= heap->node_count; node++) {
-        EACH_EDGE(edge, heap, node) {
-            if (heap->kinds[edge] == HL_POINTER_LOCAL)
-                require(self, array_push(&heap->roots,
-                                         (graph_root){graph_target(heap, edge), HL_ROOT_STACK_LOCAL,
-                                                      graph_id(heap, node), heap->indexes[edge], NULL}));
-        }
-    }
-}
-
 /* Returns the position after the thread's roots. */
 static size_t put_stack(hprof_exporter *self, size_t first) {
     const graph_root *roots = self->heap->roots.items;
@@ -73,7 +60,7 @@ static size_t put_stack(hprof_exporter *self, size_t first) {
 
 void export_traces(hprof_exporter *self) {
     graph *heap = self->heap;
-    add_virtual_locals(self);
+
     if (heap->roots.count > 0) qsort(heap->roots.items, heap->roots.count, sizeof(graph_root), by_frame);
     put_trace(self, 0, 0, 0);
     for (size_t at = 0; at < heap->roots.count;) at = put_stack(self, at);

@@ -64,6 +64,12 @@ static int by_growth(const void *left, const void *right) {
     return a_bytes != b_bytes ? COMPARE(b_bytes, a_bytes) : COMPARE(a->position, b->position);
 }
 
+void leaks_sort_holders(leak_report *report) {
+    array_sort(&report->holders, by_size_of_change);
+    if (report->holders.count > MOST_HOLDERS) report->holders.count = MOST_HOLDERS;
+    array_sort(&report->holders, by_growth);
+}
+
 static bool add_holder(leak_report *report, holder_growth term) {
     return (term.grown_bytes == 0 && term.native_grown_bytes == 0) || array_push(&report->holders, term);
 }
@@ -79,10 +85,13 @@ static bool add_up(leak_report *report, const inquiry *work, hl_error *error) {
     for (const suspect *each = report->suspects.items;
          ok && each < report->suspects.items + report->suspects.count; each++) {
         const finding *whole = &work->findings[each->position];
-        holder_growth term = {
-            each->position,       each->holder,      each->path.items[each->path.count - 1].target,
-            whole->judged,        each->grown_bytes, each->native_grown_bytes,
-            suspect_threads(each)};
+        holder_growth term = {each->position,
+                              each->holder,
+                              each->path.items[each->path.count - 1].target,
+                              whole->judged,
+                              each->grown_bytes,
+                              each->native_grown_bytes,
+                              .threads = suspect_threads(each)};
         /* Its entries that come and go may have been fewer at the end. */
         holder_growth passing = {term.position, term.holder, term.type, FLUCTUATES,
                                  .grown_bytes =
@@ -98,11 +107,9 @@ static bool add_up(leak_report *report, const inquiry *work, hl_error *error) {
                                         survey_route(taken, blamed_for(taken, holder_of(taken, top)))->step,
                                         survey_route(taken, what_accumulates(&work->names, top))->step.target,
                                         each->judged, series_change(&each->bytes, &taken->points),
-                                        series_change(&each->native_bytes, &taken->points), NULL});
+                                        series_change(&each->native_bytes, &taken->points), .threads = NULL});
     }
-    array_sort(&report->holders, by_size_of_change);
-    if (report->holders.count > MOST_HOLDERS) report->holders.count = MOST_HOLDERS;
-    array_sort(&report->holders, by_growth);
+    leaks_sort_holders(report);
     return ok || fail_memory(error);
 }
 

@@ -26,6 +26,7 @@ typedef struct holder_growth {
     double grown_bytes;
     double native_grown_bytes;
     const char *threads; /* the patterns of their names, if it is threads that pile up; or null */
+    const char *name;    /* in place of the hop, for a holder that is known from several files; or null */
 } holder_growth;
 
 /* It must not move. */
@@ -44,5 +45,8 @@ typedef struct leak_report {
 /* Free the report either way. */
 bool leaks_find(leak_report *report, const source *recording, const leak_query *query, hl_error *error);
 void leaks_free(leak_report *report);
+
+/* Keeps the largest changes, and puts them in their order. */
+void leaks_sort_holders(leak_report *report);
 
 #endif

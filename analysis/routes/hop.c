@@ -35,7 +35,11 @@ hop hop_by(const graph *heap, uint32_t node, uint32_t parent, uint32_t edge) {
                          (graph_pointer){parent, node, heap->indexes[edge], heap->kinds[edge], HL_STRONG});
     hop step = {.target = graph_type(heap, node), .mirrored = graph_mirrored(heap, node)};
     step.start = edge == AT_CLASS ? FROM_SETTLED_CLASS : FROM_ROOT;
-    if (edge != AT_CLASS) {
+    if (edge == AT_CLASS && is_class_value_map(step.target)) {
+        static const hl_field unlisted = {"classValueMap", "java.lang.ClassValue$ClassValueMap", false};
+        step.start = FROM_ROOT;
+        step.field = &unlisted;
+    } else if (edge != AT_CLASS) {
         step.root_kind = heap->roots.items[edge].kind;
         step.method = heap->roots.items[edge].method;
     }
@@ -49,6 +53,9 @@ static const char *name_in(const hl_class *type, hop_style style) {
 static void put_root(buffer *out, const hop *step, hop_style style) {
     if (step->start == FROM_SETTLED_CLASS) {
         hop_put_target(out, step, style);
+    } else if (step->field) {
+        buffer_put_string(out, style == HOP_SHORT ? "Class." : "java.lang.Class.");
+        buffer_put_string(out, step->field->name);
     } else if (step->method) {
         buffer_put_string(out, "local in ");
         buffer_put_string(out, name_in(step->method->owner, style));
@@ -102,6 +109,12 @@ bool hop_is_internal(const hop *step, const class_fact *facts) {
                                     !(facts[declarer->number].traits & TRAIT_LIBRARY);
     return step->kind == HL_POINTER_FIELD && facts[declarer->number].traits & TRAIT_CONTAINER &&
            !is_own_field_of_subclass;
+}
+
+hop hop_holding(const graph *heap, const path_tree *tree, const class_fact *facts, uint32_t node) {
+    hop step = hop_into(heap, tree, node);
+    while (hop_is_internal(&step, facts)) step = hop_into(heap, tree, node = tree->parents[node]);
+    return step;
 }
 
 void hops_put_folded(buffer *out, const hop *steps, size_t count, const class_fact *facts) {

@@ -49,6 +49,9 @@ void hop_put_target(buffer *out, const hop *step, hop_style style);
 /* Whether the step lies inside a collection or an array. */
 bool hop_is_internal(const hop *step, const class_fact *facts);
 
+/* The step that leads to the collection which a node is in, or else to the node. It must have a path. */
+hop hop_holding(const graph *heap, const path_tree *tree, const class_fact *facts, uint32_t node);
+
 /* Cache.entries -> HashMap[*] -> Session */
 void hops_put_folded(buffer *out, const hop *steps, size_t count, const class_fact *facts);
 

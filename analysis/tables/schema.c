@@ -70,6 +70,15 @@ const table_schema table_schemas[TABLE_COUNT] = {
                         .columns = {INTEGER(dump), INTEGER(id), INTEGER(dominator_id),
                                     INTEGER(retained_bytes)},
                         .indexed = {"id", "dominator_id"}},
+    [TABLE_ENTRIES] = {.name = "entries",
+                       .scope = OF_CHOSEN_DUMPS,
+                       .columns = {INTEGER(dump), INTEGER(id), INTEGER(position), INTEGER(key_id), TEXT(key),
+                                   INTEGER(value_id), TEXT(value)},
+                       .indexed = {"id"}},
+    [TABLE_PLAIN_VALUES] = {.name = "plain_values",
+                            .scope = OF_CHOSEN_DUMPS,
+                            .columns = {INTEGER(dump), INTEGER(id), TEXT(value)},
+                            .indexed = {"id"}},
 };
 
 const char *sql_type_name(cell_type type) {

@@ -21,6 +21,8 @@ typedef enum table_id {
     TABLE_STRINGS,
     TABLE_CALLS,
     TABLE_RETAINED,
+    TABLE_ENTRIES,
+    TABLE_PLAIN_VALUES,
     TABLE_COUNT,
     EXPORTED_TABLES = TABLE_RETAINED
 } table_id;

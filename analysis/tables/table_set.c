@@ -22,6 +22,9 @@ static void part_close(table_part *part) {
         array_free(&view->indexes);
         bulk_free(view->cells);
     }
+    bulk_free(part->entries.kinds);
+    bulk_free(part->entries.firsts);
+    bulk_free(part->entries.items);
     snapshot_close(&part->columns);
     string_store_free(&part->strings);
     part->set->slots[part->dump].part = NULL;
@@ -38,7 +41,9 @@ void table_set_close(table_set *set) {
     departed_close(&set->departed);
     id_map_free(&set->frames);
     free(set->is_string);
-    buffer_free(&set->text);
+    buffer *const texts[] = {&set->text, &set->key_text, &set->value_text, &set->plain_text,
+                             &set->trial_text};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) buffer_free(texts[i]);
 }
 
 /* The one that was left last is spared, since a subquery leaves its part after each row. */

@@ -5,6 +5,7 @@
 
 #include "analysis/tables/departed.h"
 #include "analysis/tables/schema.h"
+#include "analysis/values/collections.h"
 #include "snapshot/columns/births.h"
 #include "snapshot/snapshot.h"
 
@@ -20,6 +21,19 @@ typedef struct table_view {
     hl_id recent_id;
 } table_view;
 
+typedef struct walked_entry {
+    uint32_t owner;
+    collection_item item;
+} walked_entry;
+
+/* The contents of the collections that have been read so far. Its arrays are bulk arrays. */
+typedef struct walked_entries {
+    collection_kind *kinds; /* by class number */
+    uint32_t *firsts;       /* by node: a position in `items`, or 0 */
+    walked_entry *items;
+    uint32_t count;
+} walked_entries;
+
 typedef struct table_part {
     struct table_set *set;
     uint32_t dump;
@@ -27,6 +41,7 @@ typedef struct table_part {
     snapshot columns;
     string_store strings;
     table_view views[TABLE_COUNT];
+    walked_entries entries;
 } table_part;
 
 typedef struct part_slot {
@@ -53,7 +68,11 @@ typedef struct table_set {
     id_map frames; /* id -> the frame that made it */
     bool has_frames;
     bool *is_string; /* by class number */
-    buffer text;
+    buffer text;     /* one for each column that makes its texts, and one for steps */
+    buffer key_text;
+    buffer value_text;
+    buffer plain_text;
+    buffer trial_text;
 } table_set;
 
 /* Close it either way, after its cursors. */

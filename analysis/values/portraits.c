@@ -1,16 +1,15 @@
 #include "analysis/values/portraits.h"
 
+#include "analysis/values/collections.h"
+#include "analysis/values/jdk_values.h"
 #include "analysis/values/value_text.h"
 #include "base/text/text.h"
 #include "snapshot/classes/class_traits.h"
 #include "snapshot/classes/field_iterator.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+enum { FIELDS_SHOWN = 6, ITEMS_SHOWN = 3, FIELDS_EXAMINED = 64 };
 
-enum { FIELDS_SHOWN = 6, FIELDS_EXAMINED = 64, CHARS_FOR_AN_ELEMENT = 8 };
-
-static bool is_box(const hl_class *type) {
+bool is_box_class(const hl_class *type) {
     static const char *const names[] = {"Integer", "Long",   "Short", "Byte",          "Character",
                                         "Boolean", "Double", "Float", "AtomicInteger", "AtomicLong"};
     for (size_t i = 0; text_starts_with(type->name, "java.") && i < COUNT_OF(names); i++) {
@@ -34,41 +33,27 @@ void portraits_free(portraits *set) {
     buffer_free(&set->text);
 }
 
-static void put_quoted(buffer *out, const string_contents *string, uint32_t most_chars) {
-    buffer_put_byte(out, '"');
-    buffer_put_string(out, string_put(out, string, most_chars) ? "\"" : "\"...");
-}
-
-static void put_uuid(portraits *set, uint32_t node) {
-    uint64_t high = (uint64_t)value_table_field(set->values, node, "mostSigBits");
-    uint64_t low = (uint64_t)value_table_field(set->values, node, "leastSigBits");
-    char text[40];
-    snprintf(text, sizeof text, "%08" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%012" PRIx64,
-             high >> 32, high >> 16 & UINT16_MAX, high & UINT16_MAX, low >> 48, low << 16 >> 16);
-    buffer_put_string(&set->text, text);
-}
-
-/* A text, an enum constant, a class, a UUID or a boxed number. False for anything else. */
+/* A text, an enum constant, a class, a date, a boxed number or the like. False for anything else. */
 static bool put_simple(portraits *set, uint32_t node, uint32_t most_chars) {
     const hl_class *type = graph_type(set->heap, node);
     const hl_class *mirrored = graph_mirrored(set->heap, node);
-    bool is_uuid = strcmp(type->name, "java.util.UUID") == 0;
+
     if (mirrored) buffer_put_string(&set->text, short_class_name(mirrored->name));
     if (mirrored) buffer_put_string(&set->text, ".class");
-    if (is_uuid) put_uuid(set, node);
-    if (mirrored || is_uuid) return true;
+    if (mirrored || jdk_value_put(&set->text, set->values, node, most_chars)) return true;
     uint32_t text = is_builder(type) ? node : text_of(set->heap, node);
     string_contents string;
     if (text != 0 && value_table_string(set->values, text, &string)) {
         if (is_builder(type)) string.length = (uint32_t)value_table_field(set->values, node, "count");
-        if (text == node) put_quoted(&set->text, &string, most_chars);
+        if (text == node) quoted_put(&set->text, &string, most_chars);
         if (text != node && !string_put(&set->text, &string, most_chars))
             buffer_put_string(&set->text, "...");
         return true;
     }
     for (uint32_t i = 0; i < type->field_count && i < FIELDS_EXAMINED; i++) {
         const hl_field *field = &type->fields[i];
-        if (field->is_static || strcmp(field->name, "value") != 0 || !field_type(field) || !is_box(type))
+        if (field->is_static || strcmp(field->name, "value") != 0 || !field_type(field) ||
+            !is_box_class(type))
             continue;
         value_put(&set->text, field_type(field), value_table_field(set->values, node, "value"));
         return true;
@@ -126,30 +111,97 @@ static void put_instance(portraits *set, uint32_t node) {
     if (count == 0) set->text.size = 0;
 }
 
-static bool looks_like_text(const hl_array *array) {
-    bool is_text = array->type == HL_BYTE || array->type == HL_CHAR;
-    for (uint32_t i = 0; is_text && i < array->count; i++) {
-        int64_t code =
-            primitive_read(array->type, (const char *)array->elements + i * primitive_bytes(array->type));
-        is_text = code >= ' ' || code == '\n' || code == '\r' || code == '\t';
-    }
-    return is_text;
-}
-
 static void put_array(buffer *out, const hl_array *array, uint32_t most_chars) {
     buffer_put_string(out, "length ");
     text_put_number(out, array->length);
     if (array->count == 0) return;
     buffer_put_string(out, ": ");
-    if (looks_like_text(array)) {
-        put_quoted(
-            out,
-            &(string_contents){.array = *array, .is_utf16 = array->type == HL_CHAR, .length = array->length},
-            most_chars);
-    } else {
-        elements_put(out, array, most_chars < FULL_PORTRAIT ? most_chars / CHARS_FOR_AN_ELEMENT : most_chars,
-                     ", ");
+    array_put(out, array, most_chars);
+}
+
+typedef struct lister {
+    portraits *set;
+    bool is_map;
+    size_t count;
+} lister;
+
+static void put_element(portraits *set, uint32_t node) {
+    if (node == 0 || !put_simple(set, node, BRIEF_PORTRAIT / 4))
+        buffer_put_string(&set->text, node ? short_class_name(graph_type(set->heap, node)->name) : "null");
+}
+
+static bool list_item(void *context, collection_item item) {
+    lister *self = context;
+    buffer *out = &self->set->text;
+    if (self->count > 0) buffer_put_string(out, self->count < ITEMS_SHOWN ? ", " : ", ...");
+    if (self->count++ == ITEMS_SHOWN) return false;
+    if (self->is_map) put_element(self->set, item.key);
+    if (self->is_map) buffer_put_byte(out, '=');
+    put_element(self->set, item.value);
+    return true;
+}
+
+static bool put_collection(portraits *set, uint32_t node) {
+    const hl_class *type = graph_type(set->heap, node);
+    lister listed = {set, collection_kind_of(type) == OF_ENTRIES, 0};
+    buffer_put_string(&set->text, short_class_name(type->name));
+    buffer_put_byte(&set->text, listed.is_map ? '{' : '[');
+    bool is_known = collection_walk(set->heap, set->values, node, list_item, &listed);
+    buffer_put_byte(&set->text, listed.is_map ? '}' : ']');
+    if (!is_known) set->text.size = 0;
+    return is_known;
+}
+
+const char *plain_value_of(portraits *set, uint32_t node) {
+    string_contents string;
+    set->text.size = 0;
+    bool is_string = node != 0 && is_string_class(graph_type(set->heap, node));
+    if (is_string && value_table_string(set->values, node, &string)) {
+        string_put(&set->text, &string, UINT32_MAX);
+    } else if (node == 0 || !put_simple(set, node, FULL_PORTRAIT)) {
+        return NULL;
     }
+    return buffer_string(&set->text);
+}
+
+typedef struct chooser {
+    uint64_t *chosen;
+    const graph *heap;
+    size_t items;
+} chooser;
+
+/* A zoned date, the deepest of values, is three steps from its zone's text. */
+static void choose_value(const chooser *self, uint32_t node) {
+    enum { MOST_STEPS = 3, MOST_PARTS = 64 };
+    uint32_t parts[MOST_PARTS] = {node};
+    size_t count = 1;
+    for (size_t step = 0, at = 0; step <= MOST_STEPS; step++) {
+        for (size_t end = count; at < end; at++) {
+            set_bit(self->chosen, parts[at]);
+            EACH_EDGE(edge, self->heap, parts[at]) {
+                if (self->heap->kinds[edge] != HL_POINTER_FIELD || count == MOST_PARTS) break;
+                parts[count++] = graph_target(self->heap, edge);
+            }
+        }
+    }
+}
+
+static bool choose_item(void *context, collection_item item) {
+    chooser *self = context;
+    choose_value(self, item.key);
+    choose_value(self, item.value);
+    return ++self->items < ITEMS_SHOWN;
+}
+
+void portrait_choose(uint64_t *chosen, const graph *heap, uint32_t node) {
+    chooser self = {chosen, heap, 0};
+    choose_value(&self, node);
+    EACH_EDGE(edge, heap, node) {
+        if (heap->kinds[edge] != HL_POINTER_FIELD) break;
+        choose_value(&self, graph_target(heap, edge));
+    }
+    if (node != 0 && !(graph_type(heap, node)->flags & HL_CLASS_ARRAY))
+        collection_walk(heap, NULL, node, choose_item, &self);
 }
 
 const char *portrait_of(portraits *set, uint32_t node, uint32_t most_chars) {
@@ -158,7 +210,7 @@ const char *portrait_of(portraits *set, uint32_t node, uint32_t most_chars) {
     if (node == 0) return "";
     if (value_table_array(set->values, node, &array)) {
         put_array(&set->text, &array, most_chars);
-    } else if (!put_simple(set, node, most_chars)) {
+    } else if (!put_simple(set, node, most_chars) && !put_collection(set, node)) {
         put_instance(set, node);
     }
     return buffer_string(&set->text);

@@ -43,6 +43,28 @@ void value_put(buffer *out, hl_primitive type, int64_t bits) {
     }
 }
 
+void quoted_put(buffer *out, const string_contents *string, uint32_t most_chars) {
+    buffer_put_byte(out, '"');
+    buffer_put_string(out, string_put(out, string, most_chars) ? "\"" : "\"...");
+}
+
+static bool looks_like_text(const hl_array *array) {
+    bool is_text = array->type == HL_BYTE || array->type == HL_CHAR;
+    for (uint32_t i = 0; is_text && i < array->count; i++) {
+        int64_t code =
+            primitive_read(array->type, (const char *)array->elements + i * primitive_bytes(array->type));
+        is_text = code >= ' ' || code == '\n' || code == '\r' || code == '\t';
+    }
+    return is_text;
+}
+
+void array_put(buffer *out, const hl_array *array, uint32_t most_chars) {
+    enum { CHARS_FOR_AN_ELEMENT = 8 };
+    string_contents text = {.array = *array, .is_utf16 = array->type == HL_CHAR, .length = array->length};
+    uint32_t most = most_chars < HL_MAX_ARRAY_ELEMENTS ? most_chars / CHARS_FOR_AN_ELEMENT : most_chars;
+    looks_like_text(array) ? quoted_put(out, &text, most_chars) : elements_put(out, array, most, ", ");
+}
+
 void elements_put(buffer *out, const hl_array *array, uint32_t most, const char *separator) {
     uint32_t shown = array->count < most ? array->count : most;
     buffer_put_byte(out, '[');

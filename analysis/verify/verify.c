@@ -139,6 +139,12 @@ static hl_flow on_thread(void *context, const hl_thread *event) {
     return require_announced(checker, event->object);
 }
 
+static hl_flow on_stack(void *context, const hl_stack *event) {
+    verifier *checker = context;
+    checker->events++;
+    return require_announced(checker, event->thread);
+}
+
 static hl_flow on_allocation(void *context, const hl_allocation *event) {
     verifier *checker = context;
     checker->events++;
@@ -268,6 +274,7 @@ hl_listener verifier_listener(verifier *checker) {
                          .ptr = on_ptr,
                          .root = on_root,
                          .thread = on_thread,
+                         .stack = on_stack,
                          .allocation = on_allocation,
                          .addresses = on_addresses,
                          .value = on_value,

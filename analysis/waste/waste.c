@@ -1,13 +1,12 @@
 #include "analysis/waste/waste.h"
 
+#include "analysis/waste/arrays.h"
 #include "base/os/bulk.h"
-
-enum { SPARSE_BELOW_ONE_IN = 4 };
 
 typedef struct waste_finder {
     waste_report *report;
     const graph *heap;
-    uint32_t reference_bytes;
+
     bool *is_charged;    /* by node: an array that a string has been charged for */
     id_map first_copies; /* these three from a key to a node, or to a position + 1 */
     id_map strings;
@@ -114,8 +113,8 @@ static bool note_array(waste_finder *self, uint32_t node) {
     group->empty += used == 0;
     group->slots += array.length;
     group->used_slots += used;
-    group->wasted_bytes += (array.length - used) * self->reference_bytes;
-    report->collection_bytes += (array.length - used) * self->reference_bytes;
+    group->wasted_bytes += (array.length - used) * report->reference_bytes;
+    report->collection_bytes += (array.length - used) * report->reference_bytes;
     return true;
 }
 
@@ -153,11 +152,13 @@ static bool examine(waste_finder *self, hl_error *error) {
 bool waste_find(waste_report *report, const source *recording, uint32_t dump, hl_error *error) {
     *report = (waste_report){.facts = class_facts_learn(recording, 0, error)};
     report->map.facts = report->facts;
-    waste_finder self = {.report = report, .reference_bytes = source_layout(recording).reference_bytes};
+    report->reference_bytes = source_layout(recording).reference_bytes;
+    waste_finder self = {.report = report};
     bool ok = report->facts && routed_dump_load(&report->dump, recording, dump, &report->map, error) &&
               (report->values = snapshot_values(&report->dump.columns, error));
     self.heap = report->dump.heap;
-    ok = ok && BULK(self.is_charged, (size_t)self.heap->node_count + 1, error) && examine(&self, error);
+    ok = ok && BULK(self.is_charged, (size_t)self.heap->node_count + 1, error) && examine(&self, error) &&
+         waste_find_in_arrays(report, error);
     bulk_free(self.is_charged);
     id_map_free(&self.first_copies);
     id_map_free(&self.strings);
@@ -168,6 +169,7 @@ bool waste_find(waste_report *report, const source *recording, uint32_t dump, hl
 void waste_free(waste_report *report) {
     array_free(&report->strings);
     array_free(&report->collections);
+    for (waste_kind kind = 0; kind < WASTE_KINDS; kind++) array_free(&report->groups[kind]);
     routed_dump_free(&report->dump);
     routes_free(&report->map);
     free(report->facts);

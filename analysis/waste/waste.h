@@ -1,5 +1,5 @@
-/* Memory that could be saved: equal strings, and collections that are mostly room. Only what has a strong
- * path counts. */
+/* Memory that could be saved: equal strings and arrays, collections and arrays that are mostly room, and
+ * boxes. Only what has a strong path counts. */
 #ifndef ANALYSIS_WASTE_H
 #define ANALYSIS_WASTE_H
 
@@ -27,6 +27,21 @@ typedef struct sparse_collections {
     uint64_t wasted_bytes;
 } sparse_collections;
 
+enum { SPARSE_BELOW_ONE_IN = 4 };
+
+typedef enum waste_kind { DUPLICATE_ARRAYS, SPARSE_ARRAYS, BOXES, WASTE_KINDS } waste_kind;
+
+/* Those of one kind and one class in one field. */
+typedef struct wasteful_group {
+    uint32_t holder; /* a route */
+    uint32_t node;   /* the largest of them */
+    uint64_t objects;
+    uint64_t empty; /* sparse arrays that are all zeros or nulls */
+    uint64_t wasted_bytes;
+} wasteful_group;
+
+typedef ARRAY(wasteful_group) wasteful_list;
+
 typedef struct waste_report {
     class_fact *facts;
     route_map map;
@@ -36,6 +51,9 @@ typedef struct waste_report {
     ARRAY(sparse_collections) collections;
     uint64_t string_bytes;
     uint64_t collection_bytes;
+    wasteful_list groups[WASTE_KINDS];
+    uint64_t group_bytes[WASTE_KINDS];
+    uint32_t reference_bytes;
 } waste_report;
 
 /* The recording must have values. Free the report either way. */

@@ -21,6 +21,9 @@ typedef struct flag {
 #define FLAG_MEMORY \
     { "memory", "SIZE", "Keep what is beyond this in $TMPDIR (default: half of the free memory)" }
 
+#define FLAG_MAPPING \
+    { "mapping", "FILE", "Give an obfuscated program its names back, from a mapping of ProGuard or R8" }
+
 typedef struct given_flag {
     const char *name;
     const char *value; /* "" if it takes none */
@@ -31,6 +34,7 @@ typedef struct invocation {
     ARRAY(given_flag) flags; /* recording options among them */
     char **operands;         /* ends with a null */
     recording_options options;
+    struct name_mapping *mapping; /* that --mapping names, or null */
 } invocation;
 
 /* One with a `question` gets its name, summary, operands and most of its flags from that, and needs only
@@ -48,9 +52,10 @@ typedef struct command {
     int (*run)(const invocation *call);
 
     const question *question;
-    void (*print)(const invocation *call, const json_t *answer);   /* as text */
-    const char *rows_in_text;                                      /* the `top` of text; or null */
-    const char *switch_in_text;                                    /* one that text always has; or null */
+    void (*print)(const invocation *call, const json_t *answer); /* as text */
+    const char *rows_in_text;                                    /* the `top` of text; or null */
+    const char *sort_in_text;   /* the `sort` of text, unless --by is given; or null */
+    const char *switch_in_text; /* one that text always has; or null */
     int (*conclude)(const invocation *call, const json_t *answer); /* gives the exit status; or null */
 } command;
 

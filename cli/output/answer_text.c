@@ -1,5 +1,9 @@
 #include "cli/output/answer_text.h"
 
+#include <math.h>
+
+enum { LINE_WIDTH = 110 };
+
 void table_members(table *out, const json_t *row, const char *keys) {
     while (*keys) {
         char form = *keys;
@@ -18,6 +22,41 @@ void table_members(table *out, const json_t *row, const char *keys) {
 
 void print_rows_left(uint64_t count, size_t shown) {
     if (count > shown) print_line("... and %s more; --top N shows N", grouped_text(count - shown).text);
+}
+
+short_text change_text(double bytes) {
+    short_text out;
+    snprintf(out.text, sizeof out.text, "%s%.30s",
+             bytes > 0   ? "+"
+             : bytes < 0 ? "-"
+                         : "",
+             size_text((uint64_t)fabs(bytes)).text);
+    return out;
+}
+
+void print_paragraph(const char *indent, const char *text) {
+    while (*text) {
+        size_t length = strcspn(text, " ");
+        for (size_t next; text[length] && (next = length + 1 + strcspn(text + length + 1, " ")) <=
+                                              LINE_WIDTH - strlen(indent);)
+            length = next;
+        print_line("%s%.*s", indent, (int)length, text);
+        text += length + (text[length] != 0);
+    }
+}
+
+void print_files(const json_t *answer) {
+    if (!flag_at(answer, "is_inferred")) return;
+    table out = {0};
+    table_columns(&out, "File|<Taken|Objects|Size|<Name");
+    EACH_ROW(file, answer, "files") {
+        table_count(&out, file_position + 1);
+        table_cell(&out, "%s", time_text(number_at(file, "time_ms")).text);
+        table_members(&out, file, "objects|$bytes|<name");
+    }
+    table_print(&out);
+    print_line("These files have no ids, so the answer is inferred: holders are matched by path and key.");
+    putchar('\n');
 }
 
 void print_stack(const char *indent, const json_t *object, size_t most_frames) {

@@ -24,6 +24,15 @@ void table_members(table *out, const json_t *row, const char *keys);
 
 void print_rows_left(uint64_t count, size_t shown);
 
+/* +1.5 MiB, or -20 B. */
+short_text change_text(double bytes);
+
+/* Breaks the text between words, and indents each line. */
+void print_paragraph(const char *indent, const char *text);
+
+/* Those of an answer that compares files, and that it is inferred. It does nothing for another answer. */
+void print_files(const json_t *answer);
+
 /* For "%s%s": an object's class, or "class" and the one that it stands for. */
 #define NAME_OF(object)                               \
     has_member(object, "stands_for") ? "class " : "", \

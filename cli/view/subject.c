@@ -97,6 +97,7 @@ json_t *subject_ask(const subject *self, query *asked) {
     } else if ((self->kind == RECORDING || fail(error, HL_UNANSWERABLE, "analyses need a recording")) &&
                input_reopen(&file, &self->dumps, error)) {
         input_catch_up(&file);
+        asked->mapping = self->mapping;
         answer = query_dumps(asked, &file);
     }
     input_close(&file);

@@ -16,6 +16,7 @@ typedef struct subject {
     char name[256]; /* without its folder */
     int pid;        /* of the JVM that is followed, or 0 */
     log_files logs;
+    const name_mapping *mapping; /* borrowed, or null */
 } subject;
 
 /* Each file is known by its contents. The paths end with a null. Both say what is wrong and return false. */

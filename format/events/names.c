@@ -28,6 +28,11 @@ const char *hl_root_kind_name(hl_root_kind kind) {
     return "unknown";
 }
 
+const char *hl_thread_state_name(hl_thread_state state) {
+    switch (state) { HL_THREAD_STATES(NAME_CASE) }
+    return "unknown";
+}
+
 const char *hl_primitive_name(hl_primitive type) {
     switch (type) {
         HL_PRIMITIVES(NAME_CASE)

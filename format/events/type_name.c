@@ -59,6 +59,8 @@ bool type_name_put(buffer *out, const char *signature) {
 }
 
 hl_strength strength_named(const char *class_name) {
+    /* Android has this in place of FinalReference. */
+    if (strcmp(class_name, "java.lang.ref.FinalizerReference") == 0) return HL_FINAL;
     static const char *const names[] = {[HL_SOFT] = "java.lang.ref.SoftReference",
                                         [HL_WEAK] = "java.lang.ref.WeakReference",
                                         [HL_PHANTOM] = "java.lang.ref.PhantomReference",

@@ -196,6 +196,35 @@ typedef struct hl_thread {
     const char *name;
 } hl_thread;
 
+/* As java.lang.Thread.State has them. */
+#define HL_THREAD_STATES(X)                        \
+    X(HL_THREAD_UNKNOWN, 0, "UNKNOWN")             \
+    X(HL_THREAD_NEW, 1, "NEW")                     \
+    X(HL_THREAD_RUNNABLE, 2, "RUNNABLE")           \
+    X(HL_THREAD_BLOCKED, 3, "BLOCKED")             \
+    X(HL_THREAD_WAITING, 4, "WAITING")             \
+    X(HL_THREAD_TIMED_WAITING, 5, "TIMED_WAITING") \
+    X(HL_THREAD_TERMINATED, 6, "TERMINATED")
+typedef enum hl_thread_state { HL_THREAD_STATES(HL_ENUMERATOR) } hl_thread_state;
+
+typedef struct hl_stack_frame {
+    const hl_method *method; /* null if it is not known */
+    uint32_t line;           /* 0 if unknown */
+    const char *file;        /* "" if unknown, or "Native Method" */
+} hl_stack_frame;
+
+enum { HL_MAX_STACK_FRAMES = 1024 };
+
+/* What a thread was doing. An agent reads it just after the pause, so a running thread may have moved on from
+ * the frames that its locals name. */
+typedef struct hl_stack {
+    hl_id thread;
+    hl_thread_state state;
+    bool ran_out_of_memory;
+    uint32_t count;
+    const hl_stack_frame *frames; /* innermost first */
+} hl_stack;
+
 /* Objects that a pass over the whole heap found and the walk did not. */
 typedef struct hl_unreached {
     const hl_class *type; /* null for classes loaded since the walk */
@@ -375,6 +404,7 @@ HL_API const char *hl_pointer_kind_name(hl_pointer_kind kind);
 HL_API const char *hl_strength_name(hl_strength strength);
 HL_API const char *hl_root_kind_name(hl_root_kind kind);
 HL_API const char *hl_primitive_name(hl_primitive type);
+HL_API const char *hl_thread_state_name(hl_thread_state state);
 
 /* Of a float or a double. */
 HL_API double hl_value_real(const hl_value *value);

@@ -38,7 +38,8 @@ typedef enum hl_flow { HL_CONTINUE = 0, HL_STOP = 1 } hl_flow;
     X(array, hl_array)                   \
     X(native_buffer, hl_native_buffer)   \
     X(resources, hl_resources)           \
-    X(birth, hl_birth)
+    X(birth, hl_birth)                   \
+    X(stack, hl_stack)
 
 #define HL_CALLBACK(name, type) hl_flow (*(name))(void *context, const type *event);
 

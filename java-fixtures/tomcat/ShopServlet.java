@@ -5,7 +5,7 @@ import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
 import java.util.logging.Logger;
 
-/** {@code /sessions} never ends a session, {@code /loader} pins its loader, and any other path is healthy. */
+/** {@code /sessions} and {@code /uploads} never end a session, {@code /loader} pins its loader, and any other path is healthy. */
 @SuppressWarnings("serial")
 public final class ShopServlet extends HttpServlet {
     static final class Basket implements java.io.Serializable {
@@ -25,7 +25,8 @@ public final class ShopServlet extends HttpServlet {
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
         HttpSession session = request.getSession();
         session.setAttribute("basket", new Basket());
-        if (!request.getPathInfo().equals("/sessions")) session.invalidate();
+        if (request.getPathInfo().equals("/uploads")) session.setAttribute("upload", new byte[10_000]);
+        if (!request.getPathInfo().matches("/sessions|/uploads")) session.invalidate();
         if (request.getPathInfo().equals("/loader")) audit();
         response.getWriter().println(request.getParameter("n"));
     }

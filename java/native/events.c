@@ -13,7 +13,7 @@ enum { BATCH_BYTES = 1 << 16 };
     X(new_obj) X(surv_obj) X(ptr) X(recording) X(class_def) X(frame_def) X(call_class_def) X(call_method_def) \
     X(dump_begin) X(root) X(thread) X(allocation) X(addresses) X(value) X(array) X(unreached) X(class_total) X(call) \
     X(destruction) X(active_call) X(dump_end) X(dump_abandoned) X(gc_begin) X(gc_end) X(recording_end) \
-    X(native_buffer) X(resources)
+    X(native_buffer) X(resources) X(stack)
 // clang-format on
 #define EVENT_NUMBER(name) is_##name,
 enum { JAVA_EVENTS(EVENT_NUMBER) };
@@ -188,6 +188,17 @@ static hl_flow on_active_call(void *batch, const hl_active_call *event) {
 
 static hl_flow on_native_buffer(void *batch, const hl_native_buffer *event) {
     PUT(batch, is_native_buffer, event->object, event->bytes, event->is_mapped);
+    return done(batch);
+}
+
+static hl_flow on_stack(void *batch, const hl_stack *event) {
+    PUT(batch, is_stack, event->thread, event->ran_out_of_memory, event->count);
+    PUT_TEXTS(batch, hl_thread_state_name(event->state));
+    for (const hl_stack_frame *each = event->frames; each < event->frames + event->count; each++) {
+        PUT_TEXTS(batch, each->method ? each->method->owner->name : "",
+                  each->method ? each->method->name : "", each->file);
+        PUT(batch, each->line);
+    }
     return done(batch);
 }
 

@@ -9,8 +9,7 @@ void put_named(json_t *object, const source *recording, hl_id id, const hl_class
     if (mirrored) put_text(object, "stands_for", mirrored->name);
 }
 
-/* Frees the text. */
-static void put_buffer(json_t *object, const char *key, buffer *text) {
+void put_buffer(json_t *object, const char *key, buffer *text) {
     if (text->failed) object = NULL; /* so that it counts as a loss */
     key ? put_text(object, key, buffer_string(text)) : append_text(object, buffer_string(text));
     buffer_free(text);
@@ -39,17 +38,24 @@ void put_path(json_t *object, const hop_list *steps, const class_fact *facts) {
     put_buffer(object, "folded_path", &folded);
 }
 
+void append_frame(json_t *stack, const char *class_name, const char *method, const char *file,
+                  uint32_t line) {
+    char text[2048];
+    char place[16] = "";
+    if (line != 0) snprintf(place, sizeof place, ":%u", line);
+    snprintf(text, sizeof text, "%.900s.%.500s(%.500s%s)", class_name, method,
+             *file ? file : "Unknown Source", place);
+    append_text(stack, text);
+}
+
 void put_stack(json_t *object, const hl_frame *site) {
     json_t *stack = put_array(object, "allocation_stack");
-    for (const hl_frame *frame = site; frame; frame = frame->caller) {
-        char text[2048];
-        char line[16] = "";
-        if (frame->line != 0) snprintf(line, sizeof line, ":%u", frame->line);
-        snprintf(text, sizeof text, "%.900s.%.500s(%.500s%s)", frame->class_name, frame->method,
-                 *frame->file ? frame->file : "Unknown Source", line);
-        append_text(stack, text);
-    }
+    for (const hl_frame *frame = site; frame; frame = frame->caller)
+        append_frame(stack, frame->class_name, frame->method, frame->file, frame->line);
 }
+
+const shape compared_file_shape = SHAPE(ComparedFile, TEXT(name), NUMBER(time_ms), NUMBER(objects),
+                                        NUMBER(bytes), TEXT(program), FLAG(is_of_other_program));
 
 const char *const call_part_keys[CALL_PARTS] = {"caller_class",  "caller_id", "caller_method_class",
                                                 "caller_method", "class",     "id",

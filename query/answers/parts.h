@@ -10,7 +10,10 @@
 #define OBJECT_MEMBERS NUMBER(id), TEXT(class), TEXT(stands_for, OPTIONAL)
 void put_named(json_t *object, const source *recording, hl_id id, const hl_class *type);
 
-/* With a null key these append to an array. */
+/* Frees the text. With a null key it appends to an array. */
+void put_buffer(json_t *object, const char *key, buffer *text);
+
+/* Likewise with a null key. */
 void put_hop(json_t *object, const char *key, const hop *step, hop_style style);
 void put_hop_target(json_t *object, const char *key, const hop *step);
 
@@ -19,6 +22,13 @@ void put_path(json_t *object, const hop_list *steps, const class_fact *facts);
 
 /* As `allocation_stack`. The site may be null. */
 void put_stack(json_t *object, const hl_frame *site);
+
+/* As a line of a stack trace. */
+void append_frame(json_t *stack, const char *class_name, const char *method, const char *file, uint32_t line);
+
+/* Those of an answer that compares files. */
+extern const shape compared_file_shape;
+#define COMPARISON_MEMBERS FLAG(is_inferred, OPTIONAL), RECORD(files, compared_file_shape, LIST, OPTIONAL)
 
 /* As JSON spells them. */
 extern const char *const call_part_keys[CALL_PARTS];

@@ -1,4 +1,5 @@
-#include "analysis/diff/diff.h"
+#include "analysis/suspects/compare/inferred_diff.h"
+#include "query/answers/parts.h"
 #include "query/query.h"
 
 #define FATE_MEMBERS                                                                      \
@@ -9,7 +10,7 @@ static const shape row_shape = SHAPE(DiffRow, TEXT(class, OPTIONAL), TEXT(holder
 static const shape diff_shape =
     SHAPE(Difference, FLAG(truncated), NUMBER(from), NUMBER(to), NUMBER(alive_at, OPTIONAL), FATE_MEMBERS,
           RECORD(classes, row_shape, LIST, OPTIONAL), RECORD(holders, row_shape, LIST, OPTIONAL),
-          NUMBER(row_count));
+          NUMBER(row_count), COMPARISON_MEMBERS);
 
 static void put_counts(json_t *entry, const diff_row *row, const diff_query *wanted) {
     static const char *const keys[FATE_COUNT][2] = {{"born", "born_bytes"},
@@ -19,6 +20,16 @@ static void put_counts(json_t *entry, const diff_row *row, const diff_query *wan
     for (size_t i = 0; i < (wanted->alive_at ? FATE_COUNT : FATE_STILL_ALIVE); i++) {
         put_number(entry, keys[i][0], row->objects[i]);
         put_number(entry, keys[i][1], row->bytes[i]);
+    }
+}
+
+static void put_rows(json_t *answer, const diff_report *report, const diff_query *wanted) {
+    put_counts(answer, &report->total, wanted);
+    json_t *rows = put_array(answer, wanted->by_holder ? "holders" : "classes");
+    for (size_t i = 0; i < report->rows.count; i++) {
+        json_t *entry = append_object(rows);
+        put_text(entry, wanted->by_holder ? "holder" : "class", report->rows.items[i].name);
+        put_counts(entry, &report->rows.items[i], wanted);
     }
 }
 
@@ -40,13 +51,7 @@ static bool compare(query *asked, json_t *answer, uint64_t top) {
     put_dump_number(answer, "from", asked->recording, wanted.from);
     put_dump_number(answer, "to", asked->recording, wanted.to);
     if (wanted.alive_at) put_dump_number(answer, "alive_at", asked->recording, wanted.alive_at);
-    put_counts(answer, &report.total, &wanted);
-    json_t *rows = put_array(answer, wanted.by_holder ? "holders" : "classes");
-    for (size_t i = 0; ok && i < report.rows.count; i++) {
-        json_t *entry = append_object(rows);
-        put_text(entry, wanted.by_holder ? "holder" : "class", report.rows.items[i].name);
-        put_counts(entry, &report.rows.items[i], &wanted);
-    }
+    if (ok) put_rows(answer, &report, &wanted);
     diff_free(&report);
     return ok;
 }
@@ -57,10 +62,23 @@ static bool answer_diff(query *asked, json_t *answer) {
     return true;
 }
 
+/* Unless it is told which, it gives both lists. The totals are then those by class. */
+static bool compare_files(query *asked, comparison *files, json_t *answer) {
+    bool ok = true;
+    for (uint64_t by = 2; ok && by-- > 0;) {
+        if (query_number(asked, "by", by) != by) continue;
+        diff_query wanted = {.by_holder = by, .class_pattern = query_text(asked, "class")};
+        diff_report report;
+        if ((ok = diff_infer(&report, files, &wanted, &asked->error))) put_rows(answer, &report, &wanted);
+        diff_free(&report);
+    }
+    return ok;
+}
+
 const question diff_question = {
     .name = "diff",
     .summary = "Count what was born, died and survived between two dumps",
-    .operands = "FILE [FROM [TO]]",
+    .operands = "FILE [FROM [TO]] | HPROF HPROF",
     .parameters = PARAMETERS(
         FROM_PARAMETER(.operand = 1), TO_PARAMETER(.operand = 2),
         PARAMETER("alive-at", TAKES_DUMP, "DUMP", "Also count the born that are still in this later dump"),
@@ -68,4 +86,5 @@ const question diff_question = {
         CLASS_PARAMETER("Only objects of these classes"), TOP_PARAMETER("List this many rows")),
     .answer_shape = &diff_shape,
     .needs_identity = true,
-    .answer = answer_diff};
+    .answer = answer_diff,
+    .compare = compare_files};

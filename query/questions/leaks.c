@@ -1,5 +1,5 @@
-#include "analysis/leaks/leaks.h"
-#include "query/answers/parts.h"
+#include "analysis/suspects/compare/inferred_leaks.h"
+#include "query/answers/suspect_parts.h"
 #include "query/query.h"
 
 #include <math.h>
@@ -7,21 +7,14 @@
 /* A suspect's creator costs a pass over the calls. */
 enum { SUSPECTS_WITH_CREATOR = 10 };
 
-#define WORD_OF(name, word) word,
-#define CHOICE_OF(name, word) "|" word
-#define WORDS(table) .words = (&table(CHOICE_OF)[1])
-
-static const shape example_shape =
-    SHAPE(Example, NUMBER(id), NUMBER(key_id, OPTIONAL), TEXT(key, NULLABLE), TEXT(value));
+static const shape keys_shape = SHAPE(KeyCounts, NUMBER(kept), NUMBER(added), NUMBER(removed));
 static const shape point_shape =
     SHAPE(SuspectAtDump, NUMBER(dump), NUMBER(instances), NUMBER(objects), NUMBER(bytes));
 static const shape suspect_shape =
-    SHAPE(Suspect, TEXT(kind, WORDS(LEAK_KINDS)), TEXT(severity, .words = "low|medium|high"), TEXT(text),
-          TEXT(class), TEXT(holder), PATH_MEMBERS, TEXT(other_holders, LIST), NUMBER(grown_bytes),
-          NUMBER(retained_bytes), NUMBER(native_bytes), NUMBER(native_grown_bytes), NUMBER(instances),
-          NUMBER(instances_per_dump), NUMBER(objects_per_dump), NUMBER(bytes_per_dump),
-          NUMBER(bytes_per_hour), FLAG(repeats), FLAG(grows_in_size), NUMBER(generations), NUMBER(example_id),
-          RECORD(examples, example_shape, LIST), RECORD(creator, creator_shape, OPTIONAL),
+    SHAPE(Suspect, SUSPECT_MEMBERS, TEXT(severity, .words = "low|medium|high"), NUMBER(grown_bytes),
+          NUMBER(native_grown_bytes), NUMBER(instances), NUMBER(instances_per_dump), NUMBER(objects_per_dump),
+          NUMBER(bytes_per_dump), NUMBER(bytes_per_hour), FLAG(repeats), FLAG(grows_in_size),
+          NUMBER(generations), RECORD(keys, keys_shape, OPTIONAL), RECORD(creator, creator_shape, OPTIONAL),
           TEXT(allocation_stack, LIST), NUMBER(samples), NUMBER(samples_at_stack),
           RECORD(history, point_shape, LIST));
 static const shape holder_shape =
@@ -36,15 +29,7 @@ static const shape leaks_shape = SHAPE(
     NUMBER(dumps_needed), FLAG(is_sampled), NUMBER(from), NUMBER(to), NUMBER(dump_count), NUMBER(duration_ms),
     NUMBER(grown_bytes), NUMBER(unexplained_bytes), FLAG(is_accepted), RECORD(holders, holder_shape, LIST),
     RECORD(resources, resource_shape, LIST), RECORD(with_cleaners, cleaned_shape, LIST),
-    RECORD(suspects, suspect_shape, LIST), NUMBER(row_count));
-
-static void put_whole(json_t *object, const char *key, double value) {
-    put_value(object, key, json_integer(llround(value)));
-}
-
-static void put_threads(json_t *object, const char *key, const char *patterns) {
-    put_value(object, key, json_sprintf("threads named %s", patterns));
-}
+    RECORD(suspects, suspect_shape, LIST), NUMBER(row_count), COMPARISON_MEMBERS);
 
 static void put_rates(json_t *entry, const survey *taken, const suspect *leak) {
     const points *at = &taken->points;
@@ -57,14 +42,12 @@ static void put_rates(json_t *entry, const survey *taken, const suspect *leak) {
     put_real(entry, "bytes_per_hour", bytes * 3600000 / series_last(&at->ms, at));
 }
 
-static void put_examples(json_t *rows, const survey *taken, const suspect *leak) {
-    for (const leak_example *each = leak->examples; each < leak->examples + leak->example_count; each++) {
-        json_t *row = append_object(rows);
-        put_number(row, "id", each->id);
-        if (each->key_node) put_number(row, "key_id", graph_id(taken->last.heap, each->key_node));
-        put_text(row, "key", each->key_node ? each->key : NULL);
-        put_text(row, "value", each->value);
-    }
+static void put_keys(json_t *entry, key_counts keys) {
+    if (keys.kept + keys.added == 0) return;
+    json_t *counts = put_object(entry, "keys");
+    put_number(counts, "kept", keys.kept);
+    put_number(counts, "added", keys.added);
+    put_number(counts, "removed", keys.removed);
 }
 
 static void put_history(json_t *rows, const survey *taken, const suspect *leak) {
@@ -81,28 +64,16 @@ static void put_history(json_t *rows, const survey *taken, const suspect *leak) 
 static bool put_suspect(json_t *entry, bool with_creator, const survey *taken, const suspect *leak,
                         hl_error *error) {
     const char *type = leak->path.items[leak->path.count - 1].target->name;
-    put_text(entry, "kind", (const char *[]){LEAK_KINDS(WORD_OF)}[leak->kind]);
+    put_suspect_members(entry, taken, leak);
     put_text(entry, "severity", (const char *[]){"low", "medium", "high"}[leak->severity]);
-    put_text(entry, "text", leak->text);
-    put_text(entry, "class", type);
-    put_hop(entry, "holder", &leak->holder, HOP_FULL);
-    put_path(entry, &leak->path, taken->facts);
-    if (suspect_threads(leak)) put_threads(entry, "holder", suspect_threads(leak));
-    if (suspect_threads(leak)) put_threads(entry, "folded_path", suspect_threads(leak));
-    json_t *others = put_array(entry, "other_holders");
-    for (size_t i = 0; i < leak->other_holders.count; i++)
-        put_hop(others, NULL, &leak->other_holders.items[i], HOP_FULL);
     put_whole(entry, "grown_bytes", leak->grown_bytes);
-    put_number(entry, "retained_bytes", leak->retained_bytes);
-    put_whole(entry, "native_bytes", leak->native_bytes);
     put_whole(entry, "native_grown_bytes", leak->native_grown_bytes);
     put_whole(entry, "instances", series_last(&leak->entries, &taken->points));
     put_rates(entry, taken, leak);
     put_flag(entry, "repeats", leak->form == BY_REPEATS);
     put_flag(entry, "grows_in_size", leak->form == BY_REPEATS || leak->form == BY_SIZE);
     put_number(entry, "generations", leak->generations);
-    put_number(entry, "example_id", leak->example_id);
-    put_examples(put_array(entry, "examples"), taken, leak);
+    put_keys(entry, leak->keys);
     /* If the calls are damaged, the leak is still worth telling. */
     call_row creator = {0};
     hl_error fault = {0};
@@ -117,13 +88,15 @@ static bool put_suspect(json_t *entry, bool with_creator, const survey *taken, c
     return error->status == HL_OK;
 }
 
-static void put_sum(json_t *answer, const leak_report *report) {
-    double left = series_change(&report->outlook.of[HEAP].values, &report->taken.points);
+static void put_sum(json_t *answer, const leak_report *report, const points *at) {
+    double left = series_change(&report->outlook.of[HEAP].values, at);
     json_t *rows = put_array(answer, "holders");
     for (const holder_growth *each = report->holders.items;
          each < report->holders.items + report->holders.count; each++) {
         json_t *row = append_object(rows);
-        if (each->threads) {
+        if (each->name) {
+            put_text(row, "holder", each->name);
+        } else if (each->threads) {
             put_threads(row, "holder", each->threads);
         } else if (each->type && each->holder.start != FROM_SETTLED_CLASS) {
             put_hop(row, "holder", &each->holder, HOP_FULL);
@@ -139,7 +112,7 @@ static void put_sum(json_t *answer, const leak_report *report) {
     put_whole(answer, "unexplained_bytes", left);
 }
 
-static void put_outlook(json_t *answer, const leak_report *report) {
+static void put_outlook(json_t *answer, const leak_report *report, const points *at) {
     json_t *rows = put_array(answer, "resources");
     for (resource what = HEAP; what < RESOURCE_COUNT; what++) {
         const resource_course *each = &report->outlook.of[what];
@@ -147,7 +120,7 @@ static void put_outlook(json_t *answer, const leak_report *report) {
         json_t *row = append_object(rows);
         put_text(row, "resource", (const char *[]){RESOURCES(WORD_OF)}[what]);
         put_whole(row, "first", each->values.at[0]);
-        put_whole(row, "last", series_last(&each->values, &report->taken.points));
+        put_whole(row, "last", series_last(&each->values, at));
         put_flag(row, "is_rising", each->is_rising);
         if (each->limit > 0) put_whole(row, "limit", each->limit);
         if (each->ms_left < 0x1p53) put_whole(row, "exhausted_in_ms", each->ms_left);
@@ -160,26 +133,33 @@ static void put_outlook(json_t *answer, const leak_report *report) {
     }
 }
 
+static bool put_report(json_t *answer, const leak_report *report, const survey *taken, hl_error *error) {
+    put_text(answer, "verdict", (const char *[]){"steady", "growing", "leak"}[report->verdict]);
+    put_flag(answer, "is_accepted", report->is_accepted);
+    put_whole(answer, "duration_ms", series_last(&taken->points.ms, &taken->points));
+    put_sum(answer, report, &taken->points);
+    put_outlook(answer, report, &taken->points);
+    json_t *suspects = put_array(answer, "suspects");
+    bool ok = true;
+    for (size_t i = 0; ok && i < report->suspects.count; i++)
+        ok = put_suspect(append_object(suspects), i < SUSPECTS_WITH_CREATOR && taken == &report->taken, taken,
+                         &report->suspects.items[i], error);
+    put_number(answer, "row_count", report->found);
+    return ok;
+}
+
+static acceptance acceptance_of(const query *asked) {
+    return (acceptance){query_number(asked, "min-bytes", 0), query_number(asked, "min-objects", 0),
+                        query_text(asked, "class"), query_text(asked, "ignore")};
+}
+
 static bool find_leaks(query *asked, json_t *answer, uint64_t top) {
     (void)top;
-    leak_query wanted = {.accepted = {query_number(asked, "min-bytes", 0),
-                                      query_number(asked, "min-objects", 0), query_text(asked, "class"),
-                                      query_text(asked, "ignore")}};
+    leak_query wanted = {.accepted = acceptance_of(asked)};
     query_range(asked, &wanted.first_dump, &wanted.last_dump);
     leak_report report;
-    bool ok = leaks_find(&report, asked->recording, &wanted, &asked->error);
-    if (ok) {
-        put_text(answer, "verdict", (const char *[]){"steady", "growing", "leak"}[report.verdict]);
-        put_flag(answer, "is_accepted", report.is_accepted);
-        put_whole(answer, "duration_ms", series_last(&report.taken.points.ms, &report.taken.points));
-        put_sum(answer, &report);
-        put_outlook(answer, &report);
-    }
-    json_t *suspects = put_array(answer, "suspects");
-    for (size_t i = 0; ok && i < report.suspects.count; i++)
-        ok = put_suspect(append_object(suspects), i < SUSPECTS_WITH_CREATOR, &report.taken,
-                         &report.suspects.items[i], &asked->error);
-    put_number(answer, "row_count", report.found);
+    bool ok = leaks_find(&report, asked->recording, &wanted, &asked->error) &&
+              put_report(answer, &report, &report.taken, &asked->error);
     leaks_free(&report);
     return ok;
 }
@@ -204,9 +184,9 @@ static void put_range(json_t *answer, const source *recording, uint32_t first, u
 }
 
 /* A check that looks at nothing must not pass. */
-static bool names_a_class(query *asked, const char *pattern) {
-    bool *is_matched = source_match_classes(asked->recording, pattern, &asked->error);
-    bool has_match = is_matched && memchr(is_matched, true, (size_t)source_class_count(asked->recording) + 1);
+static bool names_a_class(query *asked, const source *recording, const char *pattern) {
+    bool *is_matched = source_match_classes(recording, pattern, &asked->error);
+    bool has_match = is_matched && memchr(is_matched, true, (size_t)source_class_count(recording) + 1);
     free(is_matched);
     return has_match || fail(&asked->error, HL_NOT_FOUND,
                              "no class matches '%.200s'; a package is written as in com.shop.*", pattern);
@@ -224,17 +204,34 @@ static bool answer_leaks(query *asked, json_t *answer) {
     put_flag(answer, "is_sampled", *sampling && strcmp(sampling, "off") != 0);
     put_range(answer, asked->recording, first, last);
     const char *pattern = query_text(asked, "class");
-    if (has_enough && ((pattern && query_text(asked, "check") && !names_a_class(asked, pattern)) ||
-                       !query_remember(asked, answer, 0, MOST_SUSPECTS, find_leaks)))
+    if (has_enough &&
+        ((pattern && query_text(asked, "check") && !names_a_class(asked, asked->recording, pattern)) ||
+         !query_remember(asked, answer, 0, MOST_SUSPECTS, find_leaks)))
         return false;
     query_keep_top(asked, answer, "suspects");
     return true;
 }
 
+static bool compare_for_leaks(query *asked, comparison *files, json_t *answer) {
+    acceptance accepted = acceptance_of(asked);
+    const survey *taken = &files->last.taken;
+    leak_report report = {0};
+    put_flag(answer, "enough_dumps", true);
+    put_number(answer, "dumps_needed", LEAST_POINTS);
+    put_flag(answer, "is_sampled", false);
+    put_number(answer, "dump_count", files->points.count);
+    bool ok = (!accepted.class_pattern || names_a_class(asked, taken->recording, accepted.class_pattern)) &&
+              leaks_infer(&report, files, &accepted, &asked->error) &&
+              put_report(answer, &report, taken, &asked->error);
+    put_whole(answer, "grown_bytes", series_change(&report.outlook.of[HEAP].values, &files->points));
+    leaks_free(&report);
+    return ok;
+}
+
 const question leaks_question = {
     .name = "leaks",
     .summary = "Find what keeps growing, who holds it and where it was made",
-    .operands = "FILE",
+    .operands = "FILE | HPROF HPROF...",
     .parameters = PARAMETERS(
         FROM_PARAMETER(), TO_PARAMETER(),
         SWITCH("check", "Exit with status 3 if there is a suspect", .applies_afterwards = true),
@@ -246,4 +243,5 @@ const question leaks_question = {
         TOP_PARAMETER("List only this many")),
     .answer_shape = &leaks_shape,
     .needs_identity = true,
-    .answer = answer_leaks};
+    .answer = answer_leaks,
+    .compare = compare_for_leaks};

@@ -1,5 +1,7 @@
 #include "analysis/history/history.h"
-#include "query/answers/parts.h"
+#include "analysis/values/collections.h"
+#include "base/os/bulk.h"
+#include "query/answers/contents.h"
 #include "query/query.h"
 #include "snapshot/columns/births.h"
 
@@ -16,11 +18,12 @@ static const shape stage_shape =
           RECORD(out, changes_shape), TEXT(value, OPTIONAL), RECORD(fields, field_shape, LIST, OPTIONAL));
 
 /* An object that lived between two dumps has only its class and its creator. */
-static const shape life_shape = SHAPE(
-    Life, FLAG(truncated), OBJECT_MEMBERS, TEXT(thread, OPTIONAL), NUMBER(bytes, OPTIONAL),
-    NUMBER(address, OPTIONAL), FLAG(has_identity, OPTIONAL), NUMBER(born, OPTIONAL),
-    NUMBER(last_seen, OPTIONAL), NUMBER(died, OPTIONAL, NULLABLE), TEXT(allocation_stack, LIST, OPTIONAL),
-    RECORD(creator, creator_shape, OPTIONAL), RECORD(dumps, stage_shape, LIST));
+static const shape life_shape =
+    SHAPE(Life, FLAG(truncated), OBJECT_MEMBERS, TEXT(thread, OPTIONAL), NUMBER(bytes, OPTIONAL),
+          NUMBER(address, OPTIONAL), FLAG(has_identity, OPTIONAL), NUMBER(born, OPTIONAL),
+          NUMBER(last_seen, OPTIONAL), NUMBER(died, OPTIONAL, NULLABLE),
+          TEXT(allocation_stack, LIST, OPTIONAL), RECORD(creator, creator_shape, OPTIONAL),
+          RECORD(dumps, stage_shape, LIST), RECORD(contents, contents_shape, OPTIONAL));
 
 typedef struct narrator {
     json_t *stages;
@@ -92,6 +95,48 @@ static bool put_life(json_t *answer, const source *recording, hl_id id, const li
     return ok;
 }
 
+/* An HPROF file has more of a long string than its table of values does. */
+static bool put_whole_string(json_t *stage, const value_table *values, uint32_t node, hl_error *error) {
+    string_contents string;
+    uint64_t *chosen = NULL;
+    value_table own = {0};
+    if (!values->heap->recording->hprof || !value_table_string(values, node, &string) ||
+        string.array.count == string.array.length)
+        return true;
+    if (!BULK(chosen, values->heap->node_count / 64 + 1, error)) return false;
+    portrait_choose(chosen, values->heap, node);
+    bool ok = value_table_open_chosen(&own, values->heap, chosen, error);
+    portraits texts = portraits_of(&own);
+    if (ok) put_text(stage, "value", portrait_of(&texts, node, FULL_PORTRAIT));
+    portraits_free(&texts);
+    value_table_close(&own);
+    bulk_free(chosen);
+    return ok;
+}
+
+/* Those of the last dump that is told. */
+static bool put_last_contents(query *asked, json_t *answer, const narrator *out, hl_id id,
+                              const hl_class *type) {
+    hl_error *error = &asked->error;
+    json_t *stage = json_array_get(out->stages, json_array_size(out->stages) - 1);
+    bool has_text = asked->recording->hprof &&
+                    (is_string_class(type) || class_descends_from(type, "java.lang.AbstractStringBuilder"));
+    if (!stage || (collection_kind_of(type) == NO_COLLECTION && !primitive_elements_of(type) && !has_text))
+        return true;
+    snapshot dump =
+        snapshot_of(asked->recording, source_position(asked->recording, number_at(stage, "dump")));
+    uint32_t node = query_node(asked, &dump, id);
+    bool has_values = source_has_values(asked->recording);
+    bool ok = snapshot_graph(&dump, error) && (!has_values || snapshot_values(&dump, error));
+    portraits texts = portraits_of(&dump.values);
+    ok = ok && (has_text ? put_whole_string(stage, &dump.values, node, error)
+                         : put_contents(answer, &dump.heap, has_values ? &texts : NULL, node,
+                                        (page){query_number(asked, "offset", 0), out->top}, error));
+    portraits_free(&texts);
+    snapshot_close(&dump);
+    return ok;
+}
+
 static bool answer_object(query *asked, json_t *answer) {
     const source *recording = asked->recording;
     narrator out = {json_array(), query_number(asked, "top", UINT64_MAX)};
@@ -105,7 +150,9 @@ static bool answer_object(query *asked, json_t *answer) {
               (found.type || creator.count > 0 ||
                fail(&asked->error, HL_NOT_FOUND,
                     "no dump has an object %" PRIu64 "; ids belong to one recording", wanted.id));
-    if (ok && found.type) ok = put_life(answer, recording, wanted.id, &found, &asked->error);
+    if (ok && found.type)
+        ok = put_life(answer, recording, wanted.id, &found, &asked->error) &&
+             put_last_contents(asked, answer, &out, wanted.id, found.type);
     if (ok && !found.type) {
         put_number(answer, "id", wanted.id);
         put_text(answer, "class", call_part_name(recording, CALLEE_CLASS, creator.parts[CALLEE_CLASS]));
@@ -117,10 +164,11 @@ static bool answer_object(query *asked, json_t *answer) {
 
 const question object_question = {
     .name = "object",
-    .summary = "Tell one object's life: birth, death, retained size and changing pointers",
+    .summary = "Show one object: its contents, retained size, birth, death and changing pointers",
     .operands = "FILE ID",
-    .parameters =
-        PARAMETERS(PARAMETER("id", TAKES_ID, "ID", NULL, .operand = 1), FROM_PARAMETER(), TO_PARAMETER(),
-                   TOP_PARAMETER("List this many pointers for each kind of change")),
+    .parameters = PARAMETERS(
+        PARAMETER("id", TAKES_ID, "ID", NULL, .operand = 1), FROM_PARAMETER(), TO_PARAMETER(),
+        TOP_PARAMETER("List this many of its contents, and of its pointers for each kind of change"),
+        OFFSET_PARAMETER("Pass over this many of its contents")),
     .answer_shape = &life_shape,
     .answer = answer_object};

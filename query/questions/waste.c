@@ -10,10 +10,14 @@ static const shape string_shape =
 static const shape collections_shape =
     SHAPE(SparseCollections, TEXT(class), TEXT(within, NULLABLE), NUMBER(collections), NUMBER(empty),
           NUMBER(slots), NUMBER(used_slots), WASTEFUL_MEMBERS);
-static const shape waste_shape =
-    SHAPE(Waste, FLAG(truncated), NUMBER(dump), NUMBER(string_bytes), NUMBER(collection_bytes),
-          RECORD(strings, string_shape, LIST), NUMBER(string_rows),
-          RECORD(collections, collections_shape, LIST), NUMBER(collection_rows));
+static const shape group_shape =
+    SHAPE(WastefulGroup, TEXT(class), NUMBER(objects), NUMBER(empty, OPTIONAL), WASTEFUL_MEMBERS);
+static const shape waste_shape = SHAPE(
+    Waste, FLAG(truncated), NUMBER(dump), NUMBER(string_bytes), NUMBER(collection_bytes),
+    RECORD(strings, string_shape, LIST), NUMBER(string_rows), RECORD(collections, collections_shape, LIST),
+    NUMBER(collection_rows), NUMBER(duplicate_array_bytes), RECORD(duplicate_arrays, group_shape, LIST),
+    NUMBER(duplicate_array_rows), NUMBER(sparse_array_bytes), RECORD(sparse_arrays, group_shape, LIST),
+    NUMBER(sparse_array_rows), NUMBER(box_bytes), RECORD(boxes, group_shape, LIST), NUMBER(box_rows));
 
 static void put_wasteful(json_t *row, const waste_report *report, uint64_t bytes, uint32_t holder,
                          uint32_t example) {
@@ -46,6 +50,24 @@ static void put_collections(json_t *row, const waste_report *report, const spars
     put_wasteful(row, report, each->wasted_bytes, each->holder, each->node);
 }
 
+static void put_groups(json_t *answer, const waste_report *report, waste_kind kind, uint64_t top) {
+    static const char *const keys[WASTE_KINDS][3] = {
+        {"duplicate_array_bytes", "duplicate_arrays", "duplicate_array_rows"},
+        {"sparse_array_bytes", "sparse_arrays", "sparse_array_rows"},
+        {"box_bytes", "boxes", "box_rows"}};
+    put_number(answer, keys[kind][0], report->group_bytes[kind]);
+    json_t *rows = put_array(answer, keys[kind][1]);
+    for (size_t i = 0; i < report->groups[kind].count && i < top; i++) {
+        const wasteful_group *each = &report->groups[kind].items[i];
+        json_t *row = append_object(rows);
+        put_text(row, "class", graph_type(report->dump.heap, each->node)->name);
+        put_number(row, "objects", each->objects);
+        if (kind == SPARSE_ARRAYS) put_number(row, "empty", each->empty);
+        put_wasteful(row, report, each->wasted_bytes, each->holder, each->node);
+    }
+    put_number(answer, keys[kind][2], report->groups[kind].count);
+}
+
 static bool find_waste(query *asked, json_t *answer, uint64_t top) {
     waste_report report;
     bool ok = waste_find(&report, asked->recording, query_chosen_dump(asked), &asked->error);
@@ -60,6 +82,7 @@ static bool find_waste(query *asked, json_t *answer, uint64_t top) {
     for (size_t i = 0; ok && i < report.collections.count && i < top; i++)
         put_collections(append_object(collections), &report, &report.collections.items[i]);
     put_number(answer, "collection_rows", report.collections.count);
+    for (waste_kind kind = 0; ok && kind < WASTE_KINDS; kind++) put_groups(answer, &report, kind, top);
     waste_free(&report);
     return ok;
 }
@@ -73,10 +96,10 @@ static bool answer_waste(query *asked, json_t *answer) {
            query_remember(asked, answer, dump, query_number(asked, "top", UINT64_MAX), find_waste);
 }
 
-const question waste_question = {.name = "waste",
-                                 .summary = "List duplicate strings and mostly empty collections",
-                                 .operands = "FILE",
-                                 .parameters =
-                                     PARAMETERS(DUMP_PARAMETER, TOP_PARAMETER("List this many of each")),
-                                 .answer_shape = &waste_shape,
-                                 .answer = answer_waste};
+const question waste_question = {
+    .name = "waste",
+    .summary = "List duplicate strings and arrays, mostly empty collections and arrays, and boxes",
+    .operands = "FILE",
+    .parameters = PARAMETERS(DUMP_PARAMETER, TOP_PARAMETER("List this many of each")),
+    .answer_shape = &waste_shape,
+    .answer = answer_waste};

@@ -104,10 +104,11 @@ static bool choose_dumps(query *asked, uint32_t *first, uint32_t *last) {
 }
 
 static void explain_empty_tables(const query *asked, const bool *reads) {
-    if ((reads[TABLE_FIELD_VALUES] || reads[TABLE_ARRAYS] || reads[TABLE_STRINGS]) &&
+    if ((reads[TABLE_FIELD_VALUES] || reads[TABLE_ARRAYS] || reads[TABLE_STRINGS] ||
+         reads[TABLE_PLAIN_VALUES]) &&
         !source_has_values(asked->recording))
-        query_remark(asked,
-                     "field_values, arrays and strings have rows only if it was recorded with --values on");
+        query_remark(asked, "field_values, arrays, strings and plain_values have rows only if it was "
+                            "recorded with --values on");
 }
 
 static bool answer_sql(query *asked, json_t *answer) {

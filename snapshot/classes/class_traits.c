@@ -61,6 +61,15 @@ bool is_jdk_name(const char *name) {
     return ANY_OF(text_starts_with, name, "java.", "javax.", "jdk.", "sun.", "com.sun.");
 }
 
+bool is_jdk_loader(const hl_class *type) {
+    return type->loader == 0 &&
+           ANY_OF(text_ends_with, type->name, "$AppClassLoader", "$PlatformClassLoader", "$ExtClassLoader");
+}
+
+bool is_class_value_map(const hl_class *type) {
+    return strcmp(type->name, "java.lang.ClassValue$ClassValueMap") == 0;
+}
+
 uint16_t class_traits(const hl_class *type) {
     const char *name = type->name;
     hl_object_kind kind = hl_class_kind(type);
@@ -73,10 +82,7 @@ uint16_t class_traits(const hl_class *type) {
     if (class_descends_from(type, "java.lang.ref.Reference")) traits |= TRAIT_REFERENCE;
     if (class_descends_from(type, "java.lang.ClassLoader")) traits |= TRAIT_LOADER;
     if (strcmp(name, "java.lang.Class") == 0) traits |= TRAIT_MIRROR;
-    bool has_lasting_loader =
-        type->loader == 0 || (type->loader_class && type->loader_class->loader == 0 &&
-                              ANY_OF(text_ends_with, type->loader_class->name, "$AppClassLoader",
-                                     "$PlatformClassLoader", "$ExtClassLoader"));
+    bool has_lasting_loader = type->loader == 0 || (type->loader_class && is_jdk_loader(type->loader_class));
     if (has_lasting_loader && !(type->flags & HL_CLASS_HIDDEN)) traits |= TRAIT_NEVER_UNLOADED;
     return (uint16_t)traits;
 }

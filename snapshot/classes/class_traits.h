@@ -21,6 +21,11 @@ enum {
 uint16_t class_traits(const hl_class *type);
 bool is_jdk_name(const char *name);
 
+/* The class of the application loader or of the platform loader. */
+bool is_jdk_loader(const hl_class *type);
+
+bool is_class_value_map(const hl_class *type);
+
 /* Or is that class. */
 bool class_descends_from(const hl_class *type, const char *name);
 

@@ -30,6 +30,9 @@ typedef struct builder {
     uint64_t *strong;
 } builder;
 
+/* In `vertices`: a thread whose turn as a root is still to come. No edge to a root counts. */
+#define AWAITED UINT32_MAX
+
 /* True if the node is new. */
 static inline bool arrive(builder *state, uint32_t from, uint32_t node) {
     uint32_t vertex = state->vertices[node];
@@ -38,7 +41,7 @@ static inline bool arrive(builder *state, uint32_t from, uint32_t node) {
         state->parents[state->count] = from;
         return true;
     }
-    if (vertex > state->frozen && vertex != from)
+    if (vertex > state->frozen && vertex != from && vertex != AWAITED)
         state->cross_edges[state->cross_count++] = (cross_edge){from, vertex};
     return false;
 }
@@ -81,9 +84,8 @@ PREFETCHER prefetch_elements(const builder *state, uint32_t edge) {
 }
 
 /* A node's link to its class is followed first, on top of its own edges. */
-static void search_from(builder *state, uint32_t root) {
+static void search_from(builder *state, uint32_t vertex, uint32_t root) {
     const graph *heap = state->heap;
-    uint32_t vertex = 0;
     uint32_t depth = 0;
     for (uint32_t node = root;;) {
         while (node != 0 && arrive(state, vertex, node)) {
@@ -100,14 +102,44 @@ static void search_from(builder *state, uint32_t root) {
     }
 }
 
-static void search(builder *state) {
+/* A thread's locals are searched while it is still the top of the search, as its last edges. */
+static bool search_roots(builder *state, hl_error *error) {
     const graph *heap = state->heap;
-    for (size_t i = 0; i < heap->roots.count; i++) search_from(state, heap->roots.items[i].node);
+    const graph_root *roots = heap->roots.items;
+    id_map first_locals = {0}; /* a thread's node -> a root's position + 1 */
+    uint32_t *next_locals = NULL;
+    bool ok = BULK(next_locals, heap->roots.count + 1, error);
+    for (size_t i = 0; i < heap->roots.count; i++) {
+        if (roots[i].kind == HL_ROOT_THREAD) state->vertices[roots[i].node] = AWAITED;
+    }
+    for (size_t i = heap->roots.count; ok && i > 0; i--) {
+        uint32_t thread = id_index_find(&heap->index, roots[i - 1].thread);
+        uint64_t key = state->vertices[thread] == AWAITED ? thread : UINT64_MAX;
+        next_locals[i] = (uint32_t)id_map_get(&first_locals, key);
+        ok = id_map_put(&first_locals, key, i);
+    }
+    for (uint64_t at = id_map_get(&first_locals, UINT64_MAX); ok && at != 0; at = next_locals[at]) {
+        uint32_t node = roots[at - 1].node;
+        bool is_thread = state->vertices[node] == AWAITED;
+        if (is_thread) state->vertices[node] = 0;
+        search_from(state, 0, node);
+        for (uint64_t local = is_thread ? id_map_get(&first_locals, node) : 0; local != 0;
+             local = next_locals[local])
+            search_from(state, state->vertices[node], roots[local - 1].node);
+    }
+    id_map_free(&first_locals);
+    bulk_free(next_locals);
+    return ok || fail_memory(error);
+}
+
+static void search(builder *state, hl_error *error) {
+    const graph *heap = state->heap;
+    if (!search_roots(state, error)) return;
     state->frozen = state->count;
     for (size_t i = 0; i < heap->weak_pointers.count; i++)
-        search_from(state, heap->weak_pointers.items[i].to);
+        search_from(state, 0, heap->weak_pointers.items[i].to);
     for (uint32_t node = 1; state->count < heap->node_count; node++) {
-        if (state->vertices[node] == 0) search_from(state, node);
+        if (state->vertices[node] == 0) search_from(state, 0, node);
     }
 }
 
@@ -185,7 +217,7 @@ static void build_by_vertex(builder *state, graph *heap, hl_error *error) {
     BULK(state->stack, count, error);
     /* Most of this is never touched. */
     size_t arrivals = heap->edge_count + heap->roots.count + heap->weak_pointers.count + count;
-    if (BULK(state->cross_edges, arrivals, error)) search(state);
+    if (BULK(state->cross_edges, arrivals, error)) search(state, error);
     column_set_release(&heap->set, 0);
     source_goes_on(heap->recording, heap->dump, error);
     BULK(state->semis, count, error);

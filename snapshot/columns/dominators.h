@@ -1,5 +1,6 @@
-/* The dominator tree of a dump's strong pointers. An object retains all that only it keeps alive.
- * Objects without a strong path hang from the top of the tree, and take nothing from those that have one. */
+/* The dominator tree of a dump's strong pointers. An object retains all that only it keeps alive, and a
+ * thread keeps its locals alive. Objects without a strong path hang from the top of the tree, and take
+ * nothing from those that have one. */
 #ifndef SNAPSHOT_COLUMNS_DOMINATORS_H
 #define SNAPSHOT_COLUMNS_DOMINATORS_H
 
@@ -19,7 +20,7 @@ bool dominators_open(dominator_tree *tree, graph *heap, hl_error *error);
 void dominators_close(dominator_tree *tree);
 
 static inline bool has_strong_path(const dominator_tree *tree, uint32_t node) {
-    return tree->strong[node / 64] >> node % 64 & 1;
+    return has_bit(tree->strong, node);
 }
 
 #endif

@@ -138,6 +138,48 @@ const char *graph_thread_name(const graph *heap, hl_id thread) {
     return position ? heap->threads.items[position - 1].name : "";
 }
 
+static const hl_field *static_of(const graph *heap, const hl_class *type, uint32_t edge) {
+    return heap->kinds[edge] == HL_POINTER_STATIC ? hl_class_field(type, heap->indexes[edge]) : NULL;
+}
+
+uint32_t graph_static_target(const graph *heap, uint32_t node, const char *name) {
+    const hl_class *type = node ? graph_mirrored(heap, node) : NULL;
+    EACH_EDGE(edge, heap, type ? node : 0) {
+        const hl_field *field = static_of(heap, type, edge);
+        if (field && strcmp(field->name, name) == 0) return graph_target(heap, edge);
+    }
+    return 0;
+}
+
+const char *graph_constant_name(const graph *heap, uint32_t node) {
+    for (const hl_class *type = graph_type(heap, node); type; type = type->superclass) {
+        EACH_EDGE(edge, heap, id_index_find(&heap->index, type->object)) {
+            const hl_field *field = graph_target(heap, edge) == node ? static_of(heap, type, edge) : NULL;
+            if (field) return field->name;
+        }
+    }
+    return NULL;
+}
+
+uint32_t graph_referent(const graph *heap, uint32_t node) {
+    for (size_t i = graph_first_weak(heap, node);
+         i < heap->weak_pointers.count && heap->weak_pointers.items[i].from == node; i++) {
+        if (heap->weak_pointers.items[i].strength != HL_STRONG) return heap->weak_pointers.items[i].to;
+    }
+    return 0;
+}
+
+uint32_t graph_last_field_target(const graph *heap, uint32_t node, const char *name) {
+    field_iterator iterator = fields_of(graph_type(heap, node));
+    bool has_field = false;
+    while (!has_field && next_field(&iterator)) has_field = strcmp(iterator.field->name, name) == 0;
+    EACH_EDGE(edge, heap, has_field ? node : 0) {
+        if (heap->kinds[edge] == HL_POINTER_FIELD && heap->indexes[edge] == iterator.index)
+            return graph_target(heap, edge);
+    }
+    return 0;
+}
+
 uint32_t graph_field_target(const graph *heap, uint32_t node, const char *name) {
     uint32_t target = 0;
     uint32_t lowest = UINT32_MAX; /* a subclass may have a field of the same name */

@@ -2,6 +2,7 @@
 #ifndef SNAPSHOT_COLUMNS_GRAPH_H
 #define SNAPSHOT_COLUMNS_GRAPH_H
 
+#include "base/containers/bits.h"
 #include "snapshot/columns/ids.h"
 
 /* In `targets`, on the last of a node's edges. */
@@ -101,6 +102,16 @@ const char *graph_thread_name(const graph *heap, hl_id thread);
 
 /* What a strong field of this name points to, or 0. */
 uint32_t graph_field_target(const graph *heap, uint32_t node, const char *name);
+
+/* The same for the subclass's field, where an ancestor has one of the same name. */
+uint32_t graph_last_field_target(const graph *heap, uint32_t node, const char *name);
+
+/* Likewise for a static field of the class that the node stands for, and for the referent of a Reference. */
+uint32_t graph_static_target(const graph *heap, uint32_t node, const char *name);
+uint32_t graph_referent(const graph *heap, uint32_t node);
+
+/* The name of a static field of its own class that points to the node, as for an enum's constant; or null. */
+const char *graph_constant_name(const graph *heap, uint32_t node);
 
 static inline uint32_t graph_target(const graph *heap, uint32_t edge) {
     return heap->targets[edge] & ~LAST_EDGE;

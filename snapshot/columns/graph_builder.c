@@ -3,6 +3,8 @@
 #include "snapshot/columns/graph_builder.h"
 
 #include "base/os/bulk.h"
+#include "hprof/fillers.h"
+#include "snapshot/source/hprof_source.h"
 
 #include <string.h>
 
@@ -158,7 +160,7 @@ static bool read_parts(builder *all, hl_error *error) {
     part_reader reader = {{sizeof(hl_listener), .new_obj = on_object, .surv_obj = on_object, .ptr = on_ptr},
                           workers,
                           sizeof *workers,
-                          commit};
+                          .commit = commit};
     bool ok = source_play_parts(all->heap->recording, all->heap->dump, &reader, error);
     for (size_t i = 0; i < MOST_WORKERS; i++) {
         array_free(&workers[i].strong);
@@ -168,6 +170,25 @@ static bool read_parts(builder *all, hl_error *error) {
     return ok;
 }
 
+static bool tell_fillers_apart(builder *all, hl_error *error) {
+    const graph *heap = all->heap;
+    const hprof_source *file = heap->recording->hprof;
+    uint64_t *pointed_to = NULL;
+    if (!file || file->facts.filler_class == 0) return true;
+    if (!BULK(pointed_to, heap->node_count / 64 + 1, error)) return false;
+    for (uint32_t edge = 1; edge <= all->edge_count; edge++)
+        set_bit(pointed_to, all->targets[edge] & ~LAST_EDGE);
+    for (size_t i = 0; i < all->weak.count; i++) set_bit(pointed_to, all->weak.items[i].to);
+    for (size_t i = 0; i < heap->roots.count; i++) set_bit(pointed_to, heap->roots.items[i].node);
+    for (uint32_t node = 1; node <= heap->node_count; node++) {
+        if (all->types[node] == file->facts.int_array_class &&
+            is_filler(all->sizes[node], has_bit(pointed_to, node)))
+            all->types[node] = file->facts.filler_class;
+    }
+    bulk_free(pointed_to);
+    return true;
+}
+
 bool graph_build(graph *heap, const uint32_t *discovered, hl_error *error) {
     builder all = {.heap = heap, .discovered = discovered, .fact_count = 1};
     size_t nodes = (size_t)heap->node_count + 1;
@@ -175,7 +196,7 @@ bool graph_build(graph *heap, const uint32_t *discovered, hl_error *error) {
     BULK(all.sizes, nodes, error);
     BULK(all.first_edges, nodes, error);
     bool ok = BULK(all.facts, 1, error) && reserve_edges(&all, nodes, error) && read_parts(&all, error) &&
-              place_stragglers(&all, error);
+              place_stragglers(&all, error) && tell_fillers_apart(&all, error);
     bulk_free(all.stragglers.items);
     array_sort(&all.weak, by_source);
     column *columns = heap->set.columns;

@@ -29,7 +29,7 @@ static void collect(collector *all, const source *recording, uint32_t dump, hl_e
     part_reader reader = {{sizeof(hl_listener), .new_obj = on_new_obj, .surv_obj = on_surv_obj},
                           workers,
                           sizeof *workers,
-                          NULL};
+                          .commit = NULL};
     source_play_parts(recording, dump, &reader, error);
     for (collector *each = workers; each < workers + MOST_WORKERS; each++) {
         id_set_add_all(&all->survivors, &each->survivors);

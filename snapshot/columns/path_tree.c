@@ -87,6 +87,17 @@ static void spread_steadily(growing_tree *tree, const graph *heap, const class_f
     array_free(&later.nodes);
 }
 
+/* HPROF lacks the fields of Class objects, and only one of those holds such a map. */
+static void reach_class_values(growing_tree *tree, const graph *heap, const class_fact *facts) {
+    uint32_t done = tree->count;
+    for (uint32_t node = 1; node <= heap->node_count; node++) {
+        if (tree->parents[node] == 0 && facts[heap->types[node]].traits & TRAIT_CONTAINER &&
+            is_class_value_map(graph_type(heap, node)))
+            reach(tree, node, AT_START, AT_CLASS);
+    }
+    spread(tree, heap, NULL, done);
+}
+
 static bool grow(growing_tree *tree, const graph *heap, path_search search, const node_list *settled,
                  hl_error *error) {
     BULK(tree->parents, (size_t)heap->node_count + 1, error);
@@ -98,6 +109,7 @@ static bool grow(growing_tree *tree, const graph *heap, path_search search, cons
     reach_roots(tree, heap, 1);
     if (search.is_steady) {
         spread_steadily(tree, heap, search.facts, classes);
+        if (!summary_has_identity(&heap->recording->summary)) reach_class_values(tree, heap, search.facts);
     } else {
         reach_roots(tree, heap, 2);
         spread(tree, heap, NULL, 0);

@@ -5,8 +5,9 @@
 #include "snapshot/classes/class_facts.h"
 #include "snapshot/columns/graph.h"
 
-/* In `parents`. A path that begins at a settled class has AT_CLASS for its edge; one that begins at a root
- * has that root's position. An object's link to its class is edge 0. */
+/* In `parents`. A path that begins at a settled class, or at the values of one in an HPROF file, has AT_CLASS
+ * for its edge; one that begins at a root has that root's position. An object's link to its class is edge 0.
+ */
 #define AT_START UINT32_MAX
 #define AT_CLASS UINT32_MAX
 

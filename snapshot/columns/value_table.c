@@ -10,6 +10,7 @@ typedef struct builder {
     uint32_t *firsts;
     kept_value *values;
     size_t count;
+    const uint64_t *chosen;
 } builder;
 
 typedef struct worker {
@@ -26,6 +27,7 @@ static size_t units_of(const kept_value *value) {
 
 static hl_flow keep(worker *self, hl_id object, kept_value value, const void *elements, size_t bytes) {
     value.next = id_index_find(&self->index, object);
+    if (self->all->chosen && !has_bit(self->all->chosen, value.next)) return HL_CONTINUE;
     size_t end = self->values.count + units_of(&value);
     self->lacks_memory |= !array_reserve(&self->values, end);
     if (value.next == 0 || self->lacks_memory) return HL_CONTINUE;
@@ -71,27 +73,35 @@ static bool commit(void *context, hl_error *error) {
     return true;
 }
 
-static bool build(column_set *set, const graph *heap, hl_error *error) {
-    builder all = {.count = 1};
+static bool build(column_set *set, const graph *heap, const uint64_t *chosen, hl_error *error) {
+    builder all = {.count = 1, .chosen = chosen};
     worker workers[MOST_WORKERS];
     for (size_t i = 0; i < MOST_WORKERS; i++) workers[i] = (worker){.all = &all, .index = heap->index};
-    part_reader reader = {
-        {sizeof(hl_listener), .value = on_value, .array = on_array}, workers, sizeof *workers, commit};
+    part_reader reader = {{sizeof(hl_listener), .value = on_value, .array = on_array},
+                          workers,
+                          sizeof *workers,
+                          commit,
+                          {chosen ? HL_MAX_ARRAY_ELEMENTS : 0, chosen}};
     BULK(all.firsts, (size_t)heap->node_count + 1, error);
     bool ok = BULK(all.values, 1, error) && source_play_parts(heap->recording, heap->dump, &reader, error);
     for (size_t i = 0; i < MOST_WORKERS; i++) array_free(&workers[i].values);
     set->columns[VALUES_FIRSTS] = COLUMN(all.firsts, heap->node_count + 1);
     set->columns[VALUES_ITEMS] = COLUMN(all.values, all.count);
-    if (ok && all.count > 1) column_set_store(set);
+    if (ok && all.count > 1 && !chosen) column_set_store(set);
+    return ok;
+}
+
+bool value_table_open_chosen(value_table *table, const graph *heap, const uint64_t *chosen, hl_error *error) {
+    *table = (value_table){.heap = heap};
+    bool ok = (!chosen && graph_load_derived(heap, &table->set, "values", NO_HASH)) ||
+              build(&table->set, heap, chosen, error);
+    table->firsts = table->set.columns[VALUES_FIRSTS].items;
+    table->values = table->set.columns[VALUES_ITEMS].items;
     return ok;
 }
 
 bool value_table_open(value_table *table, const graph *heap, hl_error *error) {
-    *table = (value_table){.heap = heap};
-    bool ok = graph_load_derived(heap, &table->set, "values", NO_HASH) || build(&table->set, heap, error);
-    table->firsts = table->set.columns[VALUES_FIRSTS].items;
-    table->values = table->set.columns[VALUES_ITEMS].items;
-    return ok;
+    return value_table_open_chosen(table, heap, NULL, error);
 }
 
 void value_table_close(value_table *table) {
@@ -99,12 +109,13 @@ void value_table_close(value_table *table) {
 }
 
 int64_t value_table_field(const value_table *table, uint32_t node, const char *name) {
+    const kept_value *found = NULL; /* a subclass may have a field of the same name */
     EACH_VALUE(value, table, node) {
         const hl_field *field =
             value->is_array ? NULL : hl_class_field(graph_type(table->heap, node), value->index);
-        if (field && strcmp(field->name, name) == 0) return (int64_t)value->bits;
+        if (field && strcmp(field->name, name) == 0 && (!found || value->index < found->index)) found = value;
     }
-    return 0;
+    return found ? (int64_t)found->bits : 0;
 }
 
 bool value_table_array(const value_table *table, uint32_t node, hl_array *array) {

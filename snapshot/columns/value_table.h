@@ -29,6 +29,10 @@ typedef struct value_table {
 bool value_table_open(value_table *table, const graph *heap, hl_error *error);
 void value_table_close(value_table *table);
 
+/* A table of only a few objects, with as much of their arrays as an event can have. It reads only those parts
+ * of an HPROF file that they lie in. `chosen` has a bit for each node. */
+bool value_table_open_chosen(value_table *table, const graph *heap, const uint64_t *chosen, hl_error *error);
+
 #define EACH_VALUE(value, table, node)                                                                    \
     for (const kept_value *(value) = &(table)->values[(table)->firsts[node]]; (value) != (table)->values; \
          (value) = &(table)->values[(value)->next])

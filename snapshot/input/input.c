@@ -5,6 +5,7 @@
 #include "hprof/tags.h"
 #include "parser/read.h"
 #include "parser/stream.h"
+#include "snapshot/input/segment_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,9 +33,11 @@ static bool pipe_has_recording(int fd) {
 
 bool input_open(input *file, const char *path, input_use use, hl_error *error) {
     bool is_standard = strcmp(path, "-") == 0;
+    char main_path[PATH_MAX];
+    main_file_of(path, main_path);
     *file = (input){path, is_standard ? "standard input" : path,
                     .fd = is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                      : open(path, O_RDONLY | O_CLOEXEC)};
+                                      : open(main_path, O_RDONLY | O_CLOEXEC)};
     struct stat status;
     if (file->fd < 0 || fstat(file->fd, &status) != 0) return fail_to_open(error);
     if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) {
@@ -49,6 +52,11 @@ bool input_open(input *file, const char *path, input_use use, hl_error *error) {
         return true;
     file->is_packed = memcmp(start, HPROF_MAGIC, sizeof start) != 0;
     file->is_hprof = !file->is_packed || unpacked_starts_with(file->fd, HPROF_MAGIC, sizeof start);
+    int joined = file->is_hprof && !is_standard ? join_segment_files(main_path, error) : -1;
+    if (joined < 0) return error->status == HL_OK;
+    close(file->fd);
+    file->fd = joined;
+    file->is_packed = false;
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "base/text/error.h"
 #include "hprof/import.h"
 #include "parser/successor.h"
+#include "snapshot/input/name_mapping.h"
 #include "snapshot/input/unpacked_file.h"
 
 #include <heaplapse/writer.h>
@@ -21,6 +22,7 @@ typedef struct input {
     bool is_packed;
     read_watch watch; /* over unpacking and reading HPROF */
     file_start start;
+    const name_mapping *mapping; /* borrowed, or null; set it once the file is open */
 } input;
 
 /* With READ_ONCE, a recording in a pipe is left there. Any other pipe is saved first. */

@@ -98,10 +98,9 @@ bool unpacked_starts_with(int fd, const char *start, size_t size) {
 }
 
 /* Closes the file, which is null if it could not be opened. */
-static int save(FILE *file, read_watch watch, hl_error *error) {
-    int copy = file ? temporary_file() : -1;
+static bool write_to(int copy, FILE *file, read_watch watch, hl_error *error) {
     char block[1 << 16];
-    bool is_written = copy >= 0;
+    bool is_written = file && copy >= 0;
     bool is_wanted = true;
     for (size_t count;
          is_written && is_wanted && (count = fread(block, 1, sizeof block, file)) > 0 && !ferror(file);) {
@@ -117,7 +116,17 @@ static int save(FILE *file, read_watch watch, hl_error *error) {
                   "cannot keep a copy in %.200s: %s; set TMPDIR to a folder with more room",
                   temporary_folder(), strerror(errno));
     if (file) fclose(file);
-    if (is_read && is_written && is_wanted && lseek(copy, 0, SEEK_SET) == 0) return copy;
+    return is_read && is_written && is_wanted;
+}
+
+bool append_unpacked(int copy, int fd, hl_error *error) {
+    lseek(copy, 0, SEEK_END);
+    return write_to(copy, open_unpacked(fd), (read_watch){0}, error);
+}
+
+static int save(FILE *file, read_watch watch, hl_error *error) {
+    int copy = file ? temporary_file() : -1;
+    if (write_to(copy, file, watch, error) && lseek(copy, 0, SEEK_SET) == 0) return copy;
     if (copy >= 0) close(copy);
     return -1;
 }

@@ -24,4 +24,7 @@ typedef struct read_watch {
 int copy_to_temporary(int fd, hl_error *error);
 int unpack_to_temporary(int fd, read_watch watch, hl_error *error);
 
+/* Likewise to the end of a temporary file that there is. */
+bool append_unpacked(int copy, int fd, hl_error *error);
+
 #endif

@@ -37,8 +37,10 @@ size_t hprof_source_begin_parts(const source *recording, hl_error *error) {
 
 void hprof_source_end_parts(const source *recording) {
     hprof_source *self = recording->hprof;
-    if (self->is_indexed) hprof_heap_close(&self->heap);
-    self->is_indexed = false;
+    if (self->is_indexed && (self->heap.index.objects || self->heap.index.parts.count == 0)) {
+        hprof_heap_close(&self->heap);
+        self->is_indexed = false;
+    }
     hprof_release(&self->bytes);
 }
 
@@ -68,7 +70,10 @@ static bool make_outline(source *recording, hl_error *error) {
     }
     hub_free(&listeners);
     hl_writer_free(writer);
-    hprof_facts facts = {index->addresses.count, index->address_shift, index->is_whole};
+    const class_list *classes = &self->heap.classes;
+    hprof_facts facts = {index->addresses.count, index->address_shift, index->is_whole,
+                         classes->filler ? classes->primitive_arrays[HL_INT]->described.number : 0,
+                         classes->filler ? classes->filler->described.number : 0};
     bool ok = append(&columns[OUTLINE_FACTS], &facts, sizeof facts, error) &&
               append(&columns[OUTLINE_ADDRESSES], index->addresses.pages,
                      index->addresses.page_count * sizeof(index_page), error);
@@ -128,8 +133,9 @@ bool hprof_source_play(const source *recording, const hub *listeners, hl_error *
     hl_error fault = {0};
     if (hub_wants_graph(listeners) || hub_wants_values(listeners)) {
         size_t count = hprof_source_begin_parts(recording, &fault);
+        hprof_reading wanted = {HPROF_ARRAY_ELEMENTS, NULL};
         for (size_t part = 0;
-             part < count && hprof_deliver_part(&self->heap, part, HPROF_ARRAY_ELEMENTS, listeners, &fault);)
+             part < count && hprof_deliver_part(&self->heap, part, wanted, listeners, &fault);)
             part++;
         hprof_source_end_parts(recording);
     }

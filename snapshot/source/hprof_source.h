@@ -10,6 +10,8 @@ typedef struct hprof_facts {
     uint64_t objects;
     uint32_t address_shift;
     uint32_t is_whole;
+    uint32_t int_array_class; /* both 0 if it can have no fillers */
+    uint32_t filler_class;
 } hprof_facts;
 
 typedef struct hprof_source {
@@ -31,7 +33,7 @@ const uint8_t *hprof_source_outline(const hprof_source *self);
 uint64_t hprof_source_address(const hprof_source *self, hl_id id);
 
 /* Between these two, the file is indexed and its parts can be delivered. The first gives their count. Only
- * one thread may be between them. */
+ * one thread may be between them. The index is small, and stays for the next time. */
 size_t hprof_source_begin_parts(const source *recording, hl_error *error);
 void hprof_source_end_parts(const source *recording);
 

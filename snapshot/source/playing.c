@@ -98,8 +98,8 @@ static hub hub_of(hl_listener *listener) {
 static bool is_wanted(const section_header *header, const hub *listeners) {
     const hl_listener *only = listeners->listeners.items;
     if (header->kind != SECTION_DUMP_RECORDS) return section_is_wanted(header, listeners);
-    return only->root || only->thread || only->unreached || only->class_total || only->heap_slice ||
-           only->allocation || only->addresses || only->native_buffer;
+    return only->root || only->thread || only->stack || only->unreached || only->class_total ||
+           only->heap_slice || only->allocation || only->addresses || only->native_buffer;
 }
 
 bool source_play(const source *recording, uint32_t first, uint32_t last, const hl_listener *listener,
@@ -191,9 +191,10 @@ static bool play_part(void *context, size_t part, size_t worker, hl_error *error
     hl_listener listener = self->parts->listener;
     listener.context = worker_of(self->parts, worker);
     hub listeners = hub_of(&listener);
+    hprof_reading wanted = self->parts->wanted;
+    if (wanted.max_array == 0) wanted.max_array = HPROF_ARRAY_ELEMENTS;
     if (self->recording->hprof)
-        return hprof_deliver_part(&self->recording->hprof->heap, part, HPROF_ARRAY_ELEMENTS, &listeners,
-                                  error);
+        return hprof_deliver_part(&self->recording->hprof->heap, part, wanted, &listeners, error);
     if (self->graph_end)
         return play_span(self, &self->spans.items[part], &self->readers[worker], &listeners, error);
     return read_section(&self->readers[worker], self->recording, self->sections.items[part], &listeners,

@@ -59,6 +59,7 @@ bool source_open(source *recording, const input *file, cache *store, watcher wat
     if (file->is_hprof && !hprof_source_open(recording, error)) return false;
     if (!file->is_hprof) hl_parser_read_fd(parser, file->fd, 0);
     if (recording->ending.status == HL_OK) recording->ending = parser->error;
+    if (file->mapping && !name_mapping_apply(file->mapping, &parser->known, error)) return false;
     if (parser->error.status == HL_OK || parser->error.status == HL_TRUNCATED) return true;
     if (parser->error.status != HL_STOPPED) *error = parser->error;
     return fail_memory(error);

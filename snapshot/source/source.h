@@ -73,6 +73,9 @@ typedef struct part_reader {
     size_t worker_bytes;
     bool (*commit)(void *worker,
                    hl_error *error); /* after each part, one at a time and in the file's order */
+
+    /* What an HPROF file is asked for, where `max_array` is 0 for the usual. A recording gives all it has. */
+    hprof_reading wanted;
 } part_reader;
 
 bool source_play_parts(const source *recording, uint32_t dump, const part_reader *reader, hl_error *error);

@@ -64,8 +64,9 @@ TEST_ON_EACH_JDK(hprof_import, a_dump_on_out_of_memory_names_the_local_that_fill
     program *jvm =
         start_jvm(java, "-Xmx16m -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=oom.hprof Values");
     for (program_tell(jvm, "exhaust"); strcmp(program_read_line(jvm), "full") != 0;) continue;
-    json_t *largest = largest_of("oom.hprof", "*");
-    cr_expect_str_eq(text_in(largest, "class"), "java.util.ArrayList");
+    json_t *largest = largest_of("oom.hprof", "java.util.ArrayList");
+    cr_expect_str_eq(text_in(largest_of("oom.hprof", "*"), "thread"), "main");
+    expect_number(number_in(largest, "dominator_id"), number_in(largest_of("oom.hprof", "*"), "id"));
     expect_contains(succeeds(heaplapse("path oom.hprof %lld", number_in(largest, "id"))),
                     "local in Values.obey");
 }
@@ -112,7 +113,8 @@ Test(hprof_import, packed_piped_cut_and_damaged_files) {
     expect_failure(shell("head -c 100000 a.hprof | " CLI " info -"), 1, "ends before its first object");
     expect_failure(shell("{ head -c 31 a.hprof; echo x; tail -c +33 a.hprof; } | " CLI " info -"), 1,
                    "damaged at byte 31");
-    expect_failure(shell("printf 'JAVA PROFILE 1.0.3\\0%%020d' 0 | " CLI " info -"), 1, "hprof-conv");
+    expect_failure(shell("printf 'JAVA PROFILE 1.0.1, created today by hprof' | " CLI " info -"), 1,
+                   "format=b");
 
     succeeds(heaplapse("import a.hprof --values off -o a.lapse"));
     cr_expect_str_empty(shell("zstd -dc a.lapse | grep -a 'a duplicate'").out);

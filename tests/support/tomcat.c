@@ -2,14 +2,22 @@
 
 #define TOMCAT_JARS "$(ls /usr/share/java/tomcat10-*[a-z].jar | grep -v embed | tr '\\n' :)"
 
-program *start_tomcat(const char *options) {
+static const jdk *compile(void) {
     const jdk *java = newest_jdk();
     succeeds(shell("test -d app || { mkdir -p app/WEB-INF/classes && f='" SOURCE_FOLDER
                    "/java-fixtures' && c=" TOMCAT_JARS " && "
                    "'%s/bin/javac' -Xlint:all,-path,-deprecation -Werror -cp $c -d . \"$f\"/tomcat/*.java "
                    "\"$f/Commands.java\" && mv ShopServlet* app/WEB-INF/classes; }",
                    java->home));
-    return start_recorded_jvm(java, options, "-cp .:" TOMCAT_JARS " Container");
+    return java;
+}
+
+program *start_tomcat(const char *options) {
+    return start_recorded_jvm(compile(), options, "-cp .:" TOMCAT_JARS " Container");
+}
+
+program *start_tomcat_with(const char *flags) {
+    return start_jvm(compile(), text_of("%s -cp .:" TOMCAT_JARS " Container", flags));
 }
 
 void dump_tomcat_under_load(const program *server, const char *port, const char *path) {

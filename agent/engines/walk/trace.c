@@ -165,6 +165,7 @@ static walk_verdict on_local(trace *state, const walk_root *root, walk_object *o
     if (follows_its_root && state->last_root_is_thread) return enter_root(state, root, thread, object);
     if (!follows_its_root && !identity_is_reached(ids, root->thread_tag))
         return enter_root(state, root, 0, object);
+    stacks_note_virtual(&state->roots->stacks, (virtual_frame){thread, root->depth, root->method});
     return enter(state, object, (step){.from = thread, .index = root->depth, .kind = HL_POINTER_LOCAL});
 }
 

@@ -34,13 +34,40 @@ static void begin(walker *self, attempt *current) {
     self->pipeline.patience_ns = known->options->max_wait_ns;
 }
 
+typedef bool thread_visitor(knowledge *known, attempt *current, jthread thread, hl_id id);
+
+static bool visit_threads(knowledge *known, attempt *current, thread_visitor *visit) {
+    jint count = 0;
+    jthread *threads = NULL;
+    bool ok = JVMTI_CHECKED(known->vm, current->error, GetAllThreads, &count, &threads);
+    for (jint i = 0; i < count; i++) {
+        hl_id id = classes_reached_id(&known->classes, threads[i]);
+        ok = ok && (id == 0 || visit(known, current, threads[i], id));
+        jvm_release(known->vm, threads[i]);
+    }
+    jvm_deallocate(known->vm, threads);
+    return ok;
+}
+
+static bool take_stack(knowledge *known, attempt *current, jthread thread, hl_id id) {
+    return stacks_take(&current->roots.stacks, &known->classes, thread, id, current->error);
+}
+
+static bool deliver_thread(knowledge *known, attempt *current, jthread thread, hl_id id) {
+    (void)current;
+    return thread_deliver(known->vm, thread, id, known->listeners);
+}
+
 /* Learns the classes, and from them what the next walk must enter. It holds no class for longer than that. */
 static bool survey(walker *self, attempt *current, uint32_t walks_done) {
     class_table *classes = &self->known->classes;
     class_listing listing;
     bool ok = classes_list(classes, &listing, current->error);
     if (ok && walks_done == 0) classes_forget_unloaded(classes);
-    if (ok && walks_done == 1) ok = roots_name_methods(&current->roots, classes, current->error);
+    if (ok && walks_done == 1)
+        ok = visit_threads(self->known, current, take_stack) &&
+             stacks_take_virtual(&current->roots.stacks, classes, current->error) &&
+             roots_name_methods(&current->roots, classes, current->error);
     self->hidden.may_walk_again = walks_done < MAX_WALKS;
     ok = ok && hidden_edges_gather(&self->hidden, &listing, current->error);
     classes_release_listing(classes, &listing);
@@ -53,19 +80,6 @@ static bool walk_once(walker *self, attempt *current) {
     self->pipeline.deadline = &current->meter.deadline;
     bool ok = self->walk(self->context, current, &visitor);
     self->trace.only_wanted = true;
-    return ok;
-}
-
-static bool deliver_threads(const knowledge *known, hl_error *error) {
-    jint count = 0;
-    jthread *threads = NULL;
-    bool ok = JVMTI_CHECKED(known->vm, error, GetAllThreads, &count, &threads);
-    for (jint i = 0; i < count; i++) {
-        hl_id id = classes_reached_id(&known->classes, threads[i]);
-        ok = ok && (id == 0 || thread_deliver(known->vm, threads[i], id, known->listeners));
-        jvm_release(known->vm, threads[i]);
-    }
-    jvm_deallocate(known->vm, threads);
     return ok;
 }
 
@@ -94,8 +108,8 @@ bool walker_trace(walker *self, attempt *current) {
         if (!walk_once(self, current)) return false;
     }
     return hidden_edges_deliver(&self->hidden, &current->roots, known->listeners, current->error) &&
-           roots_deliver(&current->roots, known->listeners) && deliver_threads(known, current->error) &&
-           deliver_allocations(known);
+           roots_deliver(&current->roots, known->listeners) &&
+           visit_threads(known, current, deliver_thread) && deliver_allocations(known);
 }
 
 bool walker_conclude(walker *self, attempt *current, bool is_finished) {

@@ -37,7 +37,7 @@ static trail trail_of(const survey *taken, uint32_t node) {
 
 static bool holds_its_referent(const survey *taken, uint32_t reference) {
     enum { MOST_STEPS = 64 };
-    uint32_t node = referent_of(taken->last.heap, reference);
+    uint32_t node = graph_referent(taken->last.heap, reference);
     for (int steps = 0; steps < MOST_STEPS && node != 0 && node != AT_START && node != reference; steps++)
         node = taken->last.tree->parents[node];
     return node == reference;
@@ -71,11 +71,11 @@ static leak_kind kind_of(const suspect *leak, const survey *taken, const trail *
     if (way->local_entry != 0) return KIND_THREAD_LOCAL;
     if (way->reference != 0) {
         if (holds_its_referent(taken, way->reference)) return KIND_SELF_HELD_REFERENTS;
-        uint32_t referent = referent_of(heap, way->reference);
+        uint32_t referent = graph_referent(heap, way->reference);
         if (referent == 0 || !survey_holds(taken, referent))
             return kind_of_spent_reference(graph_type(heap, way->reference));
     }
-    if (leak->holder.start == FROM_ROOT)
+    if (leak->holder.start == FROM_ROOT && !leak->holder.field)
         return leak->holder.root_kind == HL_ROOT_JNI_GLOBAL ? KIND_JNI_REFERENCES : KIND_LOCAL;
     if (leak->native_grown_bytes > leak->grown_bytes) return KIND_NATIVE_BUFFERS;
     if (leak->form == BY_SIZE) return KIND_ARRAY;
@@ -107,11 +107,9 @@ static uint32_t local_entry_above(const survey *taken, uint32_t node) {
 
 static void list_key(circumstances *around, const survey *taken, uint32_t entry) {
     const routed_dump *last = &taken->last;
-    uint32_t key = referent_of(last->heap, entry);
+    uint32_t key = graph_referent(last->heap, entry);
     if (!survey_holds(taken, key)) return;
-    hop step = hop_into(last->heap, last->tree, key);
-    if (hop_is_internal(&step, taken->facts))
-        step = survey_route(taken, route_holder(&taken->map, last->routes[key]))->step;
+    hop step = hop_holding(last->heap, last->tree, taken->facts, key);
     around->is_key_static |= step.kind == HL_POINTER_STATIC;
     buffer text = {0};
     hop_put(&text, &step, HOP_FULL);
@@ -177,4 +175,6 @@ void circumstances_free(circumstances *around) {
     buffer_free(&around->key);
     buffer_free(&around->loader);
     buffer_free(&around->pin);
+    buffer_free(&around->amount);
+    buffer_free(&around->owners);
 }

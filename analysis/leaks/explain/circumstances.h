@@ -12,6 +12,8 @@ typedef struct circumstances {
     buffer key;      /* the field that holds a ThreadLocal */
     buffer loader;   /* its class, and its name or the package of its classes */
     buffer pin;      /* the reference that keeps a loader */
+    buffer amount;   /* "1,200 Session objects". Setting it says that there is only one dump */
+    buffer owners;   /* how many objects have the holder's field, if that is not one */
     size_t subjects; /* how many keys or patterns of names those texts list */
     bool is_key_static;
     bool holds_its_referent; /* a thread-local's value leads to its key */

@@ -8,11 +8,7 @@ enum { MOST_STEPS_TO_COLLECTION = 3, MOST_STEPS_TO_KEY = 64 };
 
 static uint32_t key_in(const graph *heap, uint32_t entry) {
     uint32_t key = graph_field_target(heap, entry, "key");
-    for (size_t i = graph_first_weak(heap, entry); key == 0 && i < graph_first_weak(heap, entry + 1); i++) {
-        const graph_pointer *weak = &heap->weak_pointers.items[i];
-        if (weak->strength != HL_STRONG) key = weak->to;
-    }
-    return key;
+    return key ? key : graph_referent(heap, entry);
 }
 
 static bool is_map_entry(const survey *taken, const hl_class *type) {
@@ -22,7 +18,7 @@ static bool is_map_entry(const survey *taken, const hl_class *type) {
     return has_key;
 }
 
-static uint32_t key_of(const survey *taken, uint32_t node) {
+uint32_t example_key_of(const survey *taken, uint32_t node) {
     const routed_dump *dump = &taken->last;
     bool is_inside = false;
     for (int steps = 0; steps < MOST_STEPS_TO_KEY && node != 0 && node != AT_START;
@@ -52,7 +48,7 @@ static void choose_born_by(suspect *leak, const survey *taken, size_t last_birth
             passed++ * MOST_EXAMPLES < leak->example_count * count)
             continue;
         leak->examples[leak->example_count++] =
-            (leak_example){.id = graph_id(heap, node), .node = node, .key_node = key_of(taken, node)};
+            (leak_example){.id = graph_id(heap, node), .node = node, .key_node = example_key_of(taken, node)};
     }
 }
 
@@ -63,7 +59,6 @@ static bool describe(string_store *texts, portraits *set, uint32_t node, const c
     return string_store_keep(texts, text);
 }
 
-/* It keeps those that say more than the class, and more than an earlier one. */
 static bool describe_suspect(string_store *texts, portraits *set, suspect *result) {
     size_t kept = 0;
     for (size_t i = 0; i < result->example_count; i++) {
@@ -80,13 +75,17 @@ static bool describe_suspect(string_store *texts, portraits *set, suspect *resul
     return true;
 }
 
+bool examples_describe(suspect *leak, const value_table *values, string_store *texts) {
+    portraits set = portraits_of(values);
+    bool ok = describe_suspect(texts, &set, leak);
+    portraits_free(&set);
+    return ok;
+}
+
 /* Those born since the point before may be about to leave. */
 bool examples_find(suspect *leak, const survey *taken, const value_table *values, string_store *texts) {
     if (leak->form == BY_REPEATS) return true;
     choose_born_by(leak, taken, taken->points.count - 2);
     if (leak->example_count == 0) choose_born_by(leak, taken, taken->points.count - 1);
-    portraits set = portraits_of(values);
-    bool ok = describe_suspect(texts, &set, leak);
-    portraits_free(&set);
-    return ok;
+    return examples_describe(leak, values, texts);
 }

@@ -1,5 +1,6 @@
 #include "analysis/leaks/explain/loaders.h"
 
+#include "analysis/loaders/loaders.h"
 #include "analysis/values/portraits.h"
 
 #include <string.h>
@@ -28,21 +29,14 @@ static const hl_class *typical_class(const source *recording, hl_id loader) {
     return typical;
 }
 
-/* Tomcat's loader knows its application through its resources, and Jetty's has the name itself. */
-static uint32_t name_node(const graph *heap, uint32_t loader) {
-    uint32_t context = graph_field_target(heap, graph_field_target(heap, loader, "resources"), "context");
-    uint32_t name = graph_field_target(heap, context ? context : loader, "name");
-    return name ? name : graph_field_target(heap, loader, "_name");
-}
-
 void put_loader(buffer *out, const suspect *leak, const survey *taken, const value_table *values) {
     const graph *heap = taken->last.heap;
     uint32_t node = id_index_find(&heap->index, loader_of(leak));
     buffer_put_string(out, node ? graph_type(heap, node)->name : "the boot loader");
-    if (node != 0 && values && name_node(heap, node) != 0) {
+    if (node != 0 && values && loader_name_node(heap, node) != 0) {
         portraits set = portraits_of(values);
         buffer_put_byte(out, ' ');
-        buffer_put_string(out, portrait_of(&set, name_node(heap, node), BRIEF_PORTRAIT));
+        buffer_put_string(out, portrait_of(&set, loader_name_node(heap, node), BRIEF_PORTRAIT));
         portraits_free(&set);
     }
     const hl_class *typical = typical_class(taken->recording, loader_of(leak));
@@ -53,21 +47,9 @@ void put_loader(buffer *out, const suspect *leak, const survey *taken, const val
 
 void put_pin(buffer *out, const suspect *leak, const survey *taken) {
     const routed_dump *last = &taken->last;
-    hl_id loader = loader_of(leak);
-    uint32_t pinned = 0;
-    for (uint32_t node = id_index_find(&last->heap->index, loader);
-         survey_holds(taken, node) && last->tree->parents[node] != AT_START;
-         node = last->tree->parents[node]) {
-        const hl_class *mirrored = graph_mirrored(last->heap, node);
-        if (graph_id(last->heap, node) == loader ||
-            (mirrored ? mirrored : graph_type(last->heap, node))->loader == loader)
-            pinned = node;
-    }
-    if (pinned == 0) return;
-    hop step = hop_into(last->heap, last->tree, pinned);
-    hop_put(out,
-            hop_is_internal(&step, taken->facts)
-                ? &survey_route(taken, route_holder(&taken->map, last->routes[pinned]))->step
-                : &step,
-            HOP_FULL);
+    uint32_t pinned =
+        loader_pinned_node(last->heap, last->tree, id_index_find(&last->heap->index, loader_of(leak)));
+    if (pinned == 0 || last->tree->parents[pinned] == AT_START) return;
+    hop step = hop_holding(last->heap, last->tree, taken->facts, pinned);
+    hop_put(out, &step, HOP_FULL);
 }

@@ -3,46 +3,72 @@
 #include <string.h>
 
 /* A letter after % stands for a fact. What is in brackets is said only if each fact in it is known. */
-static const char *const sentences[] = {
-    [KIND_COLLECTION] = "%h keeps gaining %c objects and does not let them go. Remove each when its work is "
-                        "done, or give the collection a bound.",
-    [KIND_CHAIN] = "%h leads to a chain of %c objects that keeps growing. Unlink those that are done with, "
-                   "or let go of the chain's old end.",
-    [KIND_BACKLOG] = "%h has more %c objects at every dump, though none stays long: they come faster than "
-                     "they leave. Bound the queue and make the producer wait, or speed up the consumer.",
-    [KIND_ARRAY] = "%h holds a %c that keeps being replaced by a larger one. Clear or replace the buffer "
-                   "once its contents are used.",
-    [KIND_REPEATS] = "%h keeps gaining %c objects that it already has. Register each once, or remove it "
-                     "before it is added again.",
+typedef struct wording {
+    const char *grows;
+    const char *holds; /* of one dump, which cannot show growth; null to say the same */
+    const char *remedy;
+} wording;
+
+#define HOLDS "%h[, in %o objects,] holds %n."
+
+static const wording wordings[] = {
+    [KIND_COLLECTION] = {"%h keeps gaining %c objects and does not let them go.", HOLDS,
+                         "Remove each when its work is done, or give the collection a bound."},
+    [KIND_CHAIN] = {"%h leads to a chain of %c objects that keeps growing.",
+                    "%h leads to a chain or a tree of %n.",
+                    "Unlink those that are done with, or let go of the chain's old end."},
+    [KIND_BACKLOG] =
+        {"%h has more %c objects at every dump, though none stays long: they come faster than they leave.",
+         HOLDS, "Bound the queue and make the producer wait, or speed up the consumer."},
+    [KIND_ARRAY] = {"%h holds a %c that keeps being replaced by a larger one.", HOLDS,
+                    "Clear or replace the buffer once its contents are used."},
+    [KIND_REPEATS] = {"%h keeps gaining %c objects that it already has.", HOLDS,
+                      "Register each once, or remove it before it is added again."},
     [KIND_NATIVE_BUFFERS] =
-        "%h keeps gaining %c objects that own memory outside the heap, which -Xmx does not limit. Release or "
-        "drop each buffer after use; a pool keeps growing when buffers are not given back to it.",
-    [KIND_THREADS] = "Threads[ named %t] pile up and do not end[; they are in %m]. Shut down each pool "
-                     "that is no longer needed, or share one pool with a bound.",
-    [KIND_LOCAL] = "A %h[, on thread \"%t\",] keeps gaining %c objects, and the method does not return. "
-                   "Clear it in each turn of the loop, or declare it inside the loop.",
+        {"%h keeps gaining %c objects that own memory outside the heap, which -Xmx does not limit.",
+         "%h holds %n, with memory outside the heap, which -Xmx does not limit.",
+         "Release or drop each buffer after use; a pool keeps growing when buffers are not given back to "
+         "it."},
+    [KIND_THREADS] = {"Threads[ named %t] pile up and do not end[; they are in %m].",
+                      "There are %n[ named %t][; they are in %m].",
+                      "Shut down each pool that is no longer needed, or share one pool with a bound."},
+    [KIND_LOCAL] = {"A %h[, on thread \"%t\",] keeps gaining %c objects, and the method does not return.",
+                    "A %h[, on thread \"%t\",][ in %o frames] holds %n.",
+                    "Clear it in each turn of the loop, or declare it inside the loop."},
     [KIND_THREAD_LOCAL] =
-        "A thread-local[ of thread \"%t\"][ (now in %m)] keeps gaining %c objects[; its key is %k].[%r Each "
-        "value leads back to its key, so none is ever dropped.] Call remove() in a finally block when the "
-        "task ends[%s, and keep the ThreadLocal in a static field].",
-    [KIND_JNI_REFERENCES] = "Native code keeps making global references to %c objects. Call DeleteGlobalRef "
-                            "for each, or close the object that owns it.",
-    [KIND_CLASSES] = "Classes such as %c pile up in the loader %l[, which %p pins]. They fill Metaspace, and "
-                     "none can be unloaded while that loader lives. Make each class once and reuse it, or "
-                     "define them in a loader that can be dropped.",
-    [KIND_LOADERS] = "Class loaders pile up, each with all its classes: %l.[ The reference that pins one is "
-                     "%p.] Clear that reference, or stop its thread, when the application is stopped.",
-    [KIND_FINALIZERS] = "%c objects wait for their finalize() and are not freed, because the thread[ \"%t\"] "
-                        "that runs it is blocked or too slow[; it is in %m]. Release what it waits for, and "
-                        "close these objects without a finalizer.",
+        {"A thread-local[ of thread \"%t\"][ (now in %m)] keeps gaining %c objects[; its key is %k].[%r Each "
+         "value leads back to its key, so none is ever dropped.]",
+         "A thread-local[ of thread \"%t\"] holds %n[; its key is %k].[%r Each value leads back to its key, "
+         "so none is ever dropped.]",
+         "Call remove() in a finally block when the task ends[%s, and keep the ThreadLocal in a static "
+         "field]."},
+    [KIND_JNI_REFERENCES] = {"Native code keeps making global references to %c objects.",
+                             "Native code holds %n by global references.",
+                             "Call DeleteGlobalRef for each, or close the object that owns it."},
+    [KIND_CLASSES] = {"Classes such as %c pile up in the loader %l[, which %p pins].", NULL,
+                      "They fill Metaspace, and none can be unloaded while that loader lives. Make each "
+                      "class once and reuse it, or "
+                      "define them in a loader that can be dropped."},
+    [KIND_LOADERS] =
+        {"Class loaders pile up, each with all its classes: %l.[ The reference that pins one is %p.]",
+         "%h holds %n, each with all its classes: %l.[ The reference that pins one is %p.]",
+         "Clear that reference, or stop its thread, when the application is stopped."},
+    [KIND_FINALIZERS] =
+        {"%c objects wait for their finalize() and are not freed, because the thread[ \"%t\"] "
+         "that runs it is blocked or too slow[; it is in %m].",
+         NULL, "Release what it waits for, and close these objects without a finalizer."},
     [KIND_CLEANERS] =
-        "Clean-up actions wait to be run, because the thread[ \"%t\"] that runs them is blocked or too "
-        "slow[; it is in %m]. Keep each action short and free of locks, and close the objects yourself.",
-    [KIND_CLEARED_REFERENCES] = "%h keeps references whose objects have been collected, with %c piling up. "
-                                "Remove them as a ReferenceQueue reports them, or whenever one is added.",
+        {"Clean-up actions wait to be run, because the thread[ \"%t\"] that runs them is blocked or too "
+         "slow[; it is in %m].",
+         NULL, "Keep each action short and free of locks, and close the objects yourself."},
+    [KIND_CLEARED_REFERENCES] = {"%h keeps references whose objects have been collected, with %c piling up.",
+                                 NULL,
+                                 "Remove them as a ReferenceQueue reports them, or whenever one is added."},
     [KIND_SELF_HELD_REFERENTS] =
-        "%h keeps gaining %c objects, because each weak entry's value leads back to its own key, which can "
-        "then never be collected. Hold the key weakly in the value too, or remove the entry.",
+        {"%h keeps gaining %c objects, because each weak entry's value leads back to its own key, which can "
+         "then never be collected.",
+         "%h holds %n. Each weak entry's value leads back to its own key, which can then never be collected.",
+         "Hold the key weakly in the value too, or remove the entry."},
 };
 
 /* Where the JDK's class says what went wrong, this is said too. */
@@ -58,12 +84,13 @@ static const char *const remedies[][2] = {
     {"java.util.zip.Deflater", " Each owns native memory until its end() is called."},
     {"java.util.zip.Inflater", " Each owns native memory until its end() is called."}};
 
-static const char cleaner_holds_owner[] =
+static const wording cleaner_holds_owner = {
     "Objects registered with the cleaner in %h are never collected, because each clean-up action leads back "
-    "to its object. Make the action a static class that holds only the resource.";
-static const char emptied_nodes[] =
-    "%h is a %c that keeps its nodes after their elements are removed. Take elements from its head or "
-    "iterate over it, which unlinks them, or use another kind of collection.";
+    "to its object.",
+    NULL, "Make the action a static class that holds only the resource."};
+static const wording emptied_nodes = {
+    "%h is a %c that keeps its nodes after their elements are removed.", NULL,
+    "Take elements from its head or iterate over it, which unlinks them, or use another kind of collection."};
 
 typedef struct speaker {
     circumstances *around;
@@ -77,9 +104,9 @@ static const char *fact_for(speaker *self, char letter) {
     if (letter == 'c') return self->type;
     if (letter == 'r') return around->holds_its_referent ? "" : NULL;
     if (letter == 's') return around->is_key_static ? NULL : "";
-    buffer *const facts[] = {&self->holder, &around->thread, &around->method,
-                             &around->key,  &around->loader, &around->pin};
-    const char *letters = "htmklp";
+    buffer *const facts[] = {&self->holder,   &around->thread, &around->method, &around->key,
+                             &around->loader, &around->pin,    &around->amount, &around->owners};
+    const char *letters = "htmklpno";
     buffer *fact = facts[strchr(letters, letter) - letters];
     return fact->size > 0 ? buffer_string(fact) : NULL;
 }
@@ -110,10 +137,12 @@ bool suspect_put_in_words(suspect *leak, circumstances *around, string_store *te
     hop_put(&self.holder, &leak->holder, HOP_FULL);
     buffer text = {0};
     leak->kind = around->kind;
-    put_sentence(&text, &self,
-                 around->is_of_cleaner                                 ? cleaner_holds_owner
-                 : around->is_emptied && leak->kind == KIND_COLLECTION ? emptied_nodes
-                                                                       : sentences[leak->kind]);
+    const wording *words = around->is_of_cleaner                                 ? &cleaner_holds_owner
+                           : around->is_emptied && leak->kind == KIND_COLLECTION ? &emptied_nodes
+                                                                                 : &wordings[leak->kind];
+    put_sentence(&text, &self, around->amount.size > 0 && words->holds ? words->holds : words->grows);
+    buffer_put_byte(&text, ' ');
+    put_sentence(&text, &self, words->remedy);
     for (size_t i = 0; i < COUNT_OF(remedies); i++) {
         if (class_descends_from(end->target, remedies[i][0])) buffer_put_string(&text, remedies[i][1]);
     }

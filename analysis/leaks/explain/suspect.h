@@ -24,7 +24,16 @@ typedef struct leak_example {
     uint32_t key_node; /* 0 unless it is in a map or a set */
     const char *value;
     const char *key;
+    double grown_bytes; /* of its entry, where files were matched by key */
 } leak_example;
+
+/* Of a map, from the first of several files to the last. */
+typedef struct key_counts {
+    uint64_t kept;
+    uint64_t added;
+    uint64_t removed;
+    series lasting; /* at each file, how many of the last one's it had */
+} key_counts;
 
 typedef struct suspect {
     uint32_t position; /* of its finding */
@@ -60,6 +69,7 @@ typedef struct suspect {
     size_t subject_count;
     leak_example examples[MOST_EXAMPLES]; /* none without values */
     size_t example_count;
+    key_counts keys;
 } suspect;
 
 typedef ARRAY(suspect) suspect_list;

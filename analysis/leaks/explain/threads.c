@@ -1,26 +1,9 @@
 #include "analysis/leaks/explain/threads.h"
 
+#include "analysis/threads/names.h"
 #include "base/text/text.h"
 
 #include <string.h>
-
-#define DIGITS "0123456789"
-
-/* A bit for each run of digits in which they differ; 0 if they differ in anything else. */
-static uint64_t differing_numbers(const char *one, const char *other) {
-    uint64_t differing = 0;
-    for (uint64_t bit = 1; *one || *other; bit <<= 1) {
-        size_t letters = strcspn(one, DIGITS);
-        if (strcspn(other, DIGITS) != letters || strncmp(one, other, letters) != 0) return 0;
-        one += letters;
-        other += letters;
-        size_t digits = strspn(one, DIGITS);
-        if (strspn(other, DIGITS) != digits || strncmp(one, other, digits) != 0) differing |= bit;
-        one += digits;
-        other += strspn(other, DIGITS);
-    }
-    return differing;
-}
 
 void put_thread_names(buffer *out, const survey *taken, hl_id thread) {
     const graph *heap = taken->last.heap;
@@ -28,13 +11,7 @@ void put_thread_names(buffer *out, const survey *taken, hl_id thread) {
     uint64_t differing = 0;
     for (size_t i = 0; i < heap->threads.count; i++)
         differing |= differing_numbers(name, heap->threads.items[i].name);
-    for (uint64_t bit = 1; *name; bit <<= 1) {
-        size_t letters = strcspn(name, DIGITS);
-        size_t digits = strspn(name + letters, DIGITS);
-        buffer_put(out, name, differing & bit ? letters : letters + digits);
-        if (differing & bit) buffer_put_byte(out, '*');
-        name += letters + digits;
-    }
+    put_with_stars(out, name, differing);
 }
 
 static bool only_parks(const hl_method *method) {
@@ -72,9 +49,13 @@ void put_thread_method(buffer *out, const survey *taken, hl_id thread) {
 hl_id thread_that_runs(const survey *taken, uint32_t reference) {
     const graph *heap = taken->last.heap;
     for (const graph_root *each = heap->roots.items; each < heap->roots.items + heap->roots.count; each++) {
-        bool runs_them = each->method && (text_starts_with(each->method->owner->name, "java.lang.ref.") ||
-                                          text_starts_with(each->method->owner->name, "jdk.internal.ref.") ||
-                                          strcmp(each->method->owner->name, "sun.misc.Cleaner") == 0);
+        bool only_queues_them = each->method &&
+                                strcmp(each->method->owner->name, "java.lang.ref.Reference") == 0 &&
+                                strcmp(graph_type(heap, reference)->name, "java.lang.ref.Finalizer") == 0;
+        bool runs_them = each->method && !only_queues_them &&
+                         (text_starts_with(each->method->owner->name, "java.lang.ref.") ||
+                          text_starts_with(each->method->owner->name, "jdk.internal.ref.") ||
+                          strcmp(each->method->owner->name, "sun.misc.Cleaner") == 0);
         if (runs_them && heap->types[each->node] == heap->types[reference]) return each->thread;
     }
     const char *usual =

@@ -1,7 +1,5 @@
 #include "analysis/leaks/judge/class_loading.h"
 
-enum { RECORDS_FOR_A_CLASS = 4, LEAST_MADE_CLASSES = 50 };
-
 bool holds_classes(const survey *taken, uint32_t head) {
     const hop *step = &survey_route(taken, head)->step;
     return step->start == FROM_SETTLED_CLASS ||

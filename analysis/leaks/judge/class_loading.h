@@ -5,6 +5,8 @@
 
 #include "analysis/leaks/attribute/holdings.h"
 
+enum { RECORDS_FOR_A_CLASS = 4, LEAST_MADE_CLASSES = 50 };
+
 /* `is_leak` is whether it would be one otherwise. */
 bool is_class_loading(const holding_list *found, uint32_t position, bool is_leak);
 

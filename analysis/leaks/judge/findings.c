@@ -9,19 +9,8 @@
 /* The least that can be told from noise: either will do. */
 enum { FEW_ENTRIES = 20, NOTICEABLE_BYTES = 16 << 10 };
 
-/* A leak that reaches none of these is a trifle. */
-enum {
-    WEIGHTY_BYTES = 32 << 10,
-    WEIGHTY_ENTRIES_A_DUMP = 40,
-    WEIGHTY_LOADERS = 3,
-    WEIGHTY_THREADS = 5,
-    WEIGHTY_SHARE_OF_HEAP = 400
-};
-
 /* What growth must reach where no old object vouches for it. */
 enum { NOTICEABLE_TURNOVER_BYTES = 64 << 10 };
-
-enum { SMALL_ARRAY_BYTES = (4 << 10) + 32 };
 
 typedef struct trial {
     const holding_list *found;

@@ -13,6 +13,18 @@
 #define JUDGEMENT_NAME(name, word) name,
 typedef enum judgement { JUDGEMENTS(JUDGEMENT_NAME) } judgement;
 
+/* A leak that reaches none of these is a trifle. */
+enum {
+    WEIGHTY_BYTES = 32 << 10,
+    WEIGHTY_ENTRIES_A_DUMP = 40,
+    WEIGHTY_LOADERS = 3,
+    WEIGHTY_THREADS = 5,
+    WEIGHTY_SHARE_OF_HEAP = 400
+};
+
+/* An array of the program's own that stays at most so large is room that is fixed. */
+enum { SMALL_ARRAY_BYTES = (4 << 10) + 32 };
+
 typedef enum growth_form {
     BY_ENTRIES,
     BY_STAYERS, /* among entries that come and go */

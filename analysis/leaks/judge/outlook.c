@@ -23,7 +23,7 @@ static double least_for(resource what, double value) {
     return fmax(noticeable[what].least, noticeable[what].share * value);
 }
 
-static bool is_rising(resource what, const series *values, const points *at) {
+bool resource_is_rising(resource what, const series *values, const points *at) {
     double least = least_for(what, series_last(values, at));
     trend moved = trend_of(values, at);
     if (moved == SLOWING) return recent_pace(values, at) * series_last(&at->ms, at) >= least;
@@ -37,7 +37,7 @@ bool matters_in_heap(double grown_bytes, double bytes) {
 }
 
 bool heap_is_rising(const series *bytes, const points *at) {
-    return is_rising(HEAP, bytes, at);
+    return resource_is_rising(HEAP, bytes, at);
 }
 
 /* Without a known limit, there is taken to be room for as much again as the heap has. */
@@ -107,9 +107,10 @@ static void find_what_rises(outlook *whole, const survey *taken) {
     series buffers = held_buffers(whole, taken);
     for (resource what = HEAP; what < RESOURCE_COUNT; what++) {
         of[what].is_rising =
-            of[what].is_known && is_rising(what, what == HEAP ? &heap : &of[what].values, &taken->points);
+            of[what].is_known &&
+            resource_is_rising(what, what == HEAP ? &heap : &of[what].values, &taken->points);
         if (what == DIRECT_BUFFERS || what == MAPPED_BUFFERS)
-            of[what].is_rising &= is_rising(what, &buffers, &taken->points);
+            of[what].is_rising &= resource_is_rising(what, &buffers, &taken->points);
     }
     of[RESIDENT].is_rising &=
         of[HEAP].is_rising || of[DIRECT_BUFFERS].is_rising || of[METASPACE].is_rising || of[NATIVE].is_rising;

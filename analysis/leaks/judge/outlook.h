@@ -38,7 +38,8 @@ typedef enum severity { SEVERITY_LOW, SEVERITY_MEDIUM, SEVERITY_HIGH } severity;
 
 severity severity_of(const outlook *whole, const points *at, double grown_bytes, double native_grown_bytes);
 
-/* Whether so many bytes of a heap are rising by enough to matter. */
+/* Whether so much of it, or so many bytes of a heap, are rising by enough to matter. */
+bool resource_is_rising(resource what, const series *values, const points *at);
 bool heap_is_rising(const series *bytes, const points *at);
 
 /* The heap's bytes without those that only weak references reach. */

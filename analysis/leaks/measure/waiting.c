@@ -30,14 +30,6 @@ static bool mark_from(marker *self, uint32_t start) {
     return true;
 }
 
-uint32_t referent_of(const graph *heap, uint32_t node) {
-    for (size_t i = graph_first_weak(heap, node);
-         i < heap->weak_pointers.count && heap->weak_pointers.items[i].from == node; i++) {
-        if (heap->weak_pointers.items[i].strength != HL_STRONG) return heap->weak_pointers.items[i].to;
-    }
-    return 0;
-}
-
 bool *find_waiting(const survey *taken, id_set *queued, id_set *was_active, hl_error *error) {
     const routed_dump *last = &taken->last;
     marker self = {.taken = taken};
@@ -45,7 +37,7 @@ bool *find_waiting(const survey *taken, id_set *queued, id_set *was_active, hl_e
     for (uint32_t node = 1; ok && node <= last->heap->node_count; node++) {
         if (!(traits_at(taken, node) & TRAIT_REFERENCE) || !survey_holds(taken, node)) continue;
         hl_id id = graph_id(last->heap, node);
-        uint32_t referent = id_set_has(queued, id) ? 0 : referent_of(last->heap, node);
+        uint32_t referent = id_set_has(queued, id) ? 0 : graph_referent(last->heap, node);
         if (referent ? survey_holds(taken, referent) : !id_set_has(was_active, id)) continue;
         uint32_t parent = last->tree->parents[node];
         bool is_in_entry =

@@ -4,9 +4,6 @@
 
 #include "analysis/leaks/measure/survey.h"
 
-/* 0 if it has none. */
-uint32_t referent_of(const graph *heap, uint32_t node);
-
 /* By node: a reference that waits, a collection's entry for it, and all that only they hold. `queued` has the
  * last dump's queued references, and `was_active` those that had a referent and were not queued at the point
  * before. Null on failure; free it with bulk_free. */

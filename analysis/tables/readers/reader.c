@@ -7,7 +7,8 @@ const table_reader *const table_readers[TABLE_COUNT] = {
     [TABLE_POINTERS] = &pointer_reader,  [TABLE_ROOTS] = &stored_reader,
     [TABLE_THREADS] = &stored_reader,    [TABLE_FIELD_VALUES] = &field_value_reader,
     [TABLE_ARRAYS] = &array_reader,      [TABLE_STRINGS] = &string_reader,
-    [TABLE_CALLS] = &stored_reader,      [TABLE_RETAINED] = &retained_reader};
+    [TABLE_CALLS] = &stored_reader,      [TABLE_RETAINED] = &retained_reader,
+    [TABLE_ENTRIES] = &entry_reader,     [TABLE_PLAIN_VALUES] = &plain_value_reader};
 
 table_view *view_open(table_part *part, table_id table) {
     table_view *view = &part->views[table];

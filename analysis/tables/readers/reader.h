@@ -29,7 +29,7 @@ typedef struct table_reader {
 
 extern const table_reader *const table_readers[TABLE_COUNT];
 extern const table_reader stored_reader, object_reader, pointer_reader, field_value_reader, array_reader,
-    string_reader, retained_reader;
+    string_reader, retained_reader, entry_reader, plain_value_reader;
 
 /* The columns that a cursor treats apart. */
 enum { DUMP_COLUMN = 0, OBJECTS_DIED = 5, POINTERS_TO_ID = 2 };

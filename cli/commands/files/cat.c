@@ -117,6 +117,27 @@ static hl_flow on_thread(void *out, const hl_thread *event) {
     return end(out);
 }
 
+static hl_flow on_stack(void *out, const hl_stack *event) {
+    line_begin(out, "stack");
+    line_put_number(out, PART_MAIN, "id", event->thread);
+    line_put_text(out, PART_MAIN, "state", hl_thread_state_name(event->state));
+    if (event->ran_out_of_memory) line_put_text(out, PART_DETAIL, "threw", "java.lang.OutOfMemoryError");
+    hl_flow flow = end(out);
+    for (uint32_t depth = 0; flow == HL_CONTINUE && depth < event->count; depth++) {
+        const hl_stack_frame *frame = &event->frames[depth];
+        if (!frame->method) continue;
+        line_begin(out, "stack_frame");
+        line_put_number(out, PART_MAIN, "id", event->thread);
+        line_put_number(out, PART_MAIN, "depth", depth);
+        line_put_text(out, PART_MAIN, "class", frame->method->owner->name);
+        line_put_text(out, PART_MAIN, "method", frame->method->name);
+        line_put_number(out, PART_MAIN, "line", frame->line);
+        line_put_text(out, PART_DETAIL, "file", frame->file);
+        flow = end(out);
+    }
+    return flow;
+}
+
 static hl_flow on_value(void *out, const hl_value *event) {
     buffer text = {0};
     value_put(&text, event->type, event->bits);
@@ -303,6 +324,7 @@ static void print_events(const invocation *call, const input *file, uint32_t dum
                             .ptr = on_ptr,
                             .root = on_root,
                             .thread = on_thread,
+                            .stack = on_stack,
                             .value = on_value,
                             .array = on_array,
                             .frame_def = on_frame_def,

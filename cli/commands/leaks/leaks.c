@@ -13,7 +13,8 @@ static void print(const invocation *call, const json_t *answer) {
         print_suspect(leak_position + 1, leak, flag_at(answer, "is_sampled"));
     }
     print_rows_left(number_at(answer, "row_count"), rows_at(answer, "suspects"));
-    if (flag_at(answer, "is_sampled") || rows_at(answer, "suspects") == 0) return;
+    if (flag_at(answer, "is_sampled") || flag_at(answer, "is_inferred") || rows_at(answer, "suspects") == 0)
+        return;
     putchar('\n');
     print_line("Record with --alloc 512k to see where they are made, on JDK 11 or later.");
 }
@@ -28,8 +29,9 @@ static int conclude(const invocation *call, const json_t *answer) {
     uint64_t count = number_at(answer, "dump_count");
     (flag_value(call, "json") ? say : print_line)(
         "unknown: Too few dumps to tell a leak from a warm-up: %" PRIu64 " of the %" PRIu64
-        " needed. Record for longer, or with a shorter interval.",
-        count, number_at(answer, "dumps_needed"));
+        " needed. Record for longer, or with a shorter interval.%s",
+        count, number_at(answer, "dumps_needed"),
+        count > 0 ? " heaplapse suspects shows what fills one dump." : "");
     return checks ? EXIT_FAILED : EXIT_DONE;
 }
 
@@ -44,9 +46,11 @@ command leaks_command = {
     .question = &leaks_question,
     .examples = "  heaplapse leaks app.lapse\n"
                 "  heaplapse leaks app.lapse --from warmed-up --check --min-bytes 1m\n"
-                "  heaplapse leaks app.lapse --fail-on growing --ignore com.shop.Audit.trail\n",
+                "  heaplapse leaks app.lapse --fail-on growing --ignore com.shop.Audit.trail\n"
+                "  heaplapse leaks monday.hprof tuesday.hprof wednesday.hprof\n",
     .flags = (const flag[]){FLAG_IGNORE_FILE,
                             {"fail-on", "leak|growing", "As --check, with status 3 from this verdict on"},
+                            FLAG_MAPPING,
                             FLAG_MEMORY,
                             FLAG_JSON,
                             {0}},

@@ -9,11 +9,9 @@ void print_verdict(const json_t *answer);
 
 void print_suspect(size_t rank, const json_t *leak, bool is_sampled);
 
-/* +1.5 MiB, or -20 B. */
-short_text change_text(double bytes);
-
-/* Breaks the text between words, and indents each line. */
-void print_paragraph(const char *indent, const char *text);
+/* Of a suspect of either kind. */
+void print_holders(const json_t *suspect);
+void print_examples(const json_t *suspect);
 
 /* The first line of the verdict, for enough dumps. */
 void print_headline(const json_t *answer);

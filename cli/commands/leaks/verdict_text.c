@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* A change of less than this share of all changes is folded into one line, as is any past so many. */
-enum { LEAST_SHARE = 50, MOST_LINES = 8, LINE_WIDTH = 110 };
+enum { LEAST_SHARE = 50, MOST_LINES = 8 };
 
 static const char *word_for(const char *key, const char *const (*words)[2]) {
     while ((*words)[0] && strcmp((*words)[0], key) != 0) words++;
@@ -39,27 +39,6 @@ static const char *const limit_names[][2] = {{"heap", "the heap"},
                                              {"resident", "the container's memory"},
                                              {0}};
 
-short_text change_text(double bytes) {
-    short_text out;
-    snprintf(out.text, sizeof out.text, "%s%.30s",
-             bytes > 0   ? "+"
-             : bytes < 0 ? "-"
-                         : "",
-             size_text((uint64_t)fabs(bytes)).text);
-    return out;
-}
-
-void print_paragraph(const char *indent, const char *text) {
-    while (*text) {
-        size_t length = strcspn(text, " ");
-        for (size_t next; text[length] && (next = length + 1 + strcspn(text + length + 1, " ")) <=
-                                              LINE_WIDTH - strlen(indent);)
-            length = next;
-        print_line("%s%.*s", indent, (int)length, text);
-        text += length + (text[length] != 0);
-    }
-}
-
 static short_text span_text(const json_t *object, const char *key) {
     return duration_text((uint64_t)fmin(real_at(object, key) * 1e6, 0x1p63));
 }
@@ -70,7 +49,8 @@ static bool is_word(const json_t *object, const char *key, const char *word) {
 
 void print_headline(const json_t *answer) {
     char range[96];
-    snprintf(range, sizeof range, "dumps %" PRIu64 " to %" PRIu64 " (%s)", number_at(answer, "from"),
+    snprintf(range, sizeof range, "%s %" PRIu64 " to %" PRIu64 " (%s)",
+             flag_at(answer, "is_inferred") ? "files" : "dumps", number_at(answer, "from"),
              number_at(answer, "to"), span_text(answer, "duration_ms").text);
     uint64_t found = number_at(answer, "row_count");
     if (found > 0) {
@@ -80,8 +60,8 @@ void print_headline(const json_t *answer) {
     } else if (flag_at(answer, "is_accepted")) {
         print_line("growing: only what you accepted keeps growing in %s.", range);
     } else {
-        print_line("growing: memory is rising in %s, but nothing is a suspect yet. Record for longer.",
-                   range);
+        print_line("growing: memory is rising in %s, but nothing is a suspect yet. %s.", range,
+                   flag_at(answer, "is_inferred") ? "Take more dumps" : "Record for longer");
     }
 }
 
@@ -196,11 +176,15 @@ void print_verdict(const json_t *answer) {
             !(real_at(first_out, "exhausted_in_ms") < real_at(row, "exhausted_in_ms")))
             first_out = row;
     }
+    if (flag_at(answer, "is_inferred") && number_at(answer, "dump_count") < number_at(answer, "dumps_needed"))
+        print_line("So few files cannot tell a leak from a cache that fills; %" PRIu64 " or more can.",
+                   number_at(answer, "dumps_needed"));
     if (first_out)
         print_line("At this pace %s (%s) will run out in %s.",
                    word_for(text_at(first_out, "resource"), limit_names), amount_at(first_out, "limit").text,
                    span_text(first_out, "exhausted_in_ms").text);
     putchar('\n');
+    print_files(answer);
     print_sum(answer);
     if (rises_outside || (rows_at(answer, "resources") > 1 && rows_at(answer, "suspects") == 0))
         print_outside(answer);

@@ -10,8 +10,19 @@ static void add_retained(table *out, const json_t *answer, const json_t *row) {
                                           : 0);
 }
 
-static void add_tree_row(table *out, const json_t *answer, const json_t *row, int depth) {
+/* Soft and native bytes get a column only where they are a visible share. */
+static bool shows(const json_t *answer, const char *key) {
+    EACH_ROW(row, answer, "objects") {
+        if (number_at(row, key) > number_at(answer, "bytes") / 100) return true;
+    }
+    return false;
+}
+
+static void add_tree_row(table *out, const json_t *answer, const json_t *row, const bool columns[2],
+                         int depth) {
     add_retained(out, answer, row);
+    if (columns[0]) table_members(out, row, "$soft_bytes");
+    if (columns[1]) table_members(out, row, "$native_bytes");
     table_members(out, row, "#id");
     table_cell(out, "%*s%s%s%s%s%s", 2 * (depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "", NAME_OF(row),
                has_member(row, "thread") ? " " : "", text_at(row, "thread"),
@@ -40,10 +51,14 @@ static void print_tree(const json_t *answer) {
         links[links[at].parent].first_child = at;
     }
     table out = {0};
-    table_columns(&out, "Retained|Share|Id|<Object");
+    const bool columns[] = {shows(answer, "soft_bytes"), shows(answer, "native_bytes")};
+    table_columns(&out, "Retained|Share");
+    if (columns[0]) table_columns(&out, "Softly");
+    if (columns[1]) table_columns(&out, "Native");
+    table_columns(&out, "Id|<Object");
     int depth = 0;
     for (size_t at = links->first_child; at != 0;) {
-        add_tree_row(&out, answer, row_at(answer, "objects", at - 1), depth++);
+        add_tree_row(&out, answer, row_at(answer, "objects", at - 1), columns, depth++);
         size_t next = links[at].first_child;
         for (; next == 0 && at != 0; at = links[at].parent, depth--) next = links[at].next_sibling;
         at = next;
@@ -81,4 +96,5 @@ command dominators_command = {.question = &dominators_question,
                               .examples = "  heaplapse dominators app.lapse\n"
                                           "  heaplapse dominators app.lapse --under 4711 --by class\n",
                               .print = print,
+                              .sort_in_text = "all",
                               .switch_in_text = "fold"};

@@ -38,6 +38,40 @@ static void print_stage(const json_t *stage, const json_t *before) {
     print_ties("+ to  ", out, "gained", "gained_count");
 }
 
+static void put_part(buffer *out, const json_t *part) {
+    const char *value = text_at(part, "value");
+    if (json_is_null(part)) buffer_put_string(out, "null");
+    buffer_put_string(out, *value ? value : text_at(part, "class"));
+    if (!has_member(part, "id")) return;
+    buffer_put_string(out, " #");
+    text_put_number(out, number_at(part, "id"));
+}
+
+static void print_contents(const json_t *contents) {
+    bool is_map = strcmp(text_at(contents, "kind"), "entries") == 0;
+    uint64_t size = number_at(contents, "size");
+    uint64_t end = number_at(contents, "offset") + rows_at(contents, "items");
+    putchar('\n');
+    print_line("Contents in dump %" PRIu64 ": %s %s", number_at(contents, "dump"), grouped_text(size).text,
+               is_map      ? size == 1 ? "entry" : "entries"
+               : size == 1 ? "element"
+                           : "elements");
+    EACH_ROW(item, contents, "items") {
+        buffer text = {0};
+        if (is_map) put_part(&text, json_object_get(item, "key"));
+        if (is_map) buffer_put_string(&text, " => ");
+        put_part(&text, json_object_get(item, "value"));
+        print_line("  [%" PRIu64 "] %s", number_at(item, "position"), buffer_string(&text));
+        buffer_free(&text);
+    }
+    if (end < number_at(contents, "recorded")) {
+        print_line("  ... and %s more; --offset %" PRIu64 " goes on, and --top N shows N",
+                   grouped_text(size - end).text, end);
+    } else if (number_at(contents, "recorded") < size) {
+        print_line("  ... only the first %s are read", count_at(contents, "recorded").text);
+    }
+}
+
 static void print(const invocation *call, const json_t *life) {
     (void)call;
     if (!has_member(life, "born")) {
@@ -57,6 +91,7 @@ static void print(const invocation *call, const json_t *life) {
     print_stack("  ", life, SIZE_MAX);
     putchar('\n');
     EACH_ROW(stage, life, "dumps") print_stage(stage, row_at(life, "dumps", stage_position - 1));
+    if (has_member(life, "contents")) print_contents(json_object_get(life, "contents"));
 }
 
 command object_command = {.question = &object_question,

@@ -104,7 +104,7 @@ command sql_command = {
     .examples = "  heaplapse sql app.lapse 'PRAGMA table_list'\n"
                 "  heaplapse sql app.hprof 'SELECT * FROM retained ORDER BY retained_bytes DESC LIMIT 10'\n"
                 "  heaplapse sql app.lapse 'SELECT dump, count(*) FROM strings GROUP BY dump' --csv\n",
-    .flags = (const flag[]){{"csv", NULL, "Print CSV"}, FLAG_MEMORY, FLAG_JSON, {0}},
+    .flags = (const flag[]){{"csv", NULL, "Print CSV"}, FLAG_MAPPING, FLAG_MEMORY, FLAG_JSON, {0}},
     .print = print,
     .rows_in_text = "100",
     .run = run};

@@ -39,11 +39,37 @@ static void print_collections(const json_t *answer) {
     print_rows_left(number_at(answer, "collection_rows"), rows_at(answer, "collections"));
 }
 
+/* The stem is that of the keys of its bytes and its count of rows. */
+static void print_groups(const json_t *answer, const char *title, const char *stem, const char *list) {
+    char bytes[40];
+    char rows[40];
+    snprintf(bytes, sizeof bytes, "%s_bytes", stem);
+    snprintf(rows, sizeof rows, "%s_rows", stem);
+    putchar('\n');
+    print_line("%s waste %s", title, size_at(answer, bytes).text);
+    if (rows_at(answer, list) == 0) return;
+    bool counts_empty = has_member(row_at(answer, list, 0), "empty");
+    table out = {0};
+    table_columns(&out, counts_empty ? "Wasted|Objects|All zero|Example|<Held by"
+                                     : "Wasted|Objects|Example|<Held by");
+    EACH_ROW(row, answer, list) {
+        table_members(&out, row,
+                      counts_empty ? "$wasted_bytes|objects|empty|#example_id"
+                                   : "$wasted_bytes|objects|#example_id");
+        table_cell(&out, "%s -> %s", text_at(row, "short_holder"), short_class_name(text_at(row, "class")));
+    }
+    table_print(&out);
+    print_rows_left(number_at(answer, rows), rows_at(answer, list));
+}
+
 static void print(const invocation *call, const json_t *answer) {
     (void)call;
     print_strings(answer);
     putchar('\n');
     print_collections(answer);
+    print_groups(answer, "Duplicate arrays", "duplicate_array", "duplicate_arrays");
+    print_groups(answer, "Mostly empty arrays", "sparse_array", "sparse_arrays");
+    print_groups(answer, "Boxed numbers", "box", "boxes");
 }
 
 command waste_command = {.question = &waste_question,

@@ -60,7 +60,7 @@ static int run(const invocation *call) {
         return usage_error(call, "option '--gcspy' takes an address such as localhost:3000, not '%s'",
                            server);
 
-    viewer self = {0};
+    viewer self = {.file.mapping = call->mapping};
     char endpoint[sizeof self.feed.address] = "";
     if (server) snprintf(endpoint, sizeof endpoint, "%s", server);
     int status = follows_jvm ? find_recording(call, &self.file, endpoint, sizeof endpoint) : EXIT_DONE;
@@ -94,5 +94,6 @@ const command view_command = {
                        {"gcspy", "HOST:PORT", "Show this GCspy server"},
                        {"pause", NULL, "Pause the program on connecting to its GCspy endpoint"},
                        {"port", "[HOST:]PORT", "Where the viewer listens (default: a free port on loopback)"},
+                       FLAG_MAPPING,
                        {0}},
     .run = run};

@@ -10,7 +10,7 @@ final class Dispatcher {
     private enum Event {
         newObject, survivor, pointer, recording, classDefined, frameDefined, callClassDefined, callMethodDefined,
         dumpBegin, root, thread, allocation, address, value, array, unreached, classTotal, call, destruction,
-        activeCall, dumpEnd, dumpAbandoned, gcBegin, gcEnd, recordingEnd, nativeBuffer, resources
+        activeCall, dumpEnd, dumpAbandoned, gcBegin, gcEnd, recordingEnd, nativeBuffer, resources, stack
     }
 
     private static final Event[] EVENTS = Event.values();
@@ -137,6 +137,7 @@ final class Dispatcher {
             case activeCall: return with(Listener::activeCall, in.word(), in.text(), in.integer(), in.side());
             case nativeBuffer: return with(Listener::nativeBuffer, in.word(), in.word(), in.flag());
             case resources: return with(Listener::resources, new Resources(in));
+            case stack: return with(Listener::stack, new Stack(in));
             case dumpEnd: return with(Listener::dumpEnd, new DumpEnd(in));
             case dumpAbandoned: return with(Listener::dumpAbandoned, in.integer(), in.word(), in.word(), in.text());
             case gcBegin: return with(Listener::gcBegin, in.word());

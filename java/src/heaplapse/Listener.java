@@ -55,6 +55,8 @@ public interface Listener {
     /** A buffer that owns memory outside the heap. Slices, duplicates and views have none of their own. */
     default void nativeBuffer(long id, long bytes, boolean isMapped) {}
 
+    default void stack(Stack stack) {}
+
     /** Just before the end of each dump that has them. */
     default void resources(Resources resources) {}
 

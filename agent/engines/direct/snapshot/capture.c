@@ -204,8 +204,9 @@ static bool add_root(capture *shot, const walk_root *root, address object) {
     } else if (shot->visited == 0 && shot->last_root_is_thread) {
         found.thread = shot->last_root;
     } else {
-        marking_add_link(&shot->marks, (link_found){shot->visited ? shot->visited : shot->last_root, object,
-                                                    root->depth, HL_POINTER_LOCAL});
+        address thread = shot->visited ? shot->visited : shot->last_root;
+        marking_add_link(&shot->marks, (link_found){thread, object, root->depth, HL_POINTER_LOCAL});
+        stacks_note_virtual(&shot->current->roots.stacks, (virtual_frame){thread, root->depth, root->method});
         return true;
     }
     marking_add(&shot->marks, object);

@@ -42,12 +42,47 @@ static bool name_holders(const resolution *known, const findings *found) {
     return true;
 }
 
+typedef bool thread_visitor(const capture *shot, jthread thread, hl_id id);
+
+static bool visit_threads(const resolution *known, thread_visitor *visit) {
+    const capture *shot = known->shot;
+    const jvm *vm = shot->known->vm;
+    bool ok = true;
+    for (const captured_root *each = shot->roots.items; ok && each < shot->roots.items + shot->roots.count;
+         each++) {
+        jthread thread = each->reported.kind == HL_ROOT_THREAD
+                             ? JNI(vm, NewLocalRef, shot->refs->spares.items[each->spare])
+                             : NULL;
+        ok = !thread || visit(shot, thread, resolved_id(known, each->object));
+        jvm_release(vm, thread);
+    }
+    return ok;
+}
+
+static bool take_stack(const capture *shot, jthread thread, hl_id id) {
+    return stacks_take(&shot->current->roots.stacks, &shot->known->classes, thread, id, shot->current->error);
+}
+
+static bool deliver_thread(const capture *shot, jthread thread, hl_id id) {
+    return thread_deliver(shot->known->vm, thread, id, shot->known->listeners);
+}
+
+/* The pause knew the virtual threads only by their addresses. */
+static bool take_stacks(const resolution *known) {
+    attempt *current = known->shot->current;
+    stack_list *stacks = &current->roots.stacks;
+    for (size_t i = 0; i < stacks->virtual_frames.count; i++)
+        stacks->virtual_frames.items[i].thread = resolved_id(known, stacks->virtual_frames.items[i].thread);
+    return visit_threads(known, take_stack) &&
+           stacks_take_virtual(stacks, &known->shot->known->classes, current->error);
+}
+
 /* Names the classes that were loaded or prepared since the last listing. */
 static bool name_classes(resolution *known) {
     knowledge *recording = known->shot->known;
     attempt *current = known->shot->current;
     class_listing listing;
-    bool ok = classes_list(&recording->classes, &listing, current->error) &&
+    bool ok = classes_list(&recording->classes, &listing, current->error) && take_stacks(known) &&
               roots_name_methods(&current->roots, &recording->classes, current->error);
     classes_release_listing(&recording->classes, &listing);
     for (size_t i = 0; ok && i < MAX_WORKERS; i++) ok = name_holders(known, &known->shot->marks.found[i]);
@@ -247,21 +282,6 @@ static bool deliver_class_pointers(const resolution *known, id_history *history)
     return ok;
 }
 
-static bool deliver_threads(const resolution *known) {
-    const capture *shot = known->shot;
-    const jvm *vm = shot->known->vm;
-    bool ok = true;
-    for (const captured_root *each = shot->roots.items; ok && each < shot->roots.items + shot->roots.count;
-         each++) {
-        jthread thread = each->reported.kind == HL_ROOT_THREAD
-                             ? JNI(vm, NewLocalRef, shot->refs->spares.items[each->spare])
-                             : NULL;
-        ok = !thread || thread_deliver(vm, thread, resolved_id(known, each->object), shot->known->listeners);
-        jvm_release(vm, thread);
-    }
-    return ok;
-}
-
 static bool deliver_allocations(const resolution *known) {
     knowledge *recording = known->shot->known;
     for (size_t i = 0; i < known->shot->sampled.count; i++) {
@@ -319,8 +339,9 @@ bool snapshot_deliver(capture *shot, id_history *history, const engine *way) {
     bool ok = resolution_find_ids(&known) && list_roots(&known) && name_classes(&known) &&
               deliver_objects(&known, history) && deliver_pointers(&known) &&
               deliver_class_pointers(&known, history) &&
-              roots_deliver(&shot->current->roots, shot->known->listeners) && deliver_threads(&known) &&
-              deliver_allocations(&known) && (!options->values || values_deliver(&known));
+              roots_deliver(&shot->current->roots, shot->known->listeners) &&
+              visit_threads(&known, deliver_thread) && deliver_allocations(&known) &&
+              (!options->values || values_deliver(&known));
     if (ok) list_buffers(&known);
     /* A full scan gives the slices itself, with the garbage in them. */
     if (ok && options->addresses)

@@ -1,0 +1,91 @@
+/* `leaks` and `diff` over several HPROF files of the leaks in java-fixtures. */
+#include "base/containers/array.h"
+#include "tests/analysis/leak_checks.h"
+
+SCRATCH_SUITE(compared_files);
+
+/* The names sort against the order of time. */
+static void take_files(const jdk *java, const char *fixture) {
+    succeeds(shell("rm -f *.hprof"));
+    program *jvm = start_jvm(java, fixture);
+    for (int name = 'e'; name >= 'a'; name--) {
+        program_ask(jvm, "work");
+        program_ask(jvm, text_of("hprof %c.hprof", name));
+    }
+    program_tell(jvm, "exit");
+}
+
+static const char *const scenarios[][2] = {{"Leaks PerInstanceLocal", "$Parser.state"},
+                                           {"Leaks Redeploy", "contextClassLoader"},
+                                           {"Leaks SameListener", "SameListener.listeners"},
+                                           {"Leaks NamedLoggers", "LogNode.children"},
+                                           {"Leaks Listeners", "Listeners.listeners"},
+                                           {"Leaks Cache", "Cache.entries"},
+                                           {"Leaks DeleteOnExit", "DeleteOnExitHook.files"},
+                                           {"Leaks CancelledTasks", "CancelledTasks.timer"},
+                                           {"Leaks ValueHoldsKey", "ValueHoldsKey.notes"},
+                                           {"Leaks MutatedKey", "MutatedKey.bounded"},
+                                           {"Leaks PendingFuture", "PendingFuture.closed"},
+                                           {"Leaks ClassValues", "Class.classValueMap"},
+                                           {"Leaks FinishedThreads", "FinishedThreads.statistics"},
+                                           {"Leaks SlowBesideBig", "SlowBesideBig.history"},
+                                           {"Leaks GrowingText", "GrowingText.log"},
+                                           {"Leaks TwoIndexes", "TwoIndexes.by"},
+                                           {"Leaks UnderChurn", "UnderChurn.jobs"},
+                                           {"Leaks OwnLinkedList", "OwnLinkedList."},
+                                           {"Leaks ShiftingPath", "Service.journal"},
+                                           {"Leaks OnlyInALocal", "OnlyInALocal.serve"},
+                                           {"LeakKinds Snapshots", "$Account.history"},
+                                           {"LeakKinds Journal", "$Journal.entries"},
+                                           {"LeakKinds Watchers", "$Watchers.watchers"},
+                                           {"LeakKinds StuckFinalizer", "java.lang.ref."},
+                                           {"LeakKinds Stubs", "$Stubs.loader"},
+                                           {"LeakKinds Textures", "$Textures.loaded"},
+                                           {"LeakKinds Pools", "threads named pool-*-thread-*"},
+                                           {"LeakKinds RequestTrail", "$RequestTrail.TRAIL"}};
+
+/* The files are many, and the cache would only be written. */
+#define UNCACHED "HEAPLAPSE_CACHE=off '" PRODUCT_FOLDER "/heaplapse'"
+
+TEST_ON_EACH_JDK(compared_files, each_leaks_holder_comes_first_and_its_twin_has_none) {
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
+        if (!is_turn_of(java, i)) continue;
+        take_files(java, text_of("%s leaking", scenarios[i][0]));
+        json_t *report = json_of(heaplapse("leaks *.hprof --json"));
+        expect_sum_adds_up(report, scenarios[i][0]);
+        if (suspect_count(report) == 0 ||
+            !strstr(text_in(row_in(report, "suspects", 0), "holder"), scenarios[i][1]))
+            cr_expect_fail("JDK %d, %s: %s", java->version, scenarios[i][0], heaplapse("leaks *.hprof").out);
+        take_files(java, text_of("%s fixed", scenarios[i][0]));
+        outcome twin = shell(UNCACHED " leaks *.hprof --check");
+        cr_expect(twin.status == 0 && !*twin.err, "JDK %d, the twin of %s: %s%s", java->version,
+                  scenarios[i][0], twin.out, twin.err);
+    }
+}
+
+Test(compared_files, they_go_by_their_times_and_keys_and_say_what_they_cannot_know) {
+    take_files(newest_jdk(), "Leaks Cache leaking");
+    json_t *report = json_of(heaplapse("leaks *.hprof --json"));
+    cr_expect(json_is_true(json_object_get(report, "is_inferred")));
+    cr_expect_str_eq(text_in(row_in(report, "files", 0), "name"), "e.hprof");
+    cr_expect_str_eq(member_text(row_in(report, "suspects", 0), "keys"),
+                     "{\"kept\": 300, \"added\": 1200, \"removed\": 0}");
+    expect_number(heaplapse("leaks *.hprof --check").status, 3);
+    expect_number(heaplapse("leaks *.hprof --check --ignore '*Cache.entries'").status, 0);
+    const char *text = succeeds(heaplapse("leaks a.hprof e.hprof"));
+    expect_contains(text, "is inferred");
+    expect_contains(text, "So few files cannot tell");
+
+    json_t *difference = json_of(heaplapse("diff a.hprof e.hprof --json --class 'Leaks$Payload'"));
+    expect_number(number_in(row_in(difference, "classes", 0), "born"), 1200);
+    cr_expect_str_eq(text_in(row_in(difference, "holders", 0), "holder"), "Leaks$Cache.entries");
+    succeeds(heaplapse("import e.hprof -o e.lapse && " CLI " import a.hprof -o a.lapse"));
+    expect_contains(succeeds(heaplapse("diff a.lapse e.lapse")), "Leaks$Cache.entries");
+
+    program_ask(start_jvm(newest_jdk(), "Chain 1"), "hprof other.hprof");
+    expect_failure(heaplapse("diff a.hprof other.hprof"), 0, "are of different programs");
+    expect_failure(heaplapse("leaks a.hprof missing.hprof"), 1, "missing.hprof: cannot open");
+    expect_failure(heaplapse("leaks a.hprof b.hprof --from 2"), 2, "is for a recording");
+    expect_failure(heaplapse("leaks a.hprof '" SOURCE_FOLDER "/tests/golden/v1.lapse'"), 1,
+                   "ask about a recording by itself");
+}
