@@ -145,36 +145,12 @@ static bool names_dump_zero(const query *asked) {
     return found;
 }
 
-static json_t *ask_of_files(query *asked, char *const *paths, const char **file_name) {
-    ARRAY(input) files = {0};
-    for (; *paths && asked->error.status == HL_OK; paths++) {
-        require_memory(array_push(&files, (input){0}));
-        if (!input_open(&files.items[files.count - 1], *paths, READ_OFTEN, &asked->error))
-            *file_name = *paths;
-    }
-    json_t *answer = query_files(asked, files.items, files.count);
-    for (size_t i = 0; i < files.count; i++) input_close(&files.items[i]);
-    array_free(&files);
-    return answer;
-}
-
 static json_t *ask_of_operands(query *asked, const invocation *call, const char **file_name) {
-    if (names_several_files(asked->question, call)) return ask_of_files(asked, call->operands, file_name);
-    json_t *answer = NULL;
-    if (asked->question->reads_gc_log) {
-        log_files logs = {0};
-        if (log_files_open(&logs, call->operands, &asked->error)) answer = query_gc_log(asked, &logs);
-        log_files_close(&logs);
-        return answer;
-    }
-    input file;
-    if (input_open(&file, call->operands[0], READ_OFTEN, &asked->error)) {
-        answer = query_dumps(asked, &file);
-    } else if (names_dump_zero(asked)) {
+    bool takes_all = asked->question->reads_gc_log || names_several_files(asked->question, call);
+    json_t *answer =
+        query_paths(asked, takes_all ? call->operands : (char *[]){call->operands[0], NULL}, file_name);
+    if (!answer && !takes_all && names_dump_zero(asked) && access(call->operands[0], F_OK) != 0)
         asked->error = (hl_error){HL_WRONG_USAGE, 0, NO_DUMP_ZERO};
-    }
-    *file_name = file.name;
-    input_close(&file);
     return answer;
 }
 

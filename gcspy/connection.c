@@ -52,6 +52,7 @@ static void take_message(connection *link, cursor body) {
         updates_put_handshake(&client->outbox, &server->model);
         client->is_connected = true;
         client->may_pause = link->may_pause;
+        client->address = socket_peer_address(link->fd);
         server->resumed_ms = server_clock_ms(server);
     }
 }

@@ -162,6 +162,13 @@ static bool is_paused(const gcspy_client *client) {
     return client->wishes.wants_pause && client->wishes.steps == 0;
 }
 
+address_text server_client_address(hl_gcspy *server) {
+    pthread_mutex_lock(&server->lock);
+    address_text address = server->client.is_connected ? server->client.address : (address_text){""};
+    pthread_mutex_unlock(&server->lock);
+    return address;
+}
+
 static bool wants_hold(const hl_gcspy *server) {
     const gcspy_client *client = &server->client;
     return client->is_connected && !server->is_interrupted && (is_paused(client) || client->delay_ms > 0);
@@ -185,6 +192,8 @@ static bool wait_out_hold(hl_gcspy *server) {
         uint64_t delay_end = after_ms(start, client->delay_ms);
         if (now >= limit) {
             cancel_hold(client);
+            updates_put_counts(&client->outbox, &server->model);
+            server_notify(server);
             return false;
         }
         if (now >= delay_end) client->delay_ms = 0;

@@ -12,6 +12,7 @@
 typedef struct gcspy_client {
     bool is_connected; /* from its handshake until it leaves or is told to */
     bool may_pause;
+    address_text address;
     client_wishes wishes;
     uint32_t delay_ms; /* owed for the last event */
     buffer outbox;
@@ -52,5 +53,6 @@ uint64_t server_clock_ms(const hl_gcspy *server);
 
 /* Without the lock. */
 void server_log(const hl_gcspy *server, const char *message);
+address_text server_client_address(hl_gcspy *server); /* "" if there is no client */
 
 #endif

@@ -92,14 +92,21 @@ static endpoint endpoint_of(int fd, bool of_peer) {
     return mapped;
 }
 
-address_text socket_own_address(int fd) {
-    endpoint own = endpoint_of(fd, false);
-    bool is_v4 = IN6_IS_ADDR_V4MAPPED(&own.host);
+static address_text text_of(endpoint end) {
+    bool is_v4 = IN6_IS_ADDR_V4MAPPED(&end.host);
     char host[INET6_ADDRSTRLEN] = "";
-    inet_ntop(is_v4 ? AF_INET : AF_INET6, own.host.s6_addr + (is_v4 ? 12 : 0), host, sizeof host);
+    inet_ntop(is_v4 ? AF_INET : AF_INET6, end.host.s6_addr + (is_v4 ? 12 : 0), host, sizeof host);
     address_text result;
-    snprintf(result.text, sizeof result.text, is_v4 ? "%s:%u" : "[%s]:%u", host, own.port);
+    snprintf(result.text, sizeof result.text, is_v4 ? "%s:%u" : "[%s]:%u", host, end.port);
     return result;
+}
+
+address_text socket_own_address(int fd) {
+    return text_of(endpoint_of(fd, false));
+}
+
+address_text socket_peer_address(int fd) {
+    return text_of(endpoint_of(fd, true));
 }
 
 /* As /proc/net prints it: in words of the machine's byte order. */

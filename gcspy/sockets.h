@@ -12,6 +12,7 @@ int socket_listen(const char *address, hl_error *error);
 int socket_dial(const char *address, hl_error *error);
 
 address_text socket_own_address(int fd);
+address_text socket_peer_address(int fd);
 
 typedef enum peer_kind { PEER_OWN_USER_OR_ROOT, PEER_OTHER_USER, PEER_REMOTE } peer_kind;
 

@@ -51,17 +51,20 @@ static void put_space(buffer *out, const gcspy_model *model, size_t id) {
     wire_end_command(out, start);
 }
 
+void updates_put_counts(buffer *out, const gcspy_model *model) {
+    size_t start = wire_begin_command(out, COMMAND_EVENT_COUNT);
+    put_int_array(out, model->event_counts, model->event_names.count);
+    wire_end_command(out, start);
+}
+
 void updates_put_event(buffer *out, gcspy_model *model, const gcspy_event *event) {
     for (size_t i = 0; i < model->spaces.count; i++) {
         gcspy_space *space = &model->spaces.items[i];
         if (space->has_changed) put_space(out, model, i);
         space->has_changed = space->was_resized = false;
     }
-    size_t start = wire_begin_command(out, COMMAND_EVENT_COUNT);
-    put_int_array(out, model->event_counts, model->event_names.count);
-    wire_end_command(out, start);
-
-    start = wire_begin_command(out, COMMAND_EVENT);
+    updates_put_counts(out, model);
+    size_t start = wire_begin_command(out, COMMAND_EVENT);
     put_event(out, event);
     wire_end_command(out, start);
 }
@@ -88,7 +91,10 @@ static bool take_command(update_reader *reader, cursor *in) {
     case COMMAND_PAUSE: return !reader->on_pause || reader->on_pause(reader->context);
     case COMMAND_SHUTDOWN: reader->stage = SHUT_DOWN; return false;
     case COMMAND_SPACE: descriptor_take(in, &reader->model, false); break;
-    case COMMAND_EVENT_COUNT: take_event_counts(in, &reader->model); break;
+    case COMMAND_EVENT_COUNT:
+        take_event_counts(in, &reader->model);
+        if (reader->on_counts) reader->on_counts(reader->context);
+        break;
     case COMMAND_STREAM:
     case COMMAND_SUMMARY:
     case COMMAND_CONTROL:

@@ -11,6 +11,10 @@ void updates_put_handshake(buffer *out, gcspy_model *model);
 /* The spaces that have changed, the counts, and the event. */
 void updates_put_event(buffer *out, gcspy_model *model, const gcspy_event *event);
 
+/* The protocol has no word for a pause that has ended by itself. The counts alone, which every client takes,
+ * say so. */
+void updates_put_counts(buffer *out, const gcspy_model *model);
+
 typedef enum update_stage { AWAITING_HELLO, AWAITING_BOOT, AWAITING_SPACES, BOOTED, SHUT_DOWN } update_stage;
 
 /* Zero it, and set any callbacks. One that returns false ends the reading without an error. */
@@ -22,6 +26,7 @@ typedef struct update_reader {
     bool (*on_boot)(void *context, gcspy_model *model);
     bool (*on_event)(void *context, gcspy_model *model, const gcspy_event *event);
     bool (*on_pause)(void *context);
+    void (*on_counts)(void *context); /* before each event, and when a pause has ended by itself */
 } update_reader;
 
 /* Takes one message's body. False once there is no more to read. */

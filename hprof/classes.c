@@ -90,6 +90,21 @@ static bool describe_fields(builder *state, imported_class *type) {
     return true;
 }
 
+/* A JVM that is killed while it dumps has not yet written the names of its last classes. Their fields tell
+ * them apart. */
+static bool name_by_fields(builder *state, imported_class *type) {
+    enum { MOST_FIELDS = 6 };
+    buffer name = {0};
+    buffer_put_string(&name, "?{");
+    for (uint32_t i = 0; i < type->dumped.field_count && i < MOST_FIELDS; i++) {
+        if (i > 0) buffer_put_byte(&name, ',');
+        buffer_put_string(&name, type->described.fields[type->dumped.static_count + i].name);
+    }
+    buffer_put_byte(&name, '}');
+    state->classes->nameless_count++;
+    return (type->described.name = keep(state->classes, &name, state->error));
+}
+
 static bool read_class(builder *state, const uint8_t *start) {
     class_list *classes = state->classes;
     const hprof_index *index = classes->index;
@@ -101,7 +116,9 @@ static bool read_class(builder *state, const uint8_t *start) {
     type->dumped = hprof_take_class(&index->file, &record.body);
     type->described = (hl_class){
         .flags = HL_CLASS_FIELDS_KNOWN, .object = id, .loader = hprof_id_at(index, type->dumped.loader)};
-    return name_class(state, type, record.address) && describe_fields(state, type) &&
+    bool has_name = id_map_get(&index->class_names, record.address) != 0;
+    return describe_fields(state, type) &&
+           (has_name ? name_class(state, type, record.address) : name_by_fields(state, type)) &&
            (id_map_put(&classes->by_address, record.address, (uintptr_t)type) || fail_memory(state->error));
 }
 

@@ -27,6 +27,7 @@ typedef struct class_list {
     ARRAY(imported_class *) numbered;
     id_map by_address;
     id_map text_places; /* a text's id -> position in the memory's allocations + 1 */
+    size_t nameless_count;
     imported_class *class_class;
     imported_class *unknown;
     const imported_class *stack_chunk; /* or null */

@@ -38,8 +38,14 @@ static bool announce(importer *self) {
                                 {"compressed_pointers", self->layout.reference_bytes == 4 ? "on" : "off"},
                                 {"compact_headers", self->layout.header_bytes == 8 ? "on" : "off"},
                                 {"values", self->max_array ? "on" : "off"},
-                                {"shortened_arrays", shortened.text}};
-    size_t property_count = COUNT_OF(properties) - (self->index->shortened_arrays == 0);
+                                {0},
+                                {0}};
+    size_t property_count = COUNT_OF(properties) - 2;
+    short_text nameless = grouped_text(self->classes->nameless_count);
+    if (self->index->shortened_arrays)
+        properties[property_count++] = (hl_property){"shortened_arrays", shortened.text};
+    if (self->classes->nameless_count)
+        properties[property_count++] = (hl_property){"nameless_classes", nameless.text};
     uint64_t time_ms = self->index->file.time_ms;
     bool ok = hub_recording(self->listeners, &(hl_recording){time_ms, 0, property_count, properties});
     buffer_free(&version);

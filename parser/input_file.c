@@ -57,6 +57,15 @@ bool file_is_being_written(int fd) {
     return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
+bool input_file_wait(input_file *input) {
+    if (input->check.goes_on && !input->check.goes_on(input->check.context)) {
+        *input->error = (hl_error){HL_STOPPED, 0, "the wait for more was ended"};
+        return false;
+    }
+    sleep_ns(FOLLOW_POLL_MS * MILLISECOND);
+    return true;
+}
+
 size_t input_file_read(input_file *input, uint64_t offset, void *bytes, size_t size) {
     if (input->spool >= 0) spool_up_to(input, offset + size);
     size_t done = 0;
@@ -68,7 +77,7 @@ size_t input_file_read(input_file *input, uint64_t offset, void *bytes, size_t s
         if (got > 0) done += (size_t)got;
         if (got < 0 && errno != EINTR) fail_errno(input, "read the file");
         if (got == 0 && !may_grow) break;
-        if (got == 0) sleep_ns(FOLLOW_POLL_MS * MILLISECOND);
+        if (got == 0) input_file_wait(input);
     }
     return done;
 }

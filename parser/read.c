@@ -82,12 +82,16 @@ static void read_all(hl_parser *parser, input_file *input, file_start *start) {
 }
 
 /* An agent notices a truncation only between dumps. */
-static void await_successor(const hl_parser *parser, int fd, const file_start *start) {
-    for (struct stat file; file_is_being_written(fd) && fstat(fd, &file) == 0; sleep_ns(50 * MILLISECOND)) {
+/* False if the wait was ended. */
+static bool await_successor(const hl_parser *parser, input_file *input, const file_start *start) {
+    const int fd = input->fd;
+    for (struct stat file; file_is_being_written(fd) && fstat(fd, &file) == 0;) {
         bool is_cut = (uint64_t)file.st_size < parser->offset ||
                       memcmp(file_start_of(fd).bytes, start->bytes, sizeof start->bytes) != 0;
-        if (!is_cut || start->bytes[0] == 0) return;
+        if (!is_cut || start->bytes[0] == 0) break;
+        if (!input_file_wait(input)) return false;
     }
+    return true;
 }
 
 static void read_with_successors(hl_parser *parser, input_file *input, const char *path) {
@@ -96,7 +100,7 @@ static void read_with_successors(hl_parser *parser, input_file *input, const cha
     read_all(parser, input, &start);
     while (input->follow && !parser->ended && parser->error.status != HL_STOPPED &&
            parser->error.status != HL_NO_MEMORY) {
-        await_successor(parser, input->fd, &start);
+        if (!await_successor(parser, input, &start)) break;
         int next = open_successor(path, input->fd, &start);
         if (next < 0) break;
         if (input->fd != borrowed) close(input->fd);
@@ -112,6 +116,7 @@ hl_status parser_read_named(hl_parser *parser, int fd, const char *path, unsigne
     if (parser->started) {
         error_set(&parser->error, HL_INVALID, "a parser reads one recording; create another");
     } else if (input_file_open(&input, fd, flags & HL_READ_FOLLOW, &parser->error)) {
+        input.check = parser->while_waiting;
         parser->started = true;
         parser->layers.fd = input.spool >= 0 ? input.spool : fd;
         read_with_successors(parser, &input, path);

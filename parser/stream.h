@@ -5,6 +5,7 @@
 #include "format/catalog.h"
 #include "format/events/hub.h"
 #include "format/sorted/chain.h"
+#include "parser/input_file.h"
 
 #include <heaplapse/parser.h>
 
@@ -28,6 +29,7 @@ struct hl_parser {
     bool (*index_section)(void *context, const section_header *header, uint64_t offset,
                           const uint8_t *stored);
     void *index_context;
+    wait_check while_waiting;
 
     uint64_t offset; /* of the header that is next, or whose section is being taken */
     uint32_t sequence;

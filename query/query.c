@@ -45,6 +45,12 @@ bool query_open_file(query *asked, opened_file *opened, const input *file) {
         return false;
     if (recording->ending.status == HL_TRUNCATED)
         query_remark(asked, "warning: %s: %s", file->name, recording->ending.message);
+    const char *nameless = summary_property(&recording->summary, "nameless_classes");
+    if (*nameless)
+        query_remark(asked,
+                     "warning: %s: the JVM never wrote the names of %s classes, so each is shown by its "
+                     "fields, as in ?{key,value}",
+                     file->name, nameless);
     const char *shortened = summary_property(&recording->summary, "shortened_arrays");
     if (*shortened)
         query_remark(asked,
@@ -86,7 +92,9 @@ static bool has_required(query *asked) {
 bool query_fill(query *asked, json_t *answer, bool (*work)(query *asked, json_t *answer)) {
     uint64_t losses = json_losses();
     if (asked->recording) put_flag(answer, "truncated", asked->recording->ending.status == HL_TRUNCATED);
-    return (work(asked, answer) && json_losses() == losses &&
+    bool is_answered = work(asked, answer);
+    if (asked->withholds_values) shape_withhold_values(asked->question->answer_shape, answer);
+    return (is_answered && json_losses() == losses &&
             (!CHECKS_SHAPES || shape_check(asked->question->answer_shape, answer, &asked->error))) ||
            fail_memory(&asked->error);
 }

@@ -17,6 +17,7 @@ typedef struct query {
     watcher watch;                                   /* its context is that of the next two as well */
     void (*remark)(void *context, const char *text); /* a warning or a hint */
     bool skips_cache;
+    bool withholds_values;       /* it cannot be combined with `take_row` */
     const name_mapping *mapping; /* or null */
 
     /* With this, the rows of a list that may be very long go here as they are found, and the list stays
@@ -40,6 +41,10 @@ json_t *query_gc_log(query *asked, log_files *logs);
 
 /* For a question that compares files. An error names the file that it is about. */
 json_t *query_files(query *asked, const input *files, size_t count);
+
+/* Opens the files, and asks whichever of those three fits. The paths end with a null. If an error is about a
+ * file that it does not name, `file_name` is set. */
+json_t *query_paths(query *asked, char *const *paths, const char **file_name);
 
 /* Opens the file with the cache, as for a question, and calls `use`. It is for commands that write files. */
 bool query_open(query *asked, const input *file, bool (*use)(query *asked, void *context), void *context);

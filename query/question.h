@@ -50,7 +50,9 @@ struct comparison;
 typedef struct question {
     const char *name;
     const char *summary;
+    const char *advice;   /* for an assistant: when to ask it, and what to ask next */
     const char *operands; /* for help */
+    const char *paged; /* the keys, joined by |, of the lists that `top` cuts or that may be long; or null */
     const parameter *parameters;
     const shape *answer_shape;
 
@@ -71,8 +73,8 @@ typedef struct question {
 
 // clang-format off
 #define QUESTIONS(X) \
-    X(leaks) X(suspects) X(timeline) X(diff) X(lifetimes) X(dominators) X(threads) X(loaders) X(objects) X(sql) \
-    X(path) X(object) X(waste) X(calls) X(gclog) X(info) X(histogram)
+    X(leaks) X(suspects) X(timeline) X(diff) X(lifetimes) X(dominators) X(branches) X(threads) X(loaders) \
+    X(objects) X(sql) X(path) X(object) X(waste) X(calls) X(gclog) X(info) X(histogram)
 // clang-format on
 #define DECLARE_QUESTION(name) extern const question name##_question;
 QUESTIONS(DECLARE_QUESTION)

@@ -3,7 +3,7 @@
 library_packages=(libzstd-dev libjansson-dev zlib1g-dev libsqlite3-dev libarchive-dev libbz2-dev liblzma-dev libxxhash-dev)
 build_packages=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev "${library_packages[@]}")
 test_packages=(libcriterion-dev libh2-java libtomcat10-java junit5 sqlite3 musl-tools zstd zip xz-utils curl)
-browser_packages=(chromium fonts-dejavu-core)
+browser_packages=(chromium firefox-esr fonts-dejavu-core)
 lint_packages=(clang-format-14 clang-tidy-14)
 packaging_packages=(dpkg-dev file)
 

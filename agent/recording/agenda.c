@@ -5,6 +5,7 @@
 #include "base/os/clock.h"
 #include "base/text/quantity.h"
 #include "base/text/text.h"
+#include "gcspy/server.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -178,6 +179,8 @@ void agenda_restart_interval(void) {
 static void reply_with_status(int connection) {
     buffer reply = {0};
     if (agenda.endpoint) packet_put(&reply, "gcspy", hl_gcspy_address(agenda.endpoint));
+    address_text client = agenda.endpoint ? server_client_address(agenda.endpoint) : (address_text){""};
+    if (*client.text) packet_put(&reply, "gcspy_client", client.text);
     packet_put(&reply, "file", agenda.file->path);
     if (*agenda.warnings) packet_put(&reply, "warning", agenda.warnings);
     engine_status_put(&reply, &agenda.engine);

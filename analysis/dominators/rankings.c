@@ -81,6 +81,34 @@ static bool link_rows(object_ranking *rows, const dominator_tree *tree, hl_error
     return true;
 }
 
+/* Each dominator's edges are read once, since an array may have millions. */
+static bool find_edges(object_ranking *rows, const dominator_tree *tree) {
+    id_map positions = {0};
+    id_map searched = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < rows->count; i++) ok = id_map_put(&positions, rows->items[i].node, i + 1);
+    for (size_t i = 0; ok && i < rows->count; i++) {
+        uint32_t dominator = tree->dominators[rows->items[i].node];
+        if (dominator == 0 || id_map_get(&searched, dominator) || !(ok = id_map_put(&searched, dominator, 1)))
+            continue;
+        EACH_EDGE(edge, tree->heap, dominator) {
+            uint32_t target = graph_target(tree->heap, edge);
+            uint64_t position = id_map_get(&positions, target);
+            if (position != 0 && tree->dominators[target] == dominator && rows->items[position - 1].edge == 0)
+                rows->items[position - 1].edge = edge;
+        }
+    }
+    id_map_free(&positions);
+    id_map_free(&searched);
+    return ok;
+}
+
+uint64_t count_children(const dominator_tree *tree, uint32_t node) {
+    uint64_t count = 0;
+    for (uint32_t each = 1; each <= tree->heap->node_count; each++) count += tree->dominators[each] == node;
+    return count;
+}
+
 static bool continues_chain(const dominator_tree *tree, uint32_t under, uint32_t node) {
     uint32_t dominator = tree->dominators[node];
     return dominator != under && node != under && tree->heap->types[dominator] == tree->heap->types[node];
@@ -107,16 +135,17 @@ bool rank_objects(object_ranking *rows, const dominator_tree *tree, const rankin
     uint64_t least = 0;
     size_t next = 0;
     for (uint32_t node = 1; ok && node <= tree->heap->node_count; node++) {
+        if (query->is_direct && tree->dominators[node] != query->under) continue;
         uint64_t bytes = measure_of(tree, query, node, &next);
         if (bytes < least || (bytes == 0 && query->measure != BY_RETAINED) || !is_in_scope(&within, node) ||
             (query->folds_chains && continues_chain(tree, query->under, node)))
             continue;
-        ok = array_push(rows, (ranked_object){node, 0, bytes}) || fail_memory(error);
+        ok = array_push(rows, (ranked_object){node, 0, bytes, 0}) || fail_memory(error);
         if (rows->count / 2 > query->top) least = keep_top(rows, query->top);
     }
     scope_close(&within);
     keep_top(rows, query->top);
-    return ok && link_rows(rows, tree, error);
+    return ok && link_rows(rows, tree, error) && (find_edges(rows, tree) || fail_memory(error));
 }
 
 /* A group is named by a class number: its own, or that of its loader's first class. */

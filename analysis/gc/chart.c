@@ -44,6 +44,13 @@ bool chart_add(gc_chart *self, const gc_event *event, double at, size_t group) {
     return add_point(&self->rows[event->type == GC_STALL ? CHART_STALLS : row], &point);
 }
 
+bool chart_break(gc_chart *self) {
+    const chart_series *heap = &self->rows[CHART_HEAP];
+    if (heap->points.count == 0 || self->breaks.count == MOST_POINTS) return true;
+    return array_push(&self->breaks, heap->points.items[heap->points.count - 1].from);
+}
+
 void chart_free(gc_chart *self) {
+    array_free(&self->breaks);
     for (size_t i = 0; i < CHART_ROWS; i++) array_free(&self->rows[i].points);
 }

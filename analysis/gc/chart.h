@@ -26,10 +26,13 @@ typedef enum chart_row { CHART_HEAP, CHART_PAUSES, CHART_CONCURRENT, CHART_STALL
 
 typedef struct gc_chart {
     chart_series rows[CHART_ROWS];
+    ARRAY(double) breaks; /* the start of the last heap point of each run, and of the last before each gap */
 } gc_chart;
 
 /* False if memory is short. */
 bool chart_add(gc_chart *self, const gc_event *event, double at, size_t group);
+/* Says that the next point does not follow on from the last. */
+bool chart_break(gc_chart *self);
 void chart_free(gc_chart *self);
 
 #endif

@@ -5,11 +5,18 @@ void gc_figures_open(gc_figures *self, time_window window, bool wants_chart) {
     capacity_open(&self->heap);
 }
 
+/* An edge of the window may cut it. */
+static double ns_within(time_window window, const gc_event *event) {
+    double before = fmax(0, window.from - event->at);
+    double after = fmax(0, event->at + event->ns / 1e9 - window.to);
+    return before + after > 0 ? fmax(0, event->ns - (before + after) * 1e9) : event->ns;
+}
+
 static void on_event(void *context, const gc_event *event) {
     gc_figures *self = context;
+    if (event->type == GC_PAUSE) self->stretch_pause_ns += ns_within(self->window, event);
     if (!window_holds(self->window, event) || self->lacks_memory) return;
     self->event_count++;
-    if (event->type == GC_PAUSE) self->stretch_pause_ns += event->ns;
     capacity_add(&self->heap, event);
     size_t group = 0;
     double at = isnan(event->at) ? (double)self->event_count : event->at;
@@ -39,6 +46,7 @@ static void on_stretch(void *context, const gc_stretch *whole) {
         self->paused_seconds += self->stretch_pause_ns / 1e9;
     }
     self->stretch_pause_ns = 0;
+    self->lacks_memory |= !chart_break(&self->chart);
 }
 
 static void on_unknown_line(void *context, const gc_line *line) {

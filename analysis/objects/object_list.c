@@ -13,7 +13,7 @@ typedef struct selector {
     snapshot alive_at;
     snapshot dead_by;
     dominated_set under;
-    uint32_t *routes; /* by node, and `is_held` by route; null unless a holder is asked for */
+    uint32_t *routes; /* by node, and `is_held` by route; null unless a holder or a route is asked for */
     bool *is_held;
 } selector;
 
@@ -23,11 +23,14 @@ static bool match_holders(selector *self, snapshot *dump, hl_error *error) {
     const path_tree *tree = snapshot_paths(dump, (path_search){.facts = facts, .is_steady = true}, error);
     bool ok = tree && (self->routes = routes_assign(&map, self->heap, tree, error)) &&
               BULK(self->is_held, map.routes.count, error);
+    const object_query *query = self->query;
     buffer name = {0};
     for (uint32_t number = 0; ok && number < map.routes.count; number++) {
+        if (query->like && self->routes[query->like] != number) continue;
         name.size = 0;
         route_put_holder(&name, &map, number);
-        self->is_held[number] = pattern_matches(self->query->holder_pattern, buffer_string(&name));
+        self->is_held[number] =
+            !query->holder_pattern || pattern_matches(query->holder_pattern, buffer_string(&name));
     }
     ok = ok && (!name.failed || fail_memory(error));
     buffer_free(&name);
@@ -48,7 +51,7 @@ static bool selector_open(selector *self, snapshot *dump, hl_error *error) {
            log_births(&self->numbers, dump->recording, dump->dump, error) &&
            (!query->alive_at || snapshot_ids(&self->alive_at, error)) &&
            (!query->dead_by || snapshot_ids(&self->dead_by, error)) &&
-           (!query->holder_pattern || match_holders(self, dump, error));
+           ((!query->holder_pattern && !query->like) || match_holders(self, dump, error));
 }
 
 static void selector_close(selector *self) {

@@ -17,6 +17,7 @@ typedef struct object_query {
     uint32_t dead_by;
     const char *holder_pattern; /* for the field that holds it, as route_put_holder has that */
     uint32_t under;             /* a node that retains it */
+    uint32_t like;              /* a node that has its route */
     object_order order;
     uint64_t skip;
     uint64_t top;

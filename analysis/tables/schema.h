@@ -41,6 +41,7 @@ typedef struct table_schema {
         cell_type type;
     } columns[MOST_COLUMNS + 1]; /* up to one with no name */
     table_scope scope;
+    bool has_values;        /* of the program's data */
     bool has_key;           /* its first column is unique */
     const char *indexed[3]; /* columns, up to a null */
 } table_schema;

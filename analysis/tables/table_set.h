@@ -56,6 +56,8 @@ typedef struct table_set {
     uint32_t last_dump;
     hl_error *error; /* for every failure of its parts and cursors */
 
+    bool withholds_values; /* so a table that has them is not to be read */
+
     part_slot *slots;            /* by number; calls may have a part after the last dump */
     ARRAY(table_part *) passing; /* the open parts that are to be closed again */
     uint32_t latest_dump;        /* that was entered */

@@ -105,6 +105,8 @@ static void put_duration(const teller *self, uint32_t node) {
     bool borrows = seconds < 0 && nanos > 0;
     PUT_FORMATTED(self, "PT%s%" PRId64, borrows && seconds == -1 ? "-" : "", seconds + borrows);
     put_fraction(self, borrows ? 1000000000 - nanos : nanos);
+    while (nanos != 0 && !self->out->failed && self->out->bytes[self->out->size - 1] == '0')
+        self->out->size--;
     buffer_put_byte(self->out, 'S');
 }
 

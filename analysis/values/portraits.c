@@ -155,8 +155,10 @@ static bool put_collection(portraits *set, uint32_t node) {
 const char *plain_value_of(portraits *set, uint32_t node) {
     string_contents string;
     set->text.size = 0;
-    bool is_string = node != 0 && is_string_class(graph_type(set->heap, node));
-    if (is_string && value_table_string(set->values, node, &string)) {
+    const hl_class *type = node ? graph_type(set->heap, node) : NULL;
+    if (type && (is_string_class(type) || is_builder(type)) &&
+        value_table_string(set->values, node, &string)) {
+        if (is_builder(type)) string.length = (uint32_t)value_table_field(set->values, node, "count");
         string_put(&set->text, &string, UINT32_MAX);
     } else if (node == 0 || !put_simple(set, node, FULL_PORTRAIT)) {
         return NULL;

@@ -35,12 +35,23 @@ static uint32_t holder_of(const waste_report *report, uint32_t node) {
     return route_holder(&report->map, report->dump.routes[node]);
 }
 
+/* A literal lies in a constant pool or the like, where no one can change it. */
+static bool is_in_field(const waste_report *report, uint32_t holder) {
+    const hl_field *field = step_of(report, holder)->field;
+    return field && *field->name != '<';
+}
+
 /* Boyer and Moore's vote, which needs no table. */
 static void vote_for_holder(const waste_report *report, duplicate_string *group, uint32_t node) {
     uint32_t holder = holder_of(report, node);
-    if (group->holder_lead == 0) group->holder = holder;
+    if (!is_in_field(report, holder) && is_in_field(report, group->holder)) return;
+    if (group->holder_lead == 0 || !is_in_field(report, group->holder)) {
+        group->holder = holder;
+        group->holder_lead = 0;
+    }
     if (step_of(report, group->holder)->field == step_of(report, holder)->field) {
         group->holder_lead++;
+        group->node = node;
     } else {
         group->holder_lead--;
     }

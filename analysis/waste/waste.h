@@ -7,7 +7,7 @@
 #include "snapshot/columns/value_table.h"
 
 typedef struct duplicate_string {
-    uint32_t node; /* the first copy */
+    uint32_t node; /* a copy in the holder */
     uint32_t copies;
     uint64_t wasted_bytes;
     uint32_t holder; /* a route: that of the field which holds most of them, if one does */

@@ -24,6 +24,12 @@ typedef struct flag {
 #define FLAG_MAPPING \
     { "mapping", "FILE", "Give an obfuscated program its names back, from a mapping of ProGuard or R8" }
 
+// clang-format off
+#define FLAGS_RANGE \
+    {"from", "DUMP", "Judge growth from this dump, by number or label (default: the first)"}, \
+    {"to", "DUMP", "Judge it up to this dump (default: the last)"}
+// clang-format on
+
 typedef struct given_flag {
     const char *name;
     const char *value; /* "" if it takes none */
@@ -61,7 +67,7 @@ typedef struct command {
 
 // clang-format off
 #define COMMANDS(X, QUESTION) \
-    X(run) X(ps) X(attach) X(dump) X(status) X(stop) X(watch) X(view) X(report) QUESTIONS(QUESTION) \
+    X(run) X(ps) X(attach) X(dump) X(status) X(stop) X(watch) X(view) X(report) X(mcp) QUESTIONS(QUESTION) \
     X(cat) X(verify) X(extract) X(import) X(export) X(cache) \
     X(gcspy_serve) X(gcspy_print) X(gcspy_record) X(manual) X(completions)
 // clang-format on

@@ -79,6 +79,8 @@ static void print_state_as_json(const invocation *call, const target *process, c
         put_text(document, "file_in_jvm", packet_get(reply, "file"));
         put_engine(document, reply);
         if (packet_get(reply, "gcspy")) put_text(document, "gcspy", packet_get(reply, "gcspy"));
+        if (packet_get(reply, "gcspy_client"))
+            put_text(document, "gcspy_client", packet_get(reply, "gcspy_client"));
         if (packet_get(reply, "tagged")) {
             put_number(document, "tagged", packet_get_number(reply, "tagged"));
             put_number(document, "in_side_table", packet_get_number(reply, "in_side_table"));
@@ -131,6 +133,16 @@ int agent_find_file(const target *process, buffer *state, buffer *path) {
         return say_failure(&error);
     target_put_path(path, process, packet_get(state, "file"));
     return EXIT_DONE;
+}
+
+bool agent_take_dump(int pid, const char *label, buffer *reply, buffer *path, hl_error *error) {
+    target process;
+    if (!target_open(&process, pid, error)) return false;
+    int connection = target_check_access(&process, error) ? agent_connect_patiently(&process, error) : -1;
+    bool ok = connection >= 0 && agent_ask(&process, connection, "dump", label, reply, error);
+    if (ok && path) target_put_path(path, &process, packet_get(reply, "file"));
+    target_close(&process);
+    return ok;
 }
 
 int run_agent_command(const invocation *call, answer_printer print) {

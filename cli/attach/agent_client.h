@@ -24,6 +24,10 @@ bool agent_ask(const target *process, int connection, const char *command_name, 
  * what is wrong. */
 int agent_find_file(const target *process, buffer *state, buffer *path);
 
+/* Gives the recording's state afterwards, and its file's path from our side. `label` and `path` may be null.
+ */
+bool agent_take_dump(int pid, const char *label, buffer *reply, buffer *path, hl_error *error);
+
 /* What a command says once the agent has answered; `file` is the dump file from our side. */
 typedef void (*answer_printer)(const target *process, const buffer *reply, const char *file);
 

@@ -2,40 +2,70 @@
 
 #include "cli/asking.h"
 #include "cli/view/routes.h"
-#include "hprof/import.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* A report is for attaching to a ticket. Of a long tape it has events spread evenly among those with new
  * tiles. */
 enum { MOST_SCENES = 60, MOST_EVENTS = 20000 };
 
-/* The key is the route that the page would ask. `by` may be null. */
-static json_t *put_answer(json_t *analyses, const subject *file, const question *wanted, const char *by,
-                          hl_error *error) {
+/* The page asks for as many. */
+#define BRANCHES_DRAWN "3000"
+
+typedef struct gatherer {
+    const subject *file;
+    json_t *analyses;
+    hl_error *error;
+} gatherer;
+
+/* The arguments are names and values by turns, in order of name, and end with a null. An empty value is left
+ * out. The key is the route that the page would ask. */
+static json_t *put_answer(const gatherer *self, const question *wanted, const char *const *arguments) {
     query asked = terminal_query(wanted);
     asked.remark = NULL;
-    if (by) query_give(&asked, "by", by);
-    json_t *answer = subject_ask(file, &asked);
+    char key[128];
+    size_t length = (size_t)snprintf(key, sizeof key, "%s", wanted->name);
+    for (; *arguments; arguments += 2) {
+        if (!*arguments[1]) continue;
+        query_give(&asked, arguments[0], arguments[1]);
+        char joint = strchr(key, '?') ? '&' : '?';
+        length +=
+            (size_t)snprintf(key + length, sizeof key - length, "%c%s=%s", joint, arguments[0], arguments[1]);
+    }
+    json_t *answer = subject_ask(self->file, &asked);
     if (!answer) {
-        error_set(error, asked.error.status, "%s%s%.250s", wanted->reads_gc_log ? "" : file->name,
+        error_set(self->error, asked.error.status, "%s%s%.250s", wanted->reads_gc_log ? "" : self->file->name,
                   wanted->reads_gc_log ? "" : ": ", asked.error.message);
         return NULL;
     }
-    char key[64];
-    snprintf(key, sizeof key, "%s%s%s", wanted->name, by ? "?by=" : "", by ? by : "");
     json_object_del(answer, "file");
-    return put_value(analyses, key, answer);
+    return put_value(self->analyses, key, answer);
 }
 
-static bool put_analyses(json_t *analyses, const subject *file, hl_error *error) {
-    const json_t *info = put_answer(analyses, file, &info_question, NULL, error);
-    if (!info || rows_at(info, "dumps") == 0) return info != NULL;
-    if (!put_answer(analyses, file, &histogram_question, NULL, error)) return false;
-    return strcmp(text_at(row_at(info, "dumps", 0), "engine"), HPROF_ENGINE) == 0 ||
-           (put_answer(analyses, file, &timeline_question, "class", error) &&
-            put_answer(analyses, file, &timeline_question, "birth", error) &&
-            put_answer(analyses, file, &leaks_question, NULL, error));
+#define ASK(self, name, ...) put_answer(self, &name##_question, (const char *const[]){__VA_ARGS__})
+
+static short_text dump_text(uint64_t number) {
+    short_text text = {""};
+    if (number != 0) snprintf(text.text, sizeof text.text, "%" PRIu64, number);
+    return text;
+}
+
+static bool put_analyses(const gatherer *self) {
+    const json_t *info = ASK(self, info, NULL);
+    size_t count = rows_at(info, "dumps");
+    if (count == 0) return info != NULL;
+    short_text before_last = dump_text(count > 1 ? number_at(row_at(info, "dumps", count - 2), "dump") : 0);
+    if (!ASK(self, histogram, NULL) || !ASK(self, histogram, "dump", before_last.text, NULL) ||
+        !ASK(self, branches, "top", BRANCHES_DRAWN, NULL))
+        return false;
+    if (self->file->compared.count > 0) return ASK(self, leaks, NULL) && ASK(self, diff, NULL);
+    if (count == 1) return ASK(self, suspects, NULL);
+    const json_t *leaks = ASK(self, leaks, "from", dump_text(self->file->first_dump).text, "to",
+                              dump_text(self->file->last_dump).text, NULL);
+    return leaks && ASK(self, timeline, "by", "class", NULL) && ASK(self, timeline, "by", "birth", NULL) &&
+           (flag_at(leaks, "enough_dumps") ||
+            ASK(self, suspects, "dump", dump_text(self->file->last_dump).text, NULL));
 }
 
 static void put_base64(json_t *object, const char *key, const buffer *bytes) {
@@ -97,9 +127,9 @@ json_t *report_data(const subject *file, hl_error *error) {
     feed_open(&feed, file, false);
     if (file->kind != NO_FILE) feed_play_file(&feed);
     json_t *data = json_object();
-    json_t *analyses = put_object(data, "analyses");
-    bool ok = file->kind != RECORDING || put_analyses(analyses, file, error);
-    ok = ok && (file->logs.all.count == 0 || put_answer(analyses, file, &gclog_question, NULL, error));
+    gatherer answers = {file, put_object(data, "analyses"), error};
+    bool ok = (file->kind != RECORDING || put_analyses(&answers)) &&
+              (file->logs.all.count == 0 || ASK(&answers, gclog, NULL));
     if (ok) feed_wait(&feed);
     ok = ok && (feed.phase != FEED_FAILED || fail(error, HL_DAMAGED, "%s: %s", file->name, feed.message));
     if (ok) {

@@ -16,7 +16,9 @@ static bool store(const invocation *call, const char *path, const buffer *page) 
 
 bool report_write(const invocation *call, char *const *files, const char *path) {
     subject file = {.mapping = call->mapping};
-    bool is_ready = subject_open(&file, files) && may_write(call, path);
+    bool is_ready = subject_open(&file, files) &&
+                    subject_choose_range(&file, flag_value(call, "from"), flag_value(call, "to")) &&
+                    may_write(call, path);
     hl_error error = {0};
     json_t *data = is_ready ? report_data(&file, &error) : NULL;
     bool is_growing = data && subject_is_growing(&file);

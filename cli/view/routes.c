@@ -25,15 +25,9 @@ static reply answer_settings(const request *asked) {
 }
 
 static reply answer_dump(const viewer *self) {
-    target process;
     hl_error error = {0};
     buffer state = {0};
-    if (target_open(&process, self->file.pid, &error)) {
-        int connection =
-            target_check_access(&process, &error) ? agent_connect_patiently(&process, &error) : -1;
-        if (connection >= 0) agent_ask(&process, connection, "dump", NULL, &state, &error);
-        target_close(&process);
-    }
+    agent_take_dump(self->file.pid, NULL, &state, NULL, &error);
     buffer_free(&state);
     return error.status == HL_OK ? reply_json(MHD_HTTP_OK, json_object()) : reply_failure(&error);
 }

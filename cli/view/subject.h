@@ -1,4 +1,5 @@
-/* The files that the viewer shows: a recording or a trace, a GC log, or both. Zeroed to begin with. */
+/* The files that the viewer shows: a recording, a trace or HPROF files, and perhaps a GC log. Zeroed to begin
+ * with. */
 #ifndef CLI_VIEW_SUBJECT_H
 #define CLI_VIEW_SUBJECT_H
 
@@ -13,8 +14,11 @@ typedef struct subject {
     subject_kind kind;
     input dumps; /* or the trace; a thread that reads it opens it again */
     char path[PATH_MAX];
-    char name[256]; /* without its folder */
-    int pid;        /* of the JVM that is followed, or 0 */
+    char name[256];        /* without its folder */
+    int pid;               /* of the JVM that is followed, or 0 */
+    ARRAY(input) compared; /* all the HPROF files, if there are several; `dumps` is then the latest */
+    uint32_t first_dump;   /* these two are the numbers of the range that is judged at first, or 0 */
+    uint32_t last_dump;
     log_files logs;
     const name_mapping *mapping; /* borrowed, or null */
 } subject;
@@ -23,6 +27,9 @@ typedef struct subject {
 bool subject_open(subject *self, char *const *paths);
 bool subject_open_dumps(subject *self, const char *path);
 void subject_close(subject *self);
+
+/* Each may be null, or is a dump's number or label. It says what is wrong and returns false. */
+bool subject_choose_range(subject *self, const char *from, const char *to);
 
 /* Asks whichever of the files the question is about, with a chart for a GC log. Null on any error. */
 json_t *subject_ask(const subject *self, query *asked);

@@ -112,12 +112,19 @@ static bool on_pause(void *context) {
     return true;
 }
 
-/* No message says that a server has ended a hold by itself. */
+/* A server that is paused sends nothing. */
+static void on_counts(void *context) {
+    tile_feed *feed = context;
+    pthread_mutex_lock(&feed->lock);
+    if (feed->phase == FEED_PAUSED) feed->phase = FEED_RUNNING;
+    pthread_mutex_unlock(&feed->lock);
+}
+
+/* A step ends at its event, and no message confirms that. */
 static bool on_live_event(void *context, gcspy_model *model, const gcspy_event *event) {
     tile_feed *feed = context;
     pthread_mutex_lock(&feed->lock);
-    if (feed->phase == FEED_PAUSED && feed->steps_awaited == 0) feed->phase = FEED_RUNNING;
-    if (feed->steps_awaited > 0) feed->steps_awaited--;
+    if (feed->phase == FEED_STEPPING) feed->phase = FEED_PAUSED;
     pthread_mutex_unlock(&feed->lock);
     return tape_reader(context).on_event(context, model, event);
 }
@@ -126,6 +133,7 @@ static void follow_server(tile_feed *feed, hl_error *error) {
     update_reader reader = tape_reader(&feed->reel);
     reader.on_event = on_live_event;
     reader.on_pause = on_pause;
+    reader.on_counts = on_counts;
     gcspy_follow(feed->connection, &reader, feed->stop_fd, feed->pauses_at_start, error);
     model_free(&reader.model);
 }
@@ -166,7 +174,7 @@ static void start_thread(tile_feed *feed, const char *address) {
     tape_clear(&feed->reel);
     feed->run++;
     feed->is_server = address != NULL;
-    feed->filter_count = feed->steps_awaited = 0;
+    feed->filter_count = 0;
     if (address) snprintf(feed->address, sizeof feed->address, "%s", address);
     if (address) feed->requests_fd = fcntl(feed->connection, F_DUPFD_CLOEXEC, 0);
     feed->has_thread = quiet_thread_start(&feed->thread, "tiles", run_feed, feed, &error);
@@ -226,9 +234,9 @@ bool feed_request(tile_feed *feed, wire_command request) {
     wire_put_bare_command(&message, request);
     pthread_mutex_lock(&feed->lock);
     bool ok = send_request(feed, &message);
-    if (ok) feed->steps_awaited = request == COMMAND_PLAY_ONE ? feed->steps_awaited + 1 : 0;
     if (ok && request != COMMAND_PLAY_ONE)
         feed->phase = request == COMMAND_RESTART ? FEED_RUNNING : FEED_PAUSING;
+    if (ok && request == COMMAND_PLAY_ONE && feed->phase == FEED_PAUSED) feed->phase = FEED_STEPPING;
     pthread_mutex_unlock(&feed->lock);
     return ok;
 }
@@ -245,7 +253,8 @@ bool feed_set_filters(tile_feed *feed, const event_filter *filters, size_t count
 }
 
 void feed_describe(tile_feed *feed, json_t *object) {
-    static const char *const phases[] = {"idle", "running", "pausing", "paused", "ended", "failed"};
+    static const char *const phases[] = {"idle",     "running", "pausing", "paused",
+                                         "stepping", "ended",   "failed"};
     pthread_mutex_lock(&feed->lock);
     put_number(object, "run", feed->run);
     put_flag(object, "is_server", feed->is_server);

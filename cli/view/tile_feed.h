@@ -12,6 +12,7 @@ typedef enum feed_phase {
     FEED_RUNNING,
     FEED_PAUSING,
     FEED_PAUSED,
+    FEED_STEPPING,
     FEED_ENDED,
     FEED_FAILED
 } feed_phase;
@@ -34,7 +35,7 @@ typedef struct tile_feed {
     bool is_server;
     char address[300];
     feed_phase phase;
-    size_t steps_awaited;
+
     char message[sizeof(hl_error)];
     event_filter filters[HL_GCSPY_MAX_IDS];
     size_t filter_count; /* 0 until they are set */

@@ -120,7 +120,28 @@ public final class Reading implements Listener {
         }
     }
 
-    public static void main(String[] args) throws IOException {
+    /** The file is of a JVM that is being recorded, so the wait would never end by itself. */
+    private static void followUntilInterrupted(Path file) throws IOException {
+        Thread follower = Thread.currentThread();
+        Parser parser = new Parser().addListener(new Listener() {
+            @Override public void dumpEnd(DumpEnd end) {
+                new java.util.Timer(true).schedule(new java.util.TimerTask() {
+                    @Override public void run() { follower.interrupt(); }
+                }, 200);
+            }
+        });
+        try {
+            System.out.println(parser.follow(file));
+        } catch (java.io.InterruptedIOException expected) {
+            System.out.println("interrupted " + follower.isInterrupted());
+        }
+    }
+
+public static void main(String[] args) throws IOException {
+        if (args[0].equals("--follow")) {
+            followUntilInterrupted(Paths.get(args[1]));
+            return;
+        }
         for (String name : args) {
             try (PrintStream out = new PrintStream(new BufferedOutputStream(Files.newOutputStream(Paths.get(name + ".txt"))), false, "UTF-8")) {
                 System.out.println(name + " " + new Parser().addListener(new Reading(out)).read(Paths.get(name)));

@@ -2,6 +2,8 @@
 #include "base/text/error.h"
 #include "java/native/events.h"
 
+#include "parser/stream.h"
+
 #include <heaplapse/parser.h>
 
 #include <jni.h>
@@ -26,11 +28,18 @@ static bool deliver(const event_batch *batch) {
     return goes_on && !has_thrown;
 }
 
+/* An empty batch lets Java see whether its thread was interrupted. */
+static bool goes_on_waiting(void *context) {
+    event_batch *batch = context;
+    return batch_flush(batch) && buffer_reserve(&batch->words, 1) && deliver(batch);
+}
+
 static hl_error read_file(java_side *java, const char *path, uint32_t first, uint32_t last, bool follows,
                           uint64_t wanted) {
     event_batch batch = {.context = java, .deliver = deliver};
     hl_listener listener = batch_listener(&batch, wanted);
     hl_parser *parser = hl_parser_create();
+    if (parser) parser->while_waiting = (wait_check){goes_on_waiting, &batch};
     hl_error error = {.status = HL_STOPPED};
     if (parser && hl_parser_add_listener(parser, &listener) == HL_OK &&
         hl_parser_select(parser, first, last) == HL_OK &&
@@ -39,7 +48,7 @@ static hl_error read_file(java_side *java, const char *path, uint32_t first, uin
     hl_parser_free(parser);
     buffer_free(&batch.words);
     buffer_free(&batch.bytes);
-    /* Java knows it if a listener stopped or threw. */
+    /* Java knows it if a listener stopped or threw, or its thread was interrupted. */
     return error.status == HL_STOPPED ? (hl_error){HL_NO_MEMORY, 0, "out of memory"} : error;
 }
 

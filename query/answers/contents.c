@@ -6,16 +6,19 @@
 #include "query/query.h"
 
 /* A primitive has only its value. */
-static const shape part_shape = SHAPE(ItemPart, NUMBER(id, OPTIONAL), TEXT(class, OPTIONAL),
-                                      TEXT(stands_for, OPTIONAL), TEXT(value, OPTIONAL));
-static const shape item_shape = SHAPE(Item, NUMBER(position), RECORD(key, part_shape, OPTIONAL, NULLABLE),
-                                      RECORD(value, part_shape, NULLABLE));
+const shape item_part_shape =
+    SHAPE(ItemPart, NUMBER(id, OPTIONAL), TEXT(class, OPTIONAL), TEXT(stands_for, OPTIONAL),
+          NUMBER(retained_bytes, OPTIONAL), TEXT(value, OPTIONAL, HEAP_VALUE));
+static const shape item_shape =
+    SHAPE(Item, NUMBER(position), RECORD(key, item_part_shape, OPTIONAL, NULLABLE),
+          RECORD(value, item_part_shape, NULLABLE));
 const shape contents_shape =
     SHAPE(Contents, NUMBER(dump), TEXT(kind, .words = "elements|entries|primitives"), NUMBER(size),
           NUMBER(recorded), NUMBER(offset), RECORD(items, item_shape, LIST));
 
 typedef struct pager {
     const graph *heap;
+    const dominator_tree *tree;
     portraits *values;
     page wanted;
     bool is_map;
@@ -23,20 +26,20 @@ typedef struct pager {
     uint64_t count;
 } pager;
 
-static void put_part(json_t *item, const char *key, const pager *self, uint32_t node) {
-    json_t *part = put_value(item, key, node ? json_object() : json_null());
+void put_item_part(json_t *object, const char *key, const dominator_tree *tree, portraits *values,
+                   uint32_t node) {
+    json_t *part = put_value(object, key, node ? json_object() : json_null());
     if (node == 0) return;
-    put_named(part, self->heap->recording, graph_id(self->heap, node), graph_type(self->heap, node));
-    const char *value = self->values ? portrait_of(self->values, node, BRIEF_PORTRAIT) : "";
+    put_named(part, tree->heap->recording, graph_id(tree->heap, node), graph_type(tree->heap, node));
+    put_number(part, "retained_bytes", tree->retained[node]);
+    const char *value = values ? portrait_of(values, node, BRIEF_PORTRAIT) : "";
     if (*value) put_text(part, "value", value);
 }
 
 /* Null unless the next one is on the page. */
 static json_t *next_item(pager *self) {
     uint64_t position = self->count++;
-    json_t *item = position >= self->wanted.offset && position - self->wanted.offset < self->wanted.top
-                       ? append_object(self->items)
-                       : NULL;
+    json_t *item = page_holds(self->wanted, position) ? append_object(self->items) : NULL;
     if (item) put_number(item, "position", position);
     return item;
 }
@@ -44,8 +47,8 @@ static json_t *next_item(pager *self) {
 static bool put_item(void *context, collection_item each) {
     pager *self = context;
     json_t *item = next_item(self);
-    if (item && self->is_map) put_part(item, "key", self, each.key);
-    if (item) put_part(item, "value", self, each.value);
+    if (item && self->is_map) put_item_part(item, "key", self->tree, self->values, each.key);
+    if (item) put_item_part(item, "value", self->tree, self->values, each.value);
     return true;
 }
 
@@ -74,11 +77,12 @@ static bool put_primitives(pager *self, uint32_t node, uint64_t *size, hl_error 
     return error->status == HL_OK;
 }
 
-bool put_contents(json_t *answer, const graph *heap, portraits *values, uint32_t node, page wanted,
+bool put_contents(json_t *answer, const dominator_tree *tree, portraits *values, uint32_t node, page wanted,
                   hl_error *error) {
+    const graph *heap = tree->heap;
     collection_kind kind = collection_kind_of(graph_type(heap, node));
     bool has_primitives = values && primitive_elements_of(graph_type(heap, node));
-    pager self = {heap, values, wanted, kind == OF_ENTRIES, json_array(), 0};
+    pager self = {heap, tree, values, wanted, kind == OF_ENTRIES, json_array(), 0};
     uint64_t size = 0;
     bool is_known = has_primitives
                         ? put_primitives(&self, node, &size, error)

@@ -53,6 +53,16 @@ bool shape_check(const shape *expected, const json_t *value, hl_error *error) {
            fail_at(expected, "(a key that it does not list)", error);
 }
 
+void shape_withhold_values(const shape *expected, json_t *value) {
+    for (const member *each = expected->members; each->key; each++) {
+        json_t *found = json_object_get(value, each->key);
+        if (each->is_heap_value && json_string_length(found) > 0) put_text(value, each->key, "(withheld)");
+        if (each->record && json_is_object(found)) shape_withhold_values(each->record, found);
+        for (size_t i = 0; each->record && i < json_array_size(found); i++)
+            shape_withhold_values(each->record, json_array_get(found, i));
+    }
+}
+
 // NOLINTEND(misc-no-recursion)
 
 bool shape_check_row(const shape *expected, const char *key, const json_t *row, hl_error *error) {

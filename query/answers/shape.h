@@ -18,7 +18,8 @@ typedef struct member {
     bool is_optional;
     bool is_nullable;
     bool is_list;
-    bool is_map; /* from any keys; with `is_list`, a list of maps */
+    bool is_heap_value; /* a text that the program's data makes up, so it may be a secret */
+    bool is_map;        /* from any keys; with `is_list`, a list of maps */
 } member;
 
 typedef struct shape {
@@ -39,10 +40,14 @@ typedef struct shape {
 #define NULLABLE .is_nullable = true
 #define LIST .is_list = true
 #define MAP .is_map = true
+#define HEAP_VALUE .is_heap_value = true
 // clang-format on
 
 /* Each sets the error, naming the key at fault. The second is for one row of a list. */
 bool shape_check(const shape *expected, const json_t *value, hl_error *error);
 bool shape_check_row(const shape *expected, const char *key, const json_t *row, hl_error *error);
+
+/* Puts "(withheld)" in the place of every value from a heap. */
+void shape_withhold_values(const shape *expected, json_t *value);
 
 #endif

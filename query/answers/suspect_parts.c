@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-const shape example_shape = SHAPE(Example, NUMBER(id), NUMBER(key_id, OPTIONAL), TEXT(key, NULLABLE),
-                                  TEXT(value), NUMBER(grown_bytes, OPTIONAL));
+const shape example_shape =
+    SHAPE(Example, NUMBER(id), NUMBER(key_id, OPTIONAL), TEXT(key, NULLABLE, HEAP_VALUE),
+          TEXT(value, HEAP_VALUE), NUMBER(grown_bytes, OPTIONAL));
 
 void put_whole(json_t *object, const char *key, double value) {
     put_value(object, key, json_integer(llround(value)));

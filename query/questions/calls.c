@@ -183,7 +183,9 @@ static bool answer_calls(query *asked, json_t *answer) {
 const question calls_question = {
     .name = "calls",
     .summary = "Count who calls and who creates whom, by class, method and object",
+    .advice = "Use it only on a recording that was made with the option calls.",
     .operands = "FILE",
+    .paged = "calls|objects",
     .parameters = PARAMETERS(
         CLASS_PARAMETER("Only calls to objects of such a class"),
         PARAMETER("id", TAKES_TEXT, "ID", "Only calls to this object"),

@@ -78,7 +78,11 @@ static bool compare_files(query *asked, comparison *files, json_t *answer) {
 const question diff_question = {
     .name = "diff",
     .summary = "Count what was born, died and survived between two dumps",
+    .advice =
+        "Use it to see what one stretch of work left behind, or to compare two HPROF files. By holder, it "
+        "names the fields that gained.",
     .operands = "FILE [FROM [TO]] | HPROF HPROF",
+    .paged = "classes|holders",
     .parameters = PARAMETERS(
         FROM_PARAMETER(.operand = 1), TO_PARAMETER(.operand = 2),
         PARAMETER("alive-at", TAKES_DUMP, "DUMP", "Also count the born that are still in this later dump"),

@@ -6,21 +6,26 @@
 enum { BY_OBJECT, BY_CLASS, BY_LOADER };
 enum { DEFAULT_TOP = 50 };
 
-static const shape retainer_shape = SHAPE(Retainer, OBJECT_MEMBERS, TEXT(thread, OPTIONAL), NUMBER(bytes),
-                                          NUMBER(retained_bytes), NUMBER(soft_bytes), NUMBER(native_bytes),
-                                          NUMBER(dominator_id), NUMBER(listed_under_id), FLAG(strong));
+static const shape retainer_shape =
+    SHAPE(Retainer, OBJECT_MEMBERS, TEXT(field, OPTIONAL), TEXT(thread, OPTIONAL), NUMBER(bytes),
+          NUMBER(retained_bytes), NUMBER(soft_bytes), NUMBER(native_bytes), NUMBER(dominator_id),
+          NUMBER(listed_under_id), FLAG(strong));
 static const shape group_shape = SHAPE(RetainingGroup, TEXT(class), NUMBER(loader_id), NUMBER(objects),
                                        NUMBER(bytes), NUMBER(retained_bytes));
 static const shape dominators_shape =
     SHAPE(Dominators, FLAG(truncated), NUMBER(dump), NUMBER(object_count), NUMBER(bytes),
-          RECORD(objects, retainer_shape, LIST, OPTIONAL), RECORD(classes, group_shape, LIST, OPTIONAL),
-          RECORD(loaders, group_shape, LIST, OPTIONAL));
+          NUMBER(row_count, OPTIONAL), RECORD(objects, retainer_shape, LIST, OPTIONAL),
+          RECORD(classes, group_shape, LIST, OPTIONAL), RECORD(loaders, group_shape, LIST, OPTIONAL));
 
 static void put_retainer(json_t *entry, const dominator_tree *tree, const indirect_table *indirect,
                          const ranked_object *row) {
     const graph *heap = tree->heap;
     hl_id id = graph_id(heap, row->node);
     put_named(entry, heap->recording, id, graph_type(heap, row->node));
+    if (row->edge != 0) {
+        hop step = hop_along(heap, graph_edge(heap, tree->dominators[row->node], row->edge));
+        put_hop(entry, "field", &step, HOP_EXACT);
+    }
     if (*graph_thread_name(heap, id)) put_text(entry, "thread", graph_thread_name(heap, id));
     put_number(entry, "bytes", graph_size(heap, row->node));
     put_number(entry, "retained_bytes", tree->retained[row->node]);
@@ -68,7 +73,11 @@ static const char *list_key(const query *asked) {
 
 static bool rank(query *asked, json_t *answer, uint64_t top) {
     snapshot dump = snapshot_of(asked->recording, query_chosen_dump(asked));
-    ranking_query wanted = {top, 0, query_text(asked, "class"), query_text(asked, "fold"),
+    ranking_query wanted = {top,
+                            0,
+                            query_text(asked, "class"),
+                            query_text(asked, "fold"),
+                            .is_direct = query_text(asked, "direct"),
                             .measure = (ranking_measure)query_number(asked, "sort", BY_RETAINED)};
     if (query_text(asked, "under")) wanted.under = query_node(asked, &dump, query_number(asked, "under", 0));
     const dominator_tree *tree = snapshot_dominators(&dump, &asked->error);
@@ -77,6 +86,7 @@ static bool rank(query *asked, json_t *answer, uint64_t top) {
         put_dump_number(answer, "dump", asked->recording, dump.dump);
         put_number(answer, "object_count", tree->heap->node_count);
         put_number(answer, "bytes", tree->retained[0]);
+        if (wanted.is_direct) put_number(answer, "row_count", count_children(tree, wanted.under));
         json_t *rows = put_array(answer, list_key(asked));
         by == BY_OBJECT ? put_retainers(rows, tree, wanted, &asked->error)
                         : put_groups(rows, tree, by == BY_LOADER, &wanted, &asked->error);
@@ -89,8 +99,9 @@ static bool answer_dominators(query *asked, json_t *answer) {
     uint64_t top = query_number(asked, "top", DEFAULT_TOP);
     uint32_t dump = query_chosen_dump(asked);
     if (query_number(asked, "by", BY_OBJECT) == BY_OBJECT) return dump != 0 && rank(asked, answer, top);
-    if (query_number(asked, "sort", BY_RETAINED) != BY_RETAINED)
-        return fail(&asked->error, HL_WRONG_USAGE, "option '--sort' is for objects; leave out --by");
+    if (query_number(asked, "sort", BY_RETAINED) != BY_RETAINED || query_text(asked, "direct"))
+        return fail(&asked->error, HL_WRONG_USAGE, "option '--%s' is for objects; leave out --by",
+                    query_text(asked, "direct") ? "direct" : "sort");
     if (dump == 0 || !query_remember(asked, answer, dump, UINT64_MAX, rank)) return false;
     keep_rows(answer, list_key(asked), top);
     return true;
@@ -99,11 +110,15 @@ static bool answer_dominators(query *asked, json_t *answer) {
 const question dominators_question = {
     .name = "dominators",
     .summary = "List what keeps the most memory alive, as a tree or by class or loader",
+    .advice = "Use it to see which objects would free the most memory if they went. Descend with `under` and "
+              "`direct`.",
     .operands = "FILE",
+    .paged = "objects|classes|loaders",
     .parameters = PARAMETERS(
         DUMP_PARAMETER,
         PARAMETER("by", TAKES_CHOICE, "object|class|loader", "What a row is (default: object)"),
         PARAMETER("under", TAKES_ID, "ID", "Descend to what this object retains"),
+        SWITCH("direct", "Only the next level of the tree"),
         CLASS_PARAMETER("Only objects of these classes; for one that has only statics, the class itself"),
         PARAMETER("sort", TAKES_CHOICE, "retained|soft|native|all",
                   "Rank objects by what they retain, keep only softly, keep outside the heap, or all three "

@@ -31,8 +31,8 @@ static const shape span_shape =
 static const shape kind_shape = SHAPE(GcKind, TEXT(kind), TEXT(cause, OPTIONAL));
 static const shape chart_shape =
     SHAPE(GcPoints, RECORD(heap, heap_point_shape, LIST), RECORD(pauses, span_shape, LIST),
-          RECORD(concurrent, span_shape, LIST), RECORD(stalls, span_shape, LIST), FLAG(is_merged),
-          RECORD(kinds, kind_shape, LIST));
+          RECORD(concurrent, span_shape, LIST), RECORD(stalls, span_shape, LIST), NUMBER(breaks, LIST),
+          FLAG(is_merged), RECORD(kinds, kind_shape, LIST));
 static const shape gclog_shape = SHAPE(
     GcLog, TEXT(collector, OPTIONAL), NUMBER(runs), NUMBER(origin_ms, OPTIONAL), NUMBER(from_s, OPTIONAL),
     NUMBER(to_s, OPTIONAL), FLAG(axis_is_uptime, OPTIONAL), NUMBER(running_ms, OPTIONAL),
@@ -147,6 +147,9 @@ static void put_chart(json_t *chart, const gc_figures *figures) {
             append_point(rows, &series->points.items[at], i == CHART_HEAP);
         is_merged |= series->width > 0;
     }
+    json_t *breaks = put_array(chart, "breaks");
+    for (size_t i = 0; i < figures->chart.breaks.count; i++)
+        append_value(breaks, rounded(figures->chart.breaks.items[i], 1e6));
     put_flag(chart, "is_merged", is_merged);
     json_t *kinds = put_array(chart, "kinds");
     for (size_t i = 0; i < figures->times.groups.count; i++) {
@@ -233,10 +236,11 @@ static void warn(const query *asked, const gc_figures *figures) {
 static bool answer_gclog(query *asked, json_t *answer) {
     gc_figures figures;
     gc_figures_open(&figures, gclog_window(asked), query_text(asked, "chart"));
-    bool ok = log_files_read(asked->logs, gc_figures_listener(&figures), &asked->error) &&
-              !figures.lacks_memory && (figures.event_count > 0 || gclog_fail_empty(asked, asked->logs)) &&
-              (!isnan(figures.from) || !has_window(asked) ||
-               fail(&asked->error, HL_UNANSWERABLE, "the log has no times, which --from and --to need"));
+    bool ok =
+        log_files_read(asked->logs, gc_figures_listener(&figures), &asked->error) && !figures.lacks_memory &&
+        (figures.event_count > 0 || figures.paused_seconds > 0 || gclog_fail_empty(asked, asked->logs)) &&
+        (!isnan(figures.from) || !has_window(asked) ||
+         fail(&asked->error, HL_UNANSWERABLE, "the log has no times, which --from and --to need"));
     if (ok) warn(asked, &figures);
     if (ok) put_figures(answer, &figures);
     gc_figures_free(&figures);
@@ -246,6 +250,8 @@ static bool answer_gclog(query *asked, json_t *answer) {
 const question gclog_question = {
     .name = "gclog",
     .summary = "Work out throughput, pauses and the heap's trend from a GC log",
+    .advice = "Use it on the log of -Xlog:gc or -Xloggc, to learn whether the heap is rising or exhausted, "
+              "and what its pauses cost.",
     .operands = "FILE...",
     .parameters =
         PARAMETERS(PARAMETER("from", TAKES_TIME, "TIME",

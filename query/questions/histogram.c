@@ -2,10 +2,10 @@
 #include "base/text/pattern.h"
 #include "query/query.h"
 
-static const shape row_shape = SHAPE(ClassRow, TEXT(class), NUMBER(objects), NUMBER(bytes), NUMBER(new),
-                                     NUMBER(survived), NUMBER(returned), NUMBER(died), NUMBER(loader_id),
-                                     TEXT(loader_class, NULLABLE), FLAG(name_is_shared, OPTIONAL),
-                                     NUMBER(unreached_objects, OPTIONAL), NUMBER(unreached_bytes, OPTIONAL));
+static const shape row_shape = SHAPE(
+    ClassRow, TEXT(class), NUMBER(objects), NUMBER(bytes), NUMBER(new), NUMBER(survived), NUMBER(returned),
+    NUMBER(died), NUMBER(class_object_id), NUMBER(loader_id), TEXT(loader_class, NULLABLE),
+    FLAG(name_is_shared, OPTIONAL), NUMBER(unreached_objects, OPTIONAL), NUMBER(unreached_bytes, OPTIONAL));
 static const shape histogram_shape =
     SHAPE(Histogram, FLAG(truncated), NUMBER(dump), NUMBER(objects), NUMBER(bytes), NUMBER(new), NUMBER(died),
           FLAG(scanned), RECORD(classes, row_shape, LIST), NUMBER(row_count));
@@ -22,6 +22,7 @@ static void put_row(json_t *entry, const histogram_row *row, bool is_scanned) {
     put_number(entry, "survived", row->counts.objects - row->counts.born);
     put_number(entry, "returned", row->counts.returned);
     put_number(entry, "died", row->counts.died);
+    put_number(entry, "class_object_id", row->type ? row->type->object : 0);
     put_number(entry, "loader_id", row->type ? row->type->loader : 0);
     put_text(entry, "loader_class",
              row->type && row->type->loader_class ? row->type->loader_class->name : NULL);
@@ -68,7 +69,9 @@ static bool answer_histogram(query *asked, json_t *answer) {
 const question histogram_question = {
     .name = "histogram",
     .summary = "List a dump's objects by class, with births and deaths since the dump before",
+    .advice = "Use it for a quick look at which classes fill a dump. It does not say who holds them.",
     .operands = "FILE",
+    .paged = "classes",
     .parameters = PARAMETERS(DUMP_PARAMETER, TOP_PARAMETER("List only this many classes"),
                              PARAMETER("sort", TAKES_CHOICE, "bytes|objects|new|died|growth|unreached",
                                        "What comes first (default: bytes)"),

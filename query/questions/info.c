@@ -85,12 +85,15 @@ static bool answer_info(query *asked, json_t *answer) {
     return !is_damaged || count > 0;
 }
 
-const question info_question = {.name = "info",
-                                .summary = "Describe a recording and its dumps",
-                                .operands = "FILE",
-                                .parameters = (const parameter[]){{0}},
-                                .answer_shape = &info_shape,
-                                .needs_totals = true,
-                                .answers_damage = true,
-                                .is_light = is_always_light,
-                                .answer = answer_info};
+const question info_question = {
+    .name = "info",
+    .summary = "Describe a recording and its dumps",
+    .advice = "Use it first on a file that you do not know. It says which dumps there are, and of which JVM.",
+    .operands = "FILE",
+    .paged = "dumps",
+    .parameters = (const parameter[]){{0}},
+    .answer_shape = &info_shape,
+    .needs_totals = true,
+    .answers_damage = true,
+    .is_light = is_always_light,
+    .answer = answer_info};

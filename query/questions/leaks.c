@@ -231,7 +231,12 @@ static bool compare_for_leaks(query *asked, comparison *files, json_t *answer) {
 const question leaks_question = {
     .name = "leaks",
     .summary = "Find what keeps growing, who holds it and where it was made",
+    .advice =
+        "Start here with a recording of four dumps or more, or with several HPROF files of one program. "
+        "Only the verdict steady means that nothing grows. Then give a suspect's example_id to path or "
+        "object.",
     .operands = "FILE | HPROF HPROF...",
+    .paged = "suspects",
     .parameters = PARAMETERS(
         FROM_PARAMETER(), TO_PARAMETER(),
         SWITCH("check", "Exit with status 3 if there is a suspect", .applies_afterwards = true),

@@ -61,7 +61,9 @@ static bool answer_lifetimes(query *asked, json_t *answer) {
 const question lifetimes_question = {
     .name = "lifetimes",
     .summary = "Show how long the objects of each class live",
+    .advice = "Use it to tell objects that die late from those that never do. It needs a recording.",
     .operands = "FILE",
+    .paged = "classes",
     .parameters = PARAMETERS(FROM_PARAMETER(), TO_PARAMETER(),
                              CLASS_PARAMETER("Only these classes", .applies_afterwards = true),
                              TOP_PARAMETER("List this many")),

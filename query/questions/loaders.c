@@ -129,7 +129,10 @@ static bool answer_loaders(query *asked, json_t *answer) {
 const question loaders_question = {
     .name = "loaders",
     .summary = "List the class loaders of one dump, what pins each, and classes defined twice",
+    .advice =
+        "Use it when Metaspace or the number of classes grows, or after a web application was redeployed.",
     .operands = "FILE",
+    .paged = "loaders",
     .parameters = PARAMETERS(DUMP_PARAMETER, TOP_PARAMETER("List this many of each"),
                              OFFSET_PARAMETER("Pass over this many loaders")),
     .answer_shape = &loaders_shape,

@@ -1,21 +1,22 @@
 #include "analysis/history/history.h"
 #include "analysis/values/collections.h"
 #include "base/os/bulk.h"
-#include "query/answers/contents.h"
+#include "query/answers/members.h"
 #include "query/query.h"
 #include "snapshot/columns/births.h"
 
 #include <inttypes.h>
 
 static const shape tie_shape =
-    SHAPE(Tie, OBJECT_MEMBERS, TEXT(through), TEXT(strength), TEXT(value, OPTIONAL));
+    SHAPE(Tie, OBJECT_MEMBERS, TEXT(through), TEXT(strength), TEXT(value, OPTIONAL, HEAP_VALUE));
 static const shape changes_shape =
     SHAPE(TieChanges, NUMBER(count), RECORD(gained, tie_shape, LIST), NUMBER(gained_count),
           RECORD(lost, tie_shape, LIST), NUMBER(lost_count));
-static const shape field_shape = SHAPE(FieldValue, TEXT(name), TEXT(type), TEXT(value));
+static const shape field_shape = SHAPE(FieldValue, TEXT(name), TEXT(type), TEXT(value, HEAP_VALUE));
 static const shape stage_shape =
     SHAPE(Stage, NUMBER(dump), NUMBER(retained_bytes), FLAG(strong), NUMBER(roots), RECORD(in, changes_shape),
-          RECORD(out, changes_shape), TEXT(value, OPTIONAL), RECORD(fields, field_shape, LIST, OPTIONAL));
+          RECORD(out, changes_shape), TEXT(value, OPTIONAL, HEAP_VALUE),
+          RECORD(fields, field_shape, LIST, OPTIONAL));
 
 /* An object that lived between two dumps has only its class and its creator. */
 static const shape life_shape =
@@ -23,17 +24,18 @@ static const shape life_shape =
           NUMBER(address, OPTIONAL), FLAG(has_identity, OPTIONAL), NUMBER(born, OPTIONAL),
           NUMBER(last_seen, OPTIONAL), NUMBER(died, OPTIONAL, NULLABLE),
           TEXT(allocation_stack, LIST, OPTIONAL), RECORD(creator, creator_shape, OPTIONAL),
-          RECORD(dumps, stage_shape, LIST), RECORD(contents, contents_shape, OPTIONAL));
+          RECORD(dumps, stage_shape, LIST), RECORD(contents, contents_shape, OPTIONAL),
+          RECORD(members, member_shape, LIST, OPTIONAL), NUMBER(member_count, OPTIONAL));
 
 typedef struct narrator {
     json_t *stages;
-    uint64_t top;
+    page wanted;
 } narrator;
 
 static void put_ties(json_t *rows, const narrator *out, const life_stage *stage, const tie_changes *changes,
                      const tie_list *ties) {
     const source *recording = stage->heap->recording;
-    for (size_t i = 0; i < ties->count && i < out->top; i++) {
+    for (uint64_t i = out->wanted.offset; i < ties->count && page_holds(out->wanted, i); i++) {
         const tie *each = &ties->items[i];
         json_t *entry = append_object(rows);
         hop step = tie_step(stage, changes, each);
@@ -121,17 +123,22 @@ static bool put_last_contents(query *asked, json_t *answer, const narrator *out,
     json_t *stage = json_array_get(out->stages, json_array_size(out->stages) - 1);
     bool has_text = asked->recording->hprof &&
                     (is_string_class(type) || class_descends_from(type, "java.lang.AbstractStringBuilder"));
-    if (!stage || (collection_kind_of(type) == NO_COLLECTION && !primitive_elements_of(type) && !has_text))
+    bool wants_members = query_text(asked, "members");
+    if (!stage || (collection_kind_of(type) == NO_COLLECTION && !primitive_elements_of(type) && !has_text &&
+                   !wants_members))
         return true;
     snapshot dump =
         snapshot_of(asked->recording, source_position(asked->recording, number_at(stage, "dump")));
     uint32_t node = query_node(asked, &dump, id);
     bool has_values = source_has_values(asked->recording);
-    bool ok = snapshot_graph(&dump, error) && (!has_values || snapshot_values(&dump, error));
+    bool ok = snapshot_dominators(&dump, error) && (!has_values || snapshot_values(&dump, error));
     portraits texts = portraits_of(&dump.values);
-    ok = ok && (has_text ? put_whole_string(stage, &dump.values, node, error)
-                         : put_contents(answer, &dump.heap, has_values ? &texts : NULL, node,
-                                        (page){query_number(asked, "offset", 0), out->top}, error));
+    portraits *values = has_values ? &texts : NULL;
+    ok = ok &&
+         (has_text ? put_whole_string(stage, &dump.values, node, error)
+                   : put_contents(answer, &dump.dominators, values, node, out->wanted, error)) &&
+         (!wants_members || put_members(answer, &dump.dominators, values, node, out->wanted) ||
+          fail_memory(error));
     portraits_free(&texts);
     snapshot_close(&dump);
     return ok;
@@ -139,7 +146,7 @@ static bool put_last_contents(query *asked, json_t *answer, const narrator *out,
 
 static bool answer_object(query *asked, json_t *answer) {
     const source *recording = asked->recording;
-    narrator out = {json_array(), query_number(asked, "top", UINT64_MAX)};
+    narrator out = {json_array(), {query_number(asked, "offset", 0), query_number(asked, "top", UINT64_MAX)}};
     life_query wanted = {query_number(asked, "id", 0), .tell = tell, .context = &out};
     life found = {0};
     call_row creator;
@@ -165,10 +172,14 @@ static bool answer_object(query *asked, json_t *answer) {
 const question object_question = {
     .name = "object",
     .summary = "Show one object: its contents, retained size, birth, death and changing pointers",
+    .advice = "Use it on an id that another tool gave. Set `from` to last to read only the last dump, which "
+              "is quicker.",
     .operands = "FILE ID",
+    .paged = "items|members|gained|lost",
     .parameters = PARAMETERS(
         PARAMETER("id", TAKES_ID, "ID", NULL, .operand = 1), FROM_PARAMETER(), TO_PARAMETER(),
         TOP_PARAMETER("List this many of its contents, and of its pointers for each kind of change"),
-        OFFSET_PARAMETER("Pass over this many of its contents")),
+        OFFSET_PARAMETER("Pass over this many of each"),
+        SWITCH("members", "In JSON, add every field in order, null ones too, with what each retains")),
     .answer_shape = &life_shape,
     .answer = answer_object};

@@ -4,7 +4,7 @@
 #include "query/query.h"
 
 static const shape row_shape = SHAPE(ListedObject, OBJECT_MEMBERS, NUMBER(bytes), NUMBER(born),
-                                     NUMBER(retained_bytes), TEXT(value, OPTIONAL));
+                                     NUMBER(retained_bytes), TEXT(value, OPTIONAL, HEAP_VALUE));
 static const shape objects_shape = SHAPE(ObjectList, FLAG(truncated), NUMBER(dump), NUMBER(row_count),
                                          NUMBER(bytes), NUMBER(skip), RECORD(objects, row_shape, LIST));
 
@@ -59,27 +59,41 @@ static bool read_conditions(query *asked, snapshot *dump, object_query *wanted) 
     if (query_text(asked, "values") && !source_has_values(asked->recording))
         error_set(error, HL_UNANSWERABLE, "it has no values; record with --values on");
     if (query_text(asked, "under")) wanted->under = query_node(asked, dump, query_number(asked, "under", 0));
+    if (query_text(asked, "like")) wanted->like = query_node(asked, dump, query_number(asked, "like", 0));
     return error->status == HL_OK;
 }
 
-static bool answer_objects(query *asked, json_t *answer) {
+static bool list_objects(query *asked, json_t *answer, uint64_t top) {
+    (void)top;
     snapshot dump = snapshot_of(asked->recording, query_chosen_dump(asked));
     object_query wanted;
     object_list list = {0};
     bool ok = read_conditions(asked, &dump, &wanted) && objects_list(&list, &dump, &wanted, &asked->error) &&
               put_page(asked, answer, &dump, &list, wanted.skip);
-    if (ok && list.found == 0 && (wanted.class_pattern || wanted.holder_pattern))
-        query_remark(asked, "no object matches; a pattern is a whole name with its package, in which * "
-                            "stands for any characters");
     object_list_free(&list);
     snapshot_close(&dump);
+    return ok;
+}
+
+/* Rows that are streamed are not there to be remembered. */
+static bool answer_objects(query *asked, json_t *answer) {
+    uint64_t top = query_number(asked, "top", UINT64_MAX);
+    bool ok = asked->take_row ? list_objects(asked, answer, top)
+                              : query_remember(asked, answer, 0, top, list_objects);
+    if (ok && number_at(answer, "row_count") == 0 &&
+        (query_text(asked, "class") || query_text(asked, "holder")))
+        query_remark(asked, "no object matches; a pattern is a whole name with its package, in which * "
+                            "stands for any characters");
     return ok;
 }
 
 const question objects_question = {
     .name = "objects",
     .summary = "List a dump's objects by class, birth, survival and holder",
+    .advice = "Use it to get the ids behind a count, such as the objects of a class that were born in some "
+              "dumps and are still alive.",
     .operands = "FILE",
+    .paged = "objects",
     .parameters = PARAMETERS(
         DUMP_PARAMETER, CLASS_PARAMETER("Only objects of these classes"),
         PARAMETER("born", TAKES_DUMP, "DUMP", "Only those that were new in this dump"),
@@ -90,6 +104,8 @@ const question objects_question = {
         PARAMETER("holder", TAKES_TEXT, "PATTERN",
                   "Only those in such a field or its collection, such as '*.Cache.entries'"),
         PARAMETER("under", TAKES_ID, "ID", "Only this object and what it retains"),
+        PARAMETER("like", TAKES_ID, "ID",
+                  "Only those whose path from a root has the same form as this object's"),
         PARAMETER("sort", TAKES_CHOICE, "id|retained|bytes|born",
                   "The lowest id, the largest or the youngest first (default: id)"),
         PARAMETER("skip", TAKES_NUMBER, "N", "Leave out the first so many"), TOP_PARAMETER("List this many"),

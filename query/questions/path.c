@@ -97,7 +97,10 @@ static bool answer_path(query *asked, json_t *answer) {
 const question path_question = {
     .name = "path",
     .summary = "Show the shortest strong paths from the roots to an object, or merged for a class",
+    .advice =
+        "Use it to learn why an object is alive, and so which field must let go. Give an id or a class.",
     .operands = "FILE [ID]",
+    .paged = "paths",
     .parameters =
         PARAMETERS(PARAMETER("id", TAKES_TEXT, "ID", NULL, .operand = 1, .may_be_absent = true),
                    DUMP_PARAMETER, CLASS_PARAMETER("Merge the paths to all objects of these classes"),

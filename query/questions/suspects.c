@@ -98,7 +98,11 @@ static bool answer_suspects(query *asked, json_t *answer) {
 const question suspects_question = {
     .name = "suspects",
     .summary = "Find what fills one dump, such as that of an OutOfMemoryError, and who holds it",
+    .advice =
+        "Start here with one HPROF file. Then give a suspect's example_id to path or object, and the name of "
+        "the thread that ran out of memory to threads.",
     .operands = "FILE",
+    .paged = "suspects",
     .parameters = PARAMETERS(DUMP_PARAMETER, TOP_PARAMETER("List only this many")),
     .answer_shape = &suspects_shape,
     .answer = answer_suspects};

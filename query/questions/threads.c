@@ -8,7 +8,7 @@
 
 #define STATE_OF(name, value, text) "|" text
 #define STATE_MEMBER TEXT(state, .words = (&HL_THREAD_STATES(STATE_OF)[1]))
-#define HELD_MEMBERS OBJECT_MEMBERS, NUMBER(retained_bytes), TEXT(value, OPTIONAL)
+#define HELD_MEMBERS OBJECT_MEMBERS, NUMBER(retained_bytes), TEXT(value, OPTIONAL, HEAP_VALUE)
 
 static const shape local_shape = SHAPE(Local, HELD_MEMBERS, FLAG(is_shared));
 static const shape frame_shape =
@@ -211,7 +211,11 @@ static bool answer_threads(query *asked, json_t *answer) {
 const question threads_question = {
     .name = "threads",
     .summary = "List the threads of one dump, with their stacks, locals and thread-locals",
+    .advice = "Use it to see what each thread was doing and what its locals hold, above all after suspects "
+              "has named "
+              "a thread. Give `name` for one thread, or `grouped` for one of each kind.",
     .operands = "FILE",
+    .paged = "threads",
     .parameters = PARAMETERS(
         DUMP_PARAMETER,
         PARAMETER("name", TAKES_TEXT, "PATTERN",

@@ -55,6 +55,8 @@ static bool answer_timeline(query *asked, json_t *answer) {
 const question timeline_question = {
     .name = "timeline",
     .summary = "Follow the heap's size through the dumps, by class or by the dump of birth",
+    .advice =
+        "Use it to see when growth began, and which classes or which memory outside the heap took part.",
     .operands = "FILE",
     .parameters =
         PARAMETERS(PARAMETER("by", TAKES_CHOICE, "class|birth", "What a row is (default: class)"),

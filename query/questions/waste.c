@@ -5,8 +5,8 @@
 
 #define WASTEFUL_MEMBERS NUMBER(wasted_bytes), TEXT(holder), TEXT(short_holder), NUMBER(example_id)
 
-static const shape string_shape =
-    SHAPE(DuplicateString, FLAG(whole), TEXT(text), NUMBER(length), NUMBER(copies), WASTEFUL_MEMBERS);
+static const shape string_shape = SHAPE(DuplicateString, FLAG(whole), TEXT(text, HEAP_VALUE), NUMBER(length),
+                                        NUMBER(copies), WASTEFUL_MEMBERS);
 static const shape collections_shape =
     SHAPE(SparseCollections, TEXT(class), TEXT(within, NULLABLE), NUMBER(collections), NUMBER(empty),
           NUMBER(slots), NUMBER(used_slots), WASTEFUL_MEMBERS);
@@ -99,7 +99,10 @@ static bool answer_waste(query *asked, json_t *answer) {
 const question waste_question = {
     .name = "waste",
     .summary = "List duplicate strings and arrays, mostly empty collections and arrays, and boxes",
+    .advice = "Use it to make a heap smaller when nothing leaks. It needs an HPROF file, or a recording with "
+              "values.",
     .operands = "FILE",
+    .paged = "strings|collections|duplicate_arrays|sparse_arrays|boxes",
     .parameters = PARAMETERS(DUMP_PARAMETER, TOP_PARAMETER("List this many of each")),
     .answer_shape = &waste_shape,
     .answer = answer_waste};

@@ -117,8 +117,9 @@ static bool answer_sql(query *asked, json_t *answer) {
     table_set set = {0};
     statement running = {0};
     bool ok = choose_dumps(asked, &first, &last) &&
-              table_set_open(&set, asked->recording, first, last, &asked->error) &&
-              statement_open(&running, &set, query_text(asked, "query"));
+              table_set_open(&set, asked->recording, first, last, &asked->error);
+    set.withholds_values = asked->withholds_values;
+    ok = ok && statement_open(&running, &set, query_text(asked, "query"));
     if (ok) explain_empty_tables(asked, running.reads);
     ok = ok && put_rows(asked, answer, &running);
     statement_close(&running);
@@ -129,7 +130,9 @@ static bool answer_sql(query *asked, json_t *answer) {
 const question sql_question = {
     .name = "sql",
     .summary = "Ask a recording or an HPROF file in SQL, with retained sizes",
+    .advice = "Use it for what no other tool answers. It runs one SELECT of SQLite, and changes nothing.",
     .operands = "FILE QUERY",
+    .paged = "rows",
     .parameters = PARAMETERS(
         PARAMETER("query", TAKES_TEXT, "QUERY", NULL, .operand = 1),
         PARAMETER("dump", TAKES_DUMP, "DUMP",

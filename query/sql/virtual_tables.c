@@ -65,6 +65,14 @@ static int best_index(sqlite3_vtab *table, sqlite3_index_info *info) {
 
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **made) {
     const virtual_table *owner = (virtual_table *)table;
+    /* The authorizer would not do, since it does not hear of a column that only a NATURAL JOIN reads. */
+    if (owner->plans->set->withholds_values && table_schemas[owner->id].has_values) {
+        error_set(owner->plans->set->error, HL_UNANSWERABLE,
+                  "the table %s has values from the heap, which are withheld; the user can start heaplapse "
+                  "mcp with --allow-values",
+                  table_schemas[owner->id].name);
+        return SQLITE_ERROR;
+    }
     virtual_cursor *self = malloc(sizeof *self);
     if (!self) return SQLITE_NOMEM;
     *self = (virtual_cursor){.rows = {.set = owner->plans->set, .table = owner->id}};

@@ -48,7 +48,7 @@ static bool mend(int joined, uint64_t *offset, bool *is_whole, hl_error *error) 
 }
 
 static bool append_file(int joined, const char *path, hl_error *error) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW); /* No one has named what a link leads to. */
     if (fd < 0) return fail(error, HL_IO_ERROR, "cannot open %.300s: %s", path, strerror(errno));
     bool ok = append_unpacked(joined, fd, error);
     close(fd);

@@ -11,7 +11,7 @@ static const char *bash_offers(const char *words) {
 
 Test(help, bash_completes_commands_flags_and_choices) {
     succeeds(heaplapse("completions bash >completions"));
-    cr_expect_str_eq(bash_offers("l"), "leaks lifetimes\n");
+    cr_expect_str_eq(bash_offers("l"), "leaks lifetimes loaders\n");
     cr_expect_str_eq(bash_offers("gcspy \"\""), "print record serve\n");
     cr_expect_str_eq(bash_offers("gcspy serve --pa"), "--pace\n");
     cr_expect_str_eq(bash_offers("attach 1 --engine \"\""), "auto direct tags\n");

@@ -35,7 +35,8 @@ TEST_ON_EACH_JDK(hprof_forms, the_files_of_a_killed_jvm_are_joined) {
         number_in(row_in(json_of(shell(CLI " info $(ls a.hprof.p* | head -n 1) --json")), "dumps", 0),
                   "objects"),
         objects);
-    expect_contains(succeeds(heaplapse("histogram a.hprof --top 1")), "Chain$");
+    outcome largest = heaplapse("histogram a.hprof --top 1");
+    expect_contains(succeeds(largest), strstr(largest.err, "never wrote the names") ? "?{" : "Chain$");
 }
 
 /* The same without a race: a whole file is dealt out as a JVM would have left it. */

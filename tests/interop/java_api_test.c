@@ -86,3 +86,9 @@ TEST_ON_EACH_JDK(java_api, the_junit_example_passes) {
                        with_jar(java, "")));
     expect_contains(report, " 2 tests successful");
 }
+
+Test(java_api, an_interrupt_ends_the_wait_for_more) {
+    dump_of(start_recorded_jvm(newest_jdk(), "", "Values"));
+    cr_expect_str_eq(succeeds(shell("%s Reading --follow a.lapse", with_jar(newest_jdk(), ""))),
+                     "interrupted true\n");
+}

@@ -9,6 +9,9 @@
 
 SCRATCH_SUITE(keep);
 
+/* Its heap is touched at the start, so that any rise of its resident memory is native. */
+#define SETTLED_JVM "-Xms32m -Xmx32m -XX:+AlwaysPreTouch LongRunning"
+
 /* Of the files that exist at one moment: the draft is looked at first, and again in case it took the other's
  * name. */
 static uint64_t bytes_on_disk(const char *path, const char *draft) {
@@ -139,7 +142,7 @@ static program *start_on_small_disk(const char *options) {
     program *holder = when_ready(program_start("unshare --mount sh -c 'mkdir disk && mount -t tmpfs -o "
                                                "size=8m tmpfs disk && echo ready && exec cat'"));
     succeeds(shell("ln -s /proc/%d/cwd/disk small", holder->pid));
-    return start_recorded_jvm(newest_jdk(), text_of("file=small/a.lapse,%s", options), "-Xmx32m LongRunning");
+    return start_recorded_jvm(newest_jdk(), text_of("file=small/a.lapse,%s", options), SETTLED_JVM);
 }
 
 Test(keep, a_full_disk_loses_no_dump_and_leaves_room_for_the_last) {
@@ -215,7 +218,6 @@ Test(keep, kills_and_a_full_disk_lose_nothing_and_memory_stays_flat) {
         cr_log_info("%lld dumps, %ld heard; %lu KiB halfway, %lu at the end", last,
                     strtol(shell("wc -l <heard").out, NULL, 10), resident, resident_later);
         done += last;
-        jvm = start_recorded_jvm(newest_jdk(), text_of("file=small/a.lapse,%s", options),
-                                 "-Xmx32m LongRunning");
+        jvm = start_recorded_jvm(newest_jdk(), text_of("file=small/a.lapse,%s", options), SETTLED_JVM);
     }
 }

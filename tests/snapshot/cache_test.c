@@ -103,7 +103,8 @@ Test(cache, a_second_question_builds_nothing_and_does_not_unpack_the_file) {
     succeeds(heaplapse("export '" SOURCE_FOLDER
                        "/tests/golden/v1-values.lapse' --format hprof -o - | gzip >a.hprof.gz"));
     expect_failure(shell("TMPDIR=missing " CLI " dominators a.hprof.gz"), 1, "set TMPDIR");
-    succeeds(heaplapse("object a.hprof.gz 5 && " CLI " path a.hprof.gz 5"));
+    succeeds(heaplapse("object a.hprof.gz 5 && " CLI " path a.hprof.gz 5 && " CLI
+                       " dominators a.hprof.gz --top 1"));
     const char *before = inventory();
     succeeds(shell("export TMPDIR=missing; for words in 'object a.hprof.gz 9' 'path a.hprof.gz 9' "
                    "'dominators a.hprof.gz' "

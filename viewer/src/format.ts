@@ -26,6 +26,23 @@ export function duration(ms: number): string {
 export const fineDuration = (ms: number) =>
   ms < 1000 ? `${Number(ms.toPrecision(3))} ms` : `${Number((ms / 1000).toPrecision(3))} s`;
 
+/** Each name without its package, or with as much of that as tells it from the others. */
+export function distinctNames(names: string[]): (name: string) => string {
+  const ending = (name: string, parts: number) => {
+    const [inPackage, rest] = splitName(name);
+    return [...inPackage.split(".").slice(0, -1), rest].slice(-parts).join(".");
+  };
+  return (name) => {
+    let parts = 1;
+    while (
+      ending(name, parts) !== name &&
+      names.some((other) => other !== name && ending(other, parts) === ending(name, parts))
+    )
+      parts++;
+    return ending(name, parts);
+  };
+}
+
 /** The package with its last dot, and the rest. */
 export function splitName(name: string): [string, string] {
   const end = /^(?:[a-z_]\w*\.)*/.exec(name)?.[0].length ?? 0;

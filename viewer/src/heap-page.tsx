@@ -1,9 +1,12 @@
 import { Dock } from "./dock/dock";
 import { RecordingNotice } from "./recording-notice";
 import { backend, info, infoFailure, materials, state } from "./state/session";
+import { STARTING } from "./state/use-analysis";
+import { ProgressBar } from "./ui/notice";
 
 export function HeapPage() {
-  if (state.value?.file.kind === "recording" && !info.value && !infoFailure.value) return null;
+  if (state.value?.file.kind === "recording" && !info.value && !infoFailure.value)
+    return <ProgressBar progress={STARTING} what={`Reading ${state.value.file.name}`} />;
   const subjects = materials.value;
   return (
     <>

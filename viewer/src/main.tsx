@@ -3,6 +3,7 @@ import "uplot/dist/uPlot.min.css";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/heap.css";
+import "./styles/tree.css";
 import "./styles/calls.css";
 import "./styles/tiles.css";
 
@@ -22,7 +23,7 @@ function Subject() {
   const file = state.value?.file;
   const { main, host, jvm_version, collector } = info.value?.properties ?? {};
   const details = [
-    file?.name,
+    file?.compared_files ? `${file.compared_files} files up to ${file.name}` : file?.name,
     state.value?.log?.name,
     !!info.value?.pid && `pid ${info.value.pid}${host ? ` on ${host}` : ""}`,
     jvm_version && `JDK ${jvm_version.replace(/[+-].*/, "")}`,

@@ -1,6 +1,7 @@
 // The views of calls, on a fixture with known counts and on a real database.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { distinctNames } from "../src/format";
 import { BUILD, JAVA } from "./programs";
 import { eventually } from "./eventually";
 import { browserTest, grouped, panel, press, shows, tab } from "./support";
@@ -13,6 +14,10 @@ browserTest("the four views of calls follow a live JVM, and its timeline", async
   const matrix = panel(page, "call-matrix");
   await press(matrix, "Calling$Cart → Calling$Item: 200");
   await matrix.getByLabel("Calling$Basket.add(Calling$Item) → Calling$Priced.price(): 100").waitFor();
+  await matrix.getByLabel("Search").fill("Item");
+  assert.equal(await matrix.getByLabel("Calling$Cart → Calling$Item: 200").innerText(), "200");
+  await matrix.locator(".totals").first().waitFor();
+  await matrix.getByLabel("Search").fill("");
   for (const command of ["brief", "gc"]) await jvm.ask(command);
   stage.heaplapse("dump", jvm.pid);
   await matrix.getByLabel("Calling$Cart → Calling$Item: 220").waitFor();
@@ -69,6 +74,18 @@ browserTest("a traced database gives the same results, and a cluster that can be
   const overlaps = (a: DOMRect, b: DOMRect) =>
     a !== b && a.left < b.right - 2 && b.left < a.right - 2 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
   assert.ok(boxes.every((one) => !boxes.some((other) => overlaps(one, other))));
+
+  const widthOf = async () => (await cluster.locator("rect").first().boundingBox())?.width ?? 0;
+  const before = await widthOf();
+  await press(cluster, "Zoom in");
+  await eventually(async () => assert.ok((await widthOf()) > 1.4 * before));
+  const ranked = await cluster.locator(".ranking .number").allInnerTexts();
+  assert.ok(Number(ranked[0]?.replaceAll(",", "")) > Number(ranked.at(-1)?.replaceAll(",", "")));
+  assert.deepEqual(["a.x.Node", "a.y.Node", "a.List"].map(distinctNames(["a.x.Node", "a.y.Node", "a.List"])), [
+    "x.Node",
+    "y.Node",
+    "List",
+  ]);
 
   await tab(page, "Call matrix").click();
   const [busiest] = stage.json("calls", "a.lapse", "--by", "caller-class,class").calls ?? [];

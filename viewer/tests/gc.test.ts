@@ -4,19 +4,47 @@ import { appendFileSync, copyFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import { eventually } from "./eventually";
-import { browserTest, MARKUP, panel, press, shows, tab } from "./support";
+import { browserTest, dragOver, MARKUP, panel, press, shows, tab } from "./support";
 
 const pauseCount = (page: Page) =>
   page.locator(".headlines .figure").filter({ hasText: "Pauses" }).locator("dd").innerText();
 
-async function dragOver(page: Page, from: number, to: number): Promise<void> {
-  const box = await page.getByLabel("Heap", { exact: true }).locator(".u-over").boundingBox();
-  assert.ok(box);
-  await page.mouse.move(box.x + from * box.width, box.y + 40);
-  await page.mouse.down();
-  await page.mouse.move(box.x + to * box.width, box.y + 40, { steps: 3 });
-  await page.mouse.up();
+const heapPlot = (page: Page) => page.getByLabel("Heap", { exact: true }).locator(".u-over");
+
+/** Whether the heap is drawn at each of these shares of the plot's width. */
+function isDrawnAt(page: Page, shares: number[]): Promise<boolean[]> {
+  return heapPlot(page).evaluate((over: HTMLElement, places) => {
+    const context = over.parentElement?.querySelector("canvas")?.getContext("2d");
+    const bottom = over.offsetTop + over.offsetHeight - 4;
+    return places.map(
+      (share) => (context?.getImageData(over.offsetLeft + share * over.offsetWidth, bottom, 1, 1).data[3] ?? 0) > 0,
+    );
+  }, shares);
 }
+
+const pauseLine = (end: number, id: number, ms: number) =>
+  `[${end.toFixed(3)}s][info][gc] GC(${id}) Pause Young (Allocation Failure) 50M->20M(64M) ${ms}.000ms\n`;
+const START = "[0.001s][info][gc] Using Serial\n";
+
+browserTest(
+  "an edge that cuts a pause counts its part, two runs have a gap, and a drag outlasts new lines",
+  async (page, stage) => {
+    const run = START + pauseLine(10, 0, 1) + pauseLine(20, 1, 1000) + pauseLine(20.5, 2, 1) + pauseLine(30, 3, 1);
+    writeFileSync(stage.path("gc.log"), run + run);
+    const { url } = await stage.viewer("gc.log");
+    await page.goto(`${url}#/gc?from=19.721&to=20.721`);
+    await shows(page, "72.00%");
+    await eventually(async () => assert.deepEqual(await isDrawnAt(page, [0.01, 0.99]), [true, true]));
+    await press(page, "Zoom out");
+    await eventually(async () => assert.deepEqual(await isDrawnAt(page, [0.4, 0.58, 0.9]), [true, false, true]));
+
+    await dragOver(heapPlot(page), 0.1, 0.3, false);
+    appendFileSync(stage.path("gc.log"), pauseLine(31, 4, 1));
+    await eventually(async () => assert.equal(await pauseCount(page), "9"));
+    await page.mouse.up();
+    await shows(page, "The figures are of this stretch");
+  },
+);
 
 browserTest("a GC log alone is drawn, zoomed and followed", async (page, stage) => {
   copyFileSync("../tests/gclog/logs/jdk25-g1.log", stage.path("gc.log"));
@@ -27,7 +55,7 @@ browserTest("a GC log alone is drawn, zoomed and followed", async (page, stage) 
   await shows(page.getByRole("row").filter({ hasText: "G1 Evacuation Pause" }), "42.6 ms");
   assert.equal(await pauseCount(page), "26");
 
-  await dragOver(page, 0.4, 0.7);
+  await dragOver(heapPlot(page), 0.4, 0.7);
   await shows(page, "The figures are of this stretch");
   const [, from, to] = /from=([\d.]+)&to=([\d.]+)/.exec(page.url()) ?? [];
   const part = stage.json("gclog", "gc.log", "--from", `${from}s`, "--to", `${to}s`);
@@ -56,7 +84,7 @@ browserTest("dumps are marked on a log that has only uptime, in a report too", a
   await page.goto(pathToFileURL(stage.path("both.html")).href);
   await tab(page, "GC log").click();
   await eventually(async () => assert.equal(await page.locator(".gc .dump").count(), 3));
-  await dragOver(page, 0.01, 0.02);
+  await dragOver(heapPlot(page), 0.01, 0.02);
   await shows(page, "The figures are of the whole log");
 
   writeFileSync(stage.path("bare.log"), "GC(0) Pause Young (Allocation Failure) 9M->1M(64M) 5.000ms\n");

@@ -35,7 +35,7 @@ browserTest("the first screen names the leak, and everything clicks through", as
   await type.getByRole("row").filter({ hasText: "Markup.LEAKED" }).getByRole("link").click();
   const object = panel(page, "object");
   await shows(object.locator(".path"), "ArrayList.elementData");
-  await shows(object.locator(".ties").nth(1), "payloadField");
+  await shows(object.locator(".inspector"), "payloadField");
   await object
     .locator(".path")
     .first()
@@ -52,7 +52,7 @@ browserTest("the first screen names the leak, and everything clicks through", as
   await shows(object.locator("h1"), "ArrayList");
 
   await tab(page, "Overview").click();
-  const plot = overview.locator(".layers .u-over").first();
+  const plot = overview.locator(".suspect .u-over").first();
   await eventually(async () => {
     await plot.dragTo(plot, { sourcePosition: { x: 100, y: 50 }, targetPosition: { x: 300, y: 50 }, steps: 3 });
     await overview.getByRole("button", { name: "Zoom out" }).click({ timeout: 2000 });
@@ -75,13 +75,15 @@ browserTest("classes sort and search, dumps compare, and dominators descend", as
   const { url } = await stage.viewer("a.lapse");
   await page.goto(`${url}#/classes`);
   const classes = panel(page, "classes");
+  await press(classes, "Growth");
+  await eventually(async () => assert.equal((await firstRow(classes))[0], MARKUP_CLASS));
   await press(classes, "Died");
   await eventually(async () => assert.match(String(await firstRow(classes)), /^(byte\[\]|java.lang.StringBuilder),/));
   await classes.getByLabel("Search").fill("IMG onerror");
   await classes.getByLabel("Dump").selectOption("2");
   await eventually(async () =>
     assert.deepEqual(
-      (await firstRow(classes)).filter((_, column) => [0, 3, 4, 5, 6].includes(column)),
+      (await firstRow(classes)).filter((_, column) => [0, 3, 5, 6, 7].includes(column)),
       [MARKUP_CLASS, "2,000", "1,000", "1,000", "0"],
     ),
   );
@@ -122,18 +124,7 @@ browserTest("classes sort and search, dumps compare, and dominators descend", as
   await tab(page, "Dominators").click();
   const dominators = panel(page, "dominators");
   const [largest] = stage.json("dominators", "a.lapse").objects ?? [];
-  await eventually(async () => assert.match((await firstRow(dominators))[0] ?? "", new RegExp(`#${largest?.id}$`)));
-  await dominators
-    .locator(".icicle")
-    .getByRole("button", { name: /^class Markup/ })
-    .click();
-  await eventually(async () => assert.match((await firstRow(dominators))[0] ?? "", /^class Markup/));
-  await shows(dominators.locator("tbody"), "java.util.ArrayList");
-  await shows(dominators, "Whole heap");
-  const twisty = dominators.locator(".twisty:enabled").first();
-  const wasOpen = await twisty.getAttribute("aria-expanded");
-  await twisty.click();
-  await eventually(async () => assert.notEqual(await twisty.getAttribute("aria-expanded"), wasOpen));
+  await shows(dominators.locator(".node").first(), `#${largest?.id}`);
   await dominators.getByLabel("By").selectOption("class");
   await shows(dominators, MARKUP_CLASS);
 

@@ -76,6 +76,23 @@ browserTest("the program really pauses, steps and resumes, and its events are fi
   await expectRunning();
 });
 
+browserTest(
+  "a step and the end of a hold show though no event follows, and a second client is told why it waits",
+  async (page, stage) => {
+    const jvm = await stage.jvm("gcspy=0,gcspy-max-hold=3s", "-Xmn200m", "Values");
+    await page.goto(`${(await stage.viewer("--pid", jvm.pid, "--pause")).url}#/tiles`);
+    await press(page, "Step");
+    await shows(page, /runs until its next event$/);
+    stage.heaplapse("dump", jvm.pid);
+    await shows(page, /is paused$/);
+    await shows(page, /is running$/);
+
+    assert.match(stage.heaplapse("status", jvm.pid), /held by the client at 127\.0\.0\.1:\d+/);
+    await page.goto(`${(await stage.viewer("--pid", jvm.pid)).url}#/tiles`);
+    await shows(page, "Another GCspy client seems to hold this server");
+  },
+);
+
 browserTest("a hold that runs out shows as running, and typing outlasts new events", async (page, stage) => {
   const jvm = await stage.jvm("gcspy=0,gcspy-max-hold=1s,interval=200ms", "Ticking");
   await page.goto(`${(await stage.viewer("--pid", jvm.pid, "--pause")).url}#/tiles`);

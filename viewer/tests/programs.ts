@@ -1,5 +1,5 @@
 // The processes that the tests and the benchmark start. Each ends with its stage.
-import { execFileSync, spawn, type ChildProcess } from "node:child_process";
+import { execFileSync, spawn, spawnSync, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -98,6 +98,17 @@ export class Stage {
     );
     await jvm.read();
     return jvm;
+  }
+
+  /** Runs java-fixtures/Overflowing.java until it has left oom.hprof. */
+  overflow(way: string): void {
+    const flags = [
+      "-Xmx16m",
+      "-XX:+HeapDumpOnOutOfMemoryError",
+      "-XX:+ExitOnOutOfMemoryError",
+      "-XX:HeapDumpPath=oom.hprof",
+    ];
+    spawnSync(JAVA, [...flags, "-cp", join(BUILD, "fixtures"), "Overflowing", way], this.options);
   }
 
   async viewer(...words: string[]): Promise<{ server: Program; url: string }> {

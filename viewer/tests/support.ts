@@ -1,23 +1,33 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import type { Locator, Page } from "playwright-core";
-import { launchBrowser } from "./browser";
+import type { Browser, Locator, Page } from "playwright-core";
+import { launchBrowser, launchFirefox } from "./browser";
 import { PATIENCE_MS } from "./eventually";
 import { Stage } from "./programs";
 
 export const MARKUP = "</script><img src=x onerror=alert(1)>";
 export const MARKUP_CLASS = MARKUP.replace("/", ".");
 
-const browser = launchBrowser();
-after(async () => (await browser).close());
+const LAUNCHERS = { chromium: launchBrowser, firefox: launchFirefox };
+const browsers: Partial<Record<keyof typeof LAUNCHERS, Promise<Browser>>> = {};
+after(async () => {
+  for (const browser of Object.values(browsers)) await (await browser).close();
+});
 
 /** It fails too if the page throws, opens a dialog, makes an image, or asks anything of another server. */
-export function browserTest(name: string, body: (page: Page, stage: Stage) => Promise<void>): void {
+export function browserTest(
+  name: string,
+  body: (page: Page, stage: Stage) => Promise<void>,
+  kind: keyof typeof LAUNCHERS = "chromium",
+): void {
   test(name, async () => {
     const stage = new Stage();
     const context = await (
-      await browser
-    ).newContext({ viewport: { width: 1440, height: 900 }, permissions: ["clipboard-read", "clipboard-write"] });
+      await (browsers[kind] ??= LAUNCHERS[kind]())
+    ).newContext({
+      viewport: { width: 1440, height: 900 },
+      permissions: kind === "chromium" ? ["clipboard-read", "clipboard-write"] : undefined,
+    });
     context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
     const faults: string[] = [];
@@ -25,7 +35,7 @@ export function browserTest(name: string, body: (page: Page, stage: Stage) => Pr
     page.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.message()}`));
     page.on(
       "request",
-      (request) => /^(file:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()),
+      (request) => /^(data:|file:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()),
     );
     try {
       await body(page, stage);
@@ -45,6 +55,33 @@ export const press = (within: Page | Locator, name: string | RegExp) =>
 export const tab = (page: Page, title: string) =>
   page.locator(".dv-tab").filter({ has: page.getByText(title, { exact: true }) });
 export const grouped = (value: number) => value.toLocaleString("en-US");
+
+/** A row of a tree, and not those below it. */
+export const treeRow = (within: Page | Locator, text: string | RegExp) =>
+  within.locator(".row").filter({ hasText: text }).first();
+export const openRow = (within: Page | Locator, text: string | RegExp) =>
+  treeRow(within, text).locator(".twisty").click();
+
+/** From one share of the plot's width to another. It can leave the button down. */
+export async function dragOver(plot: Locator, from: number, to: number, releases = true): Promise<void> {
+  await plot.scrollIntoViewIfNeeded();
+  const box = (await plot.boundingBox()) ?? assert.fail();
+  const { mouse } = plot.page();
+  await mouse.move(box.x + from * box.width, box.y + 40);
+  await mouse.down();
+  await mouse.move(box.x + to * box.width, box.y + 40, { steps: 3 });
+  if (releases) await mouse.up();
+}
+
+/** Records java-fixtures/Values.java to a.lapse, with a leak before each dump. */
+export async function recordValues(stage: Stage, dumps: number): Promise<void> {
+  const jvm = await stage.jvm("values=on", "Values");
+  for (let dump = 1; dump <= dumps; dump++) {
+    await jvm.ask("leak");
+    stage.heaplapse("dump", jvm.pid);
+  }
+  await jvm.end();
+}
 
 /** Records java-fixtures/Markup.java to a.lapse. */
 export async function recordLeak(stage: Stage, dumps: number): Promise<void> {

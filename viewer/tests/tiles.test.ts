@@ -1,6 +1,6 @@
 // Tiles from bench/tile_server.c, whose values are known, checked pixel by pixel.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import type { Stage } from "./programs";
 import { eventually } from "./eventually";
@@ -171,6 +171,54 @@ browserTest("the timeline, the three views of a stream, a lost server and a save
   await expectEvent(4);
 });
 
+browserTest("a tile keeps its meaning and the slider its width, at every dump", async (page, stage) => {
+  const jvm = await stage.jvm("", "Values");
+  for (const command of ["leak", "tenants", "leak"]) {
+    await jvm.ask(command);
+    stage.heaplapse("dump", jvm.pid);
+  }
+  await jvm.end();
+  await page.goto(`${(await stage.viewer("a.lapse")).url}#/tiles`);
+  await shows(panel(page, "summary"), "Dump 3");
+  for (const space of await panel(page, "space").all()) {
+    await space.locator(".tiles").focus();
+    await page.keyboard.press("End");
+    await page.keyboard.press("ArrowUp");
+    const seen = new Set<string>();
+    for (const [button, dump] of [
+      ["First event", 1],
+      ["Last event", 3],
+    ] as const) {
+      await press(page, button);
+      await shows(panel(page, "summary"), `Dump ${dump}`);
+      seen.add(
+        `${await panel(page, "tile").locator("strong").innerText()} ${(await page.getByLabel("Timeline").boundingBox())?.width}`,
+      );
+    }
+    assert.equal(seen.size, 1, [...seen].join());
+  }
+});
+
+browserTest("two viewers keep each other's colours, and one that cannot save says so", async (page, stage) => {
+  const { viewer } = await openBlocks(page, stage, 1);
+  const second = await page.context().newPage();
+  await second.goto(viewer.url);
+  const saved = () => readFileSync(stage.path("config/heaplapse/viewer.json"), "utf8");
+  for (const [each, label, color] of [
+    [page, "Load", "#010203"],
+    [second, "Background", "#fafafa"],
+  ] as const) {
+    await tab(each, "Display").click();
+    await panel(each, "colors").getByLabel(label).fill(color);
+    await eventually(() => assert.ok(saved().includes(color)));
+  }
+  assert.ok(saved().includes("#010203"));
+  rmSync(stage.path("config"), { recursive: true });
+  writeFileSync(stage.path("config"), "");
+  await panel(second, "colors").getByLabel("Load").fill("#040506");
+  await shows(second, "cannot save the settings");
+});
+
 browserTest("panels dock, resize, float, close and reopen, and a new server remembers them", async (page, stage) => {
   const { server, viewer, space } = await openBlocks(page, stage, 1);
   const widthOf = async (view: Locator) => (await view.boundingBox())?.width ?? 0;
@@ -194,6 +242,7 @@ browserTest("panels dock, resize, float, close and reopen, and a new server reme
   await panel(page, "tile").waitFor({ state: "detached" });
   await menu("Tile");
   await panel(page, "tile").waitFor();
+  await eventually(async () => assert.equal(await widthOf(panel(page, "tile")), await widthOf(panel(page, "summary"))));
   await tab(page, "Table").dragTo(space);
   await eventually(async () => assert.ok(((await panel(page, "table").boundingBox())?.y ?? 900) < 300));
   await press(page.locator(".dv-groupview").filter({ has: panel(page, "table") }), "Float");

@@ -15,14 +15,19 @@ static void put_quoted(const char *text, const char *specials) {
     }
 }
 
+/* A bar with spaces around it parts two forms of operands. */
+static bool is_choice(const char *form) {
+    return strchr(form, '|') && !strchr(form, ' ');
+}
+
 /* Prints the words of a choice, a command that lists JVMs, or nothing. */
 static void put_candidates(const char *form, const char *before_command) {
     if (strcmp(form, "PID") == 0) printf("%s(" JVM_PIDS ")", before_command);
-    for (const char *at = form; strchr(form, '|') && *at; at++) putchar(*at == '|' ? ' ' : *at);
+    for (const char *at = form; is_choice(form) && *at; at++) putchar(*at == '|' ? ' ' : *at);
 }
 
 static bool has_candidates(const char *form) {
-    return strcmp(form, "PID") == 0 || strchr(form, '|');
+    return strcmp(form, "PID") == 0 || is_choice(form);
 }
 
 static bool is_path(const char *form) {

@@ -32,6 +32,9 @@ static void print(const target *process, const buffer *reply, const char *file) 
                    grouped_text(packet_get_number(reply, "in_side_table")).text);
     }
     if (packet_get(reply, "gcspy")) print_line("GCspy       %s", packet_get(reply, "gcspy"));
+    if (packet_get(reply, "gcspy_client"))
+        print_line("            held by the client at %s; another waits until that leaves",
+                   packet_get(reply, "gcspy_client"));
     if (packet_get_number(reply, "pause_ns") > 0)
         print_line("Last pause  %s", duration_text(packet_get_number(reply, "pause_ns")).text);
 }

@@ -15,5 +15,7 @@ const command report_command = {
     .summary = "Write the viewer's overview, suspects, GC log and tiles as one offline page",
     .examples = "  heaplapse report app.lapse -o leak.html\n"
                 "  heaplapse report app.lapse gc.log* -o leak.html\n",
-    .flags = (const flag[]){{"output", "FILE", "The page; also -o"}, FLAG_OVERWRITE, FLAG_MAPPING, {0}},
+    .flags =
+        (const flag[]){
+            {"output", "FILE", "The page; also -o"}, FLAGS_RANGE, FLAG_OVERWRITE, FLAG_MAPPING, {0}},
     .run = run};

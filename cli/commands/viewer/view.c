@@ -64,7 +64,10 @@ static int run(const invocation *call) {
     char endpoint[sizeof self.feed.address] = "";
     if (server) snprintf(endpoint, sizeof endpoint, "%s", server);
     int status = follows_jvm ? find_recording(call, &self.file, endpoint, sizeof endpoint) : EXIT_DONE;
-    if (status == EXIT_DONE && !subject_open(&self.file, call->operands)) status = EXIT_FAILED;
+    if (status == EXIT_DONE &&
+        !(subject_open(&self.file, call->operands) &&
+          subject_choose_range(&self.file, flag_value(call, "from"), flag_value(call, "to"))))
+        status = EXIT_FAILED;
     if (status != EXIT_DONE) {
         subject_close(&self.file);
         return status;
@@ -87,6 +90,7 @@ const command view_command = {
     .summary = "Explore a recording, a GC log, a live JVM, a GCspy server or a trace in the browser",
     .examples = "  heaplapse view app.lapse\n"
                 "  heaplapse view app.lapse gc.log*\n"
+                "  heaplapse view monday.hprof tuesday.hprof\n"
                 "  heaplapse view --pid 4242\n"
                 "  heaplapse view --gcspy localhost:3000 --pause\n",
     .flags =
@@ -94,6 +98,7 @@ const command view_command = {
                        {"gcspy", "HOST:PORT", "Show this GCspy server"},
                        {"pause", NULL, "Pause the program on connecting to its GCspy endpoint"},
                        {"port", "[HOST:]PORT", "Where the viewer listens (default: a free port on loopback)"},
+                       FLAGS_RANGE,
                        FLAG_MAPPING,
                        {0}},
     .run = run};

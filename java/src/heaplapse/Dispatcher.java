@@ -19,6 +19,8 @@ final class Dispatcher {
     private final Listener[] listeners;
     private final Batch in = new Batch();
     boolean isStopped;
+    boolean heedsInterrupts;
+    boolean isInterrupted;
 
     Dispatcher(Listener[] listeners) {
         this.listeners = listeners;
@@ -41,7 +43,9 @@ final class Dispatcher {
 
     /** Called from C. False stops the reading. */
     boolean deliver(ByteBuffer freshWords, ByteBuffer freshBytes) {
-        in.refill(freshWords, freshBytes);
+        isInterrupted = heedsInterrupts && Thread.currentThread().isInterrupted();
+        if (isInterrupted) return false;
+in.refill(freshWords, freshBytes);
         while (in.position < in.end && !isStopped) {
             deliverGraph();
             if (in.position < in.end && !isStopped) deliverOther(EVENTS[in.integer()]);

@@ -26,7 +26,7 @@ final class NativeFiles {
     private static synchronized Path unpack(String name) throws IOException {
         String platform = System.getProperty("os.name") + "-" + System.getProperty("os.arch");
         try (InputStream in = NativeFiles.class.getResourceAsStream("native/" + platform + "/" + name)) {
-            if (in == null) throw new IOException("this heaplapse.jar was not built for " + platform + "; it must be built on Linux with that processor");
+            if (in == null) throw new IOException("this heaplapse.jar was not built for " + platform + "; scripts/package all builds one for both x86-64 and aarch64 Linux");
             Path file = folder().resolve(name);
             if (Files.exists(file)) return file;
             file.toFile().deleteOnExit();

@@ -1,6 +1,7 @@
 package heaplapse;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -58,7 +59,10 @@ public final class Parser {
         return read(file, false);
     }
 
-    /** The same, but at the end of the file it waits for more for as long as an agent is writing it. An interrupt does not end the wait. */
+    /**
+     * The same, but at the end of the file it waits for more for as long as an agent is writing it. An interrupt ends it
+     * with an InterruptedIOException, and leaves the thread's interrupt status set.
+     */
     public Outcome follow(Path file) throws IOException {
         return read(file, true);
     }
@@ -74,9 +78,11 @@ public final class Parser {
         byte[] path = (file.toFile().getAbsolutePath() + '\0').getBytes(names);
         byte[] message = new byte[MESSAGE_BYTES];
         current = new Dispatcher(listeners.toArray(new Listener[0]));
-        int status = read(path, first, last, follows, current.wantedEvents(), current, message);
+        current.heedsInterrupts = follows;
+int status = read(path, first, last, follows, current.wantedEvents(), current, message);
         if (current.isStopped) return Outcome.STOPPED;
-        if (status == HL_OK) return Outcome.WHOLE;
+        if (current.isInterrupted) throw new InterruptedIOException(file + ": interrupted while following it");
+if (status == HL_OK) return Outcome.WHOLE;
         if (status == HL_TRUNCATED) return Outcome.TRUNCATED;
         throw new IOException(file + ": " + new String(message, StandardCharsets.UTF_8).trim());
     }

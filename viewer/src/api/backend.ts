@@ -22,7 +22,7 @@ export interface TileSource {
   run: number;
   is_server: boolean;
   address: string;
-  phase: "idle" | "running" | "pausing" | "paused" | "ended" | "failed";
+  phase: "idle" | "running" | "pausing" | "paused" | "stepping" | "ended" | "failed";
   message: string;
   filters: Filter[];
   event_count: number;
@@ -33,7 +33,18 @@ export interface TileSource {
 }
 
 export interface State {
-  file: { kind: "none" | "recording" | "trace"; name: string; pid: number; is_growing: boolean; file_bytes: number };
+  file: {
+    kind: "none" | "recording" | "trace";
+    name: string;
+    pid: number;
+    is_growing: boolean;
+    file_bytes: number;
+    /** How many HPROF files there are, if there are several. The others' questions are then about the latest. */
+    compared_files: number;
+    /** These two are from --from and --to, or 0. */
+    first_dump: number;
+    last_dump: number;
+  };
   log?: { name: string; files: number; file_bytes: number };
   tiles: TileSource;
 }

@@ -28,6 +28,10 @@ export interface Arguments {
     ignore?: string | undefined;
     top?: string | undefined;
   };
+  suspects: {
+    dump?: string | undefined;
+    top?: string | undefined;
+  };
   timeline: {
     by?: string | undefined;
     class?: string | undefined;
@@ -51,9 +55,28 @@ export interface Arguments {
     dump?: string | undefined;
     by?: string | undefined;
     under?: string | undefined;
+    direct?: string | undefined;
     class?: string | undefined;
+    sort?: string | undefined;
     fold?: string | undefined;
     top?: string | undefined;
+  };
+  branches: {
+    dump?: string | undefined;
+    top?: string | undefined;
+  };
+  threads: {
+    dump?: string | undefined;
+    name?: string | undefined;
+    group?: string | undefined;
+    grouped?: string | undefined;
+    top?: string | undefined;
+    offset?: string | undefined;
+  };
+  loaders: {
+    dump?: string | undefined;
+    top?: string | undefined;
+    offset?: string | undefined;
   };
   objects: {
     dump?: string | undefined;
@@ -65,6 +88,7 @@ export interface Arguments {
     "dead-by"?: string | undefined;
     holder?: string | undefined;
     under?: string | undefined;
+    like?: string | undefined;
     sort?: string | undefined;
     skip?: string | undefined;
     top?: string | undefined;
@@ -86,6 +110,8 @@ export interface Arguments {
     from?: string | undefined;
     to?: string | undefined;
     top?: string | undefined;
+    offset?: string | undefined;
+    members?: string | undefined;
   };
   waste: {
     dump?: string | undefined;
@@ -128,10 +154,14 @@ export interface Arguments {
 
 export interface Answers {
   leaks: Leaks;
+  suspects: HeapSuspects;
   timeline: Timeline;
   diff: Difference;
   lifetimes: Lifetimes;
   dominators: Dominators;
+  branches: Branches;
+  threads: Threads;
+  loaders: Loaders;
   objects: ObjectList;
   sql: SqlRows;
   path: Paths;
@@ -161,6 +191,8 @@ export interface Leaks {
   with_cleaners: CleanedClass[];
   suspects: Suspect[];
   row_count: number;
+  is_inferred?: boolean;
+  files?: ComparedFile[];
 }
 
 export interface HolderGrowth {
@@ -187,16 +219,18 @@ export interface CleanedClass {
 
 export interface Suspect {
   kind: "collection" | "chain" | "backlog" | "array" | "repeats" | "native_buffers" | "threads" | "local" | "thread_local" | "jni_references" | "classes" | "loaders" | "finalizers" | "cleaners" | "cleared_references" | "self_held_referents";
-  severity: "low" | "medium" | "high";
   text: string;
   class: string;
   holder: string;
   path: string[];
   folded_path: string;
   other_holders: string[];
-  grown_bytes: number;
   retained_bytes: number;
   native_bytes: number;
+  example_id: number;
+  examples: Example[];
+  severity: "low" | "medium" | "high";
+  grown_bytes: number;
   native_grown_bytes: number;
   instances: number;
   instances_per_dump: number;
@@ -206,8 +240,7 @@ export interface Suspect {
   repeats: boolean;
   grows_in_size: boolean;
   generations: number;
-  example_id: number;
-  examples: Example[];
+  keys?: KeyCounts;
   creator?: Creator;
   allocation_stack: string[];
   samples: number;
@@ -215,11 +248,27 @@ export interface Suspect {
   history: SuspectAtDump[];
 }
 
+export interface ComparedFile {
+  name: string;
+  time_ms: number;
+  objects: number;
+  bytes: number;
+  program: string;
+  is_of_other_program: boolean;
+}
+
 export interface Example {
   id: number;
   key_id?: number;
   key: string | null;
   value: string;
+  grown_bytes?: number;
+}
+
+export interface KeyCounts {
+  kept: number;
+  added: number;
+  removed: number;
 }
 
 export interface Creator {
@@ -233,6 +282,61 @@ export interface Creator {
 export interface SuspectAtDump {
   dump: number;
   instances: number;
+  objects: number;
+  bytes: number;
+}
+
+export interface HeapSuspects {
+  truncated: boolean;
+  dump: number;
+  object_count: number;
+  bytes: number;
+  native_bytes: number;
+  least_bytes: number;
+  largest_holder: string | null;
+  largest_holder_bytes: number;
+  soft_bytes: number;
+  soft_holder: string | null;
+  unreached_bytes: number;
+  unreached_class: string | null;
+  out_of_memory?: ExhaustedThread;
+  suspects: HeapSuspect[];
+  row_count: number;
+}
+
+export interface ExhaustedThread {
+  id: number;
+  name: string;
+  stack: string[];
+}
+
+export interface HeapSuspect {
+  kind: "collection" | "chain" | "backlog" | "array" | "repeats" | "native_buffers" | "threads" | "local" | "thread_local" | "jni_references" | "classes" | "loaders" | "finalizers" | "cleaners" | "cleared_references" | "self_held_referents";
+  text: string;
+  class: string;
+  holder: string;
+  path: string[];
+  folded_path: string;
+  other_holders: string[];
+  retained_bytes: number;
+  native_bytes: number;
+  example_id: number;
+  examples: Example[];
+  share_percent: number;
+  instances: number;
+  owners: number;
+  accumulation_point?: AccumulationPoint;
+  made_of: ClassPart[];
+}
+
+export interface AccumulationPoint {
+  id: number;
+  class: string;
+  stands_for?: string;
+}
+
+export interface ClassPart {
+  class: string;
   objects: number;
   bytes: number;
 }
@@ -288,6 +392,8 @@ export interface Difference {
   classes?: DiffRow[];
   holders?: DiffRow[];
   row_count: number;
+  is_inferred?: boolean;
+  files?: ComparedFile[];
 }
 
 export interface DiffRow {
@@ -331,6 +437,7 @@ export interface Dominators {
   dump: number;
   object_count: number;
   bytes: number;
+  row_count?: number;
   objects?: Retainer[];
   classes?: RetainingGroup[];
   loaders?: RetainingGroup[];
@@ -340,9 +447,12 @@ export interface Retainer {
   id: number;
   class: string;
   stands_for?: string;
+  field?: string;
   thread?: string;
   bytes: number;
   retained_bytes: number;
+  soft_bytes: number;
+  native_bytes: number;
   dominator_id: number;
   listed_under_id: number;
   strong: boolean;
@@ -354,6 +464,134 @@ export interface RetainingGroup {
   objects: number;
   bytes: number;
   retained_bytes: number;
+}
+
+export interface Branches {
+  truncated: boolean;
+  dump: number;
+  bytes: number;
+  bands: BirthBand[];
+  branches: Branch[];
+  row_count: number;
+}
+
+export interface BirthBand {
+  born_from: number;
+  born_to: number;
+}
+
+export interface Branch {
+  parent: number;
+  name: string;
+  field?: string;
+  id?: number;
+  class?: string;
+  stands_for?: string;
+  objects: number;
+  bytes: number;
+  retained_bytes: number;
+  bytes_by_band: number[];
+}
+
+export interface Threads {
+  truncated: boolean;
+  dump: number;
+  thread_count: number;
+  virtual_count: number;
+  retained_bytes: number;
+  groups: ThreadGroup[];
+  group_count: number;
+  threads: Thread[];
+  row_count: number;
+}
+
+export interface ThreadGroup {
+  name: string;
+  state: "UNKNOWN" | "NEW" | "RUNNABLE" | "BLOCKED" | "WAITING" | "TIMED_WAITING" | "TERMINATED";
+  threads: number;
+  retained_bytes: number;
+  largest_id: number;
+}
+
+export interface Thread {
+  id: number;
+  class: string;
+  stands_for?: string;
+  name: string;
+  state: "UNKNOWN" | "NEW" | "RUNNABLE" | "BLOCKED" | "WAITING" | "TIMED_WAITING" | "TERMINATED";
+  is_virtual: boolean;
+  ran_out_of_memory: boolean;
+  retained_bytes: number;
+  group: number;
+  lacks_frames: boolean;
+  frames: StackFrame[];
+  thread_locals: ThreadLocal[];
+}
+
+export interface StackFrame {
+  class: string;
+  method: string;
+  file: string;
+  line: number;
+  locals: Local[];
+}
+
+export interface ThreadLocal {
+  key: string;
+  key_id?: number;
+  id: number;
+  class: string;
+  stands_for?: string;
+  retained_bytes: number;
+  value?: string;
+}
+
+export interface Local {
+  id: number;
+  class: string;
+  stands_for?: string;
+  retained_bytes: number;
+  value?: string;
+  is_shared: boolean;
+}
+
+export interface Loaders {
+  truncated: boolean;
+  dump: number;
+  loaders: Loader[];
+  row_count: number;
+  stopped_count: number;
+  duplicate_classes: DuplicateClass[];
+  duplicate_count: number;
+}
+
+export interface Loader {
+  id: number;
+  class: string;
+  name: string | null;
+  parent_id: number;
+  classes: number;
+  objects: number;
+  retained_bytes: number;
+  is_stopped: boolean;
+  strong: boolean;
+  pinned_by?: Pin;
+}
+
+export interface DuplicateClass {
+  class: string;
+  copies: number;
+  loader_ids: number[];
+}
+
+export interface Pin {
+  holder: string;
+  id: number;
+  class: string;
+  stands_for?: string;
+  thread?: string;
+  path: string[];
+  folded_path: string;
 }
 
 export interface ObjectList {
@@ -427,6 +665,9 @@ export interface Life {
   allocation_stack?: string[];
   creator?: Creator;
   dumps: Stage[];
+  contents?: Contents;
+  members?: Member[];
+  member_count?: number;
 }
 
 export interface Stage {
@@ -438,6 +679,23 @@ export interface Stage {
   out: TieChanges;
   value?: string;
   fields?: FieldValue[];
+}
+
+export interface Contents {
+  dump: number;
+  kind: "elements" | "entries" | "primitives";
+  size: number;
+  recorded: number;
+  offset: number;
+  items: Item[];
+}
+
+export interface Member {
+  name: string;
+  type: string;
+  value?: string;
+  target?: ItemPart | null;
+  strength?: string;
 }
 
 export interface TieChanges {
@@ -452,6 +710,20 @@ export interface FieldValue {
   name: string;
   type: string;
   value: string;
+}
+
+export interface Item {
+  position: number;
+  key?: ItemPart | null;
+  value: ItemPart | null;
+}
+
+export interface ItemPart {
+  id?: number;
+  class?: string;
+  stands_for?: string;
+  retained_bytes?: number;
+  value?: string;
 }
 
 export interface Tie {
@@ -472,6 +744,15 @@ export interface Waste {
   string_rows: number;
   collections: SparseCollections[];
   collection_rows: number;
+  duplicate_array_bytes: number;
+  duplicate_arrays: WastefulGroup[];
+  duplicate_array_rows: number;
+  sparse_array_bytes: number;
+  sparse_arrays: WastefulGroup[];
+  sparse_array_rows: number;
+  box_bytes: number;
+  boxes: WastefulGroup[];
+  box_rows: number;
 }
 
 export interface DuplicateString {
@@ -492,6 +773,16 @@ export interface SparseCollections {
   empty: number;
   slots: number;
   used_slots: number;
+  wasted_bytes: number;
+  holder: string;
+  short_holder: string;
+  example_id: number;
+}
+
+export interface WastefulGroup {
+  class: string;
+  objects: number;
+  empty?: number;
   wasted_bytes: number;
   holder: string;
   short_holder: string;
@@ -636,6 +927,7 @@ export interface GcPoints {
   pauses: Span[];
   concurrent: Span[];
   stalls: Span[];
+  breaks: number[];
   is_merged: boolean;
   kinds: GcKind[];
 }
@@ -745,6 +1037,7 @@ export interface ClassRow {
   survived: number;
   returned: number;
   died: number;
+  class_object_id: number;
   loader_id: number;
   loader_class: string | null;
   name_is_shared?: boolean;

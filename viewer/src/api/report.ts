@@ -30,7 +30,10 @@ export function reportFrom(json: string): Backend {
     eventsLeftOut: data.events_left_out,
     state: () => later(() => data.state),
     analysis: <N extends Question>(name: N, given: Arguments[N]) =>
-      later(() => (data.analyses[withQuery(name, given)] ?? absent()) as Answers[N]),
+      later(
+        () =>
+          (data.analyses[withQuery(name, Object.fromEntries(Object.entries(given).sort()))] ?? absent()) as Answers[N],
+      ),
     events: (from) => later(() => data.events.slice(from)),
     deflatedPicture: (number) =>
       later(() => new Blob([Uint8Array.from(atob(data.pictures[number] ?? absent()), (byte) => byte.charCodeAt(0))])),

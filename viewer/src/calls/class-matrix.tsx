@@ -2,10 +2,11 @@
 import type { Call } from "../api/questions";
 import type { ViewProps } from "../dock/registry";
 import { count, counted, splitName } from "../format";
+import { Choice } from "../ui/controls";
 import { ClassLink } from "../ui/names";
 import { Await } from "../ui/notice";
 import { Matrix, type Cell } from "./matrix";
-import { busiestClasses, ScopeBar, UNTRACED, useCalls, type CountedCalls } from "./scope";
+import { callsMatching, ScopeBar, trafficOf, UNTRACED, useCalls, type CountedCalls } from "./scope";
 
 export interface MatrixKind {
   constructions?: "on";
@@ -90,8 +91,13 @@ function Methods({ params, kind }: Pick<ViewProps, "params"> & { kind: MatrixKin
 }
 
 function Classes({ answer, params, setParams, kind }: ViewProps & { answer: CountedCalls; kind: MatrixKind }) {
-  const shown = busiestClasses(answer, params.search, MOST_CLASSES);
-  const cells = answer.calls
+  const calls = callsMatching(answer, params.search);
+  const busiest = [...trafficOf(calls).keys()].slice(0, MOST_CLASSES);
+  const shown =
+    params.order === "birth"
+      ? [...new Set(answer.classes.map((each) => each.class))].filter((name) => busiest.includes(name))
+      : busiest;
+  const cells = calls
     .map((call) => ({ row: call.caller_class ?? UNTRACED, column: call.class ?? "", count: call.count }))
     .filter(({ row, column }) => shown.includes(column) && (row === UNTRACED || shown.includes(row)));
   // A call matrix stays square, so that its diagonal means something.
@@ -102,12 +108,11 @@ function Classes({ answer, params, setParams, kind }: ViewProps & { answer: Coun
       <h2>
         {counted(answer.total, kind.unit.toLowerCase().replace(/s$/, ""))}{" "}
         <small>
-          {shown.length === MOST_CLASSES && `The ${MOST_CLASSES} busiest classes; search for others. `}In order of first
-          instantiation. Click a cell.
+          {shown.length === MOST_CLASSES && `The ${MOST_CLASSES} busiest classes; search for others. `}Click a cell.
         </small>
       </h2>
       {cells.length === 0 ? (
-        <p class="faint">There are none here.</p>
+        <p class="faint">{params.search ? "No class matches." : "There are none here."}</p>
       ) : (
         <Matrix
           rows={[UNTRACED, ...used("row")]}
@@ -116,6 +121,7 @@ function Classes({ answer, params, setParams, kind }: ViewProps & { answer: Coun
           axes={kind.axes}
           unit={kind.unit}
           picked={params}
+          isSmall={params.zoom === "small"}
           onPick={({ row, column }) => setParams({ row, column })}
         />
       )}
@@ -127,7 +133,26 @@ export function ClassMatrix({ kind, ...props }: ViewProps & { kind: MatrixKind }
   const pending = useCalls(props.params, { by: "caller-class,class", constructions: kind.constructions });
   return (
     <>
-      <ScopeBar {...props} />
+      <ScopeBar {...props}>
+        <Choice
+          label="Order"
+          value={props.params.order ?? ""}
+          options={[
+            ["", "Busiest first"],
+            ["birth", "First instantiated"],
+          ]}
+          onChange={(order) => props.setParams({ order })}
+        />
+        <Choice
+          label="Zoom"
+          value={props.params.zoom ?? ""}
+          options={[
+            ["", "With numbers"],
+            ["small", "Colours only"],
+          ]}
+          onChange={(zoom) => props.setParams({ zoom })}
+        />
+      </ScopeBar>
       <div class="page beside">
         <Await pending={pending} what="Counting calls">
           {(answer) => <Classes answer={answer} kind={kind} {...props} />}

@@ -1,4 +1,4 @@
-import { count, splitName } from "../format";
+import { count, distinctNames, roughCount } from "../format";
 import { heatColor, HeatKey } from "./heat";
 
 export interface Cell {
@@ -16,9 +16,16 @@ interface MatrixProps {
   unit: string;
   picked?: Partial<Cell>;
   onPick?: (cell: Cell) => void;
+  /** Its cells then have no room for their numbers. */
+  isSmall?: boolean;
 }
 
-export function Matrix({ rows, columns, cells, axes, unit, picked, onPick }: MatrixProps) {
+export function Matrix({ rows, columns, cells, axes, unit, picked, onPick, isSmall }: MatrixProps) {
+  const shortName = distinctNames([...rows, ...columns]);
+  const total = (isIn: (cell: Cell) => boolean) => {
+    const sum = cells.filter(isIn).reduce((all, cell) => all + cell.count, 0);
+    return sum > 0 && <span title={count(sum)}>{roughCount(sum)}</span>;
+  };
   const byPlace = new Map(cells.map((cell) => [JSON.stringify([cell.row, cell.column]), cell]));
   const most = cells.reduce((largest, cell) => Math.max(largest, cell.count), 1);
   const square = (cell?: Cell) => {
@@ -32,13 +39,15 @@ export function Matrix({ rows, columns, cells, axes, unit, picked, onPick }: Mat
         aria-pressed={isPicked}
         style={{ background: heatColor(cell.count, most) }}
         onClick={() => onPick?.(cell)}
-      />
+      >
+        {!isSmall && roughCount(cell.count)}
+      </button>
     );
   };
   return (
     <>
       <HeatKey most={most} what={unit} />
-      <div class="matrix">
+      <div class={isSmall ? "matrix" : "matrix numbered"}>
         <table>
           <thead>
             <tr>
@@ -46,19 +55,32 @@ export function Matrix({ rows, columns, cells, axes, unit, picked, onPick }: Mat
                 {axes[1]} →<br />
                 {axes[0]} ↓
               </td>
+              <th>
+                <span>In all</span>
+              </th>
               {columns.map((name) => (
                 <th title={name} class={picked?.column === name ? "chosen" : ""}>
-                  <span>{splitName(name)[1]}</span>
+                  <span>{shortName(name)}</span>
                 </th>
               ))}
             </tr>
           </thead>
           <tbody>
+            {!isSmall && (
+              <tr class="totals">
+                <th>In all</th>
+                <td class="total">{total(() => true)}</td>
+                {columns.map((column) => (
+                  <td class="total">{total((cell) => cell.column === column)}</td>
+                ))}
+              </tr>
+            )}
             {rows.map((row) => (
               <tr>
                 <th title={row} class={picked?.row === row ? "chosen" : ""}>
-                  {splitName(row)[1]}
+                  {shortName(row)}
                 </th>
+                <td class="total">{total((cell) => cell.row === row)}</td>
                 {columns.map((column) => (
                   <td>{square(byPlace.get(JSON.stringify([row, column])))}</td>
                 ))}

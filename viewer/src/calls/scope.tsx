@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Params } from "../api/backend";
 import { withKeys, type With } from "../api/optional-keys";
-import type { Arguments, Calls } from "../api/questions";
+import type { Arguments, Call, Calls } from "../api/questions";
 import type { ViewProps } from "../dock/registry";
 import { counted } from "../format";
 import { dumps, lastDump } from "../state/session";
@@ -43,20 +43,19 @@ export function useCalledObjects(params: Params, question: CallQuestion): Pendin
   return useInScope(params, { ...question, objects: "on" }, "objects");
 }
 
-/** The busiest that match the search, in the order of `classes`. */
-export function busiestClasses({ calls, classes }: CountedCalls, search: string | undefined, most: number): string[] {
+/** The calls that a class which matches the search sends or receives. */
+export function callsMatching({ calls }: CountedCalls, search?: string): Call[] {
+  return calls.filter((call) => [call.caller_class, call.class].some((name) => name && matches(name, search)));
+}
+
+/** The classes that take part in them, each with the calls that it sends or receives, busiest first. */
+export function trafficOf(calls: Call[]): Map<string, number> {
   const traffic = new Map<string, number>();
   for (const call of calls) {
-    for (const name of [call.caller_class, call.class])
-      if (name && matches(name, search)) traffic.set(name, (traffic.get(name) ?? 0) + call.count);
+    for (const name of new Set([call.caller_class, call.class]))
+      if (name) traffic.set(name, (traffic.get(name) ?? 0) + call.count);
   }
-  const kept = new Set(
-    [...traffic]
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, most)
-      .map(([name]) => name),
-  );
-  return classes.map((each) => each.class).filter((name) => kept.has(name));
+  return new Map([...traffic].sort((a, b) => b[1] - a[1]));
 }
 
 export function ScopeBar({

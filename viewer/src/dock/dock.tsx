@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { route } from "../state/route";
+import { route, routeInUrl } from "../state/route";
 import { titleOf, type WorkspaceName } from "./registry";
 import { Workspace } from "./workspace";
 
@@ -12,9 +12,10 @@ export function Dock({ name, layoutKey }: { name: WorkspaceName; layoutKey: stri
     if (!host.current) return undefined;
     const workspace = new Workspace(host.current, name, layoutKey);
     current.value = workspace;
-    const unsubscribe = route.subscribe(({ view, params }) =>
-      queueMicrotask(() => workspace.open(view || "overview", params)),
-    );
+    const unsubscribe = route.subscribe(() => {
+      const { view, params } = routeInUrl();
+      queueMicrotask(() => workspace.open(view || "overview", params));
+    });
     return () => {
       unsubscribe();
       if (current.peek() === workspace) current.value = undefined;

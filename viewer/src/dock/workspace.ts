@@ -16,15 +16,24 @@ const emptyHint = () =>
     textContent: "Every panel is closed. Open one from Panels, above.",
   });
 
+/** By view. They outlast the workspace, which is closed while the other one is shown. */
+const lastParams = new Map<string, Params>();
+
 export class Workspace {
+  private isDisposed = false;
+  private readonly layoutKey: string;
   private readonly dock: DockviewApi;
   private readonly panels = new Map<string, Panel>();
 
   constructor(
     host: HTMLElement,
     private readonly name: WorkspaceName,
-    private readonly layoutKey: string,
+    subject: string,
   ) {
+    // A layout that was saved before a view existed would hide that view.
+    const layoutKey = (this.layoutKey = `${subject}: ${this.offered()
+      .map(({ id }) => id)
+      .join()}`);
     this.dock = createDockview(host, {
       theme: { ...themeLight, className: `${themeLight.className} docking`, colorScheme: undefined },
       floatingGroupBounds: "boundedWithinViewport",
@@ -41,7 +50,9 @@ export class Workspace {
     this.dock.layout(host.clientWidth, host.clientHeight);
     if (!this.restore()) this.reset();
     this.dock.onDidActivePanelChange(() => this.showActiveInUrl());
-    this.dock.onDidLayoutChange(() => changeSettings({ layouts: { [layoutKey]: this.dock.toJSON() } }));
+    this.dock.onDidLayoutChange(
+      () => void (this.isDisposed || changeSettings({ layouts: { [layoutKey]: this.dock.toJSON() } })),
+    );
   }
 
   offered(): View[] {
@@ -60,8 +71,8 @@ export class Workspace {
     for (const { id, api } of this.dock.panels) {
       const panel = this.panels.get(id);
       if (panel?.view.isDetail) api.close();
-      // What was chosen in it may not fit this recording.
-      else if (!panel?.view.variants) panel?.show({});
+      // What was chosen in it on an earlier visit may not fit this recording.
+      else if (!panel?.view.variants) panel?.show(lastParams.get(id) ?? {});
     }
     return this.dock.panels.length > 0;
   }
@@ -69,7 +80,7 @@ export class Workspace {
   reset(): void {
     this.dock.clear();
     for (const view of this.offered().filter((each) => !each.isDetail)) {
-      for (const params of view.variants?.() ?? [{}]) this.add(view, params, true);
+      for (const params of view.variants?.() ?? [lastParams.get(view.id) ?? {}]) this.add(view, params, true);
     }
     this.groupAt("side")?.api.setSize({ width: SIDE_WIDTH });
     this.groupAt("bottom")?.api.setSize({ height: BOTTOM_HEIGHT });
@@ -87,6 +98,8 @@ export class Workspace {
     if (neighbours) return { referenceGroup: neighbours, direction: view.variants ? "right" : "within" };
     const side = this.groupAt("side");
     if (view.place === "side-bottom" && side) return { referenceGroup: side, direction: "below" };
+    const sideBottom = this.groupAt("side-bottom");
+    if (view.place === "side" && sideBottom) return { referenceGroup: sideBottom, direction: "above" };
     if (this.dock.panels.length === 0) return undefined;
     return { direction: view.place === "main" ? "left" : view.place === "bottom" ? "below" : "right" };
   }
@@ -104,12 +117,16 @@ export class Workspace {
       position,
       inactive,
     });
+    if (position && !("referenceGroup" in position) && view.place !== "main")
+      this.groupAt(view.place)?.api.setSize(
+        view.place === "bottom" ? { height: BOTTOM_HEIGHT } : { width: SIDE_WIDTH },
+      );
   }
 
   /** Brings it to the front, with these parameters if any are given. */
   open(viewId: string, params?: Params): void {
     const view = findView(viewId);
-    if (!view || !this.offered().includes(view)) return;
+    if (this.isDisposed || !view || !this.offered().includes(view)) return;
     const existing = view.variants ? undefined : this.dock.getPanel(view.id);
     if (!existing) this.add(view, params ?? {}, false);
     if (existing && params) this.panels.get(view.id)?.show(params);
@@ -119,10 +136,12 @@ export class Workspace {
 
   private showActiveInUrl(): void {
     const panel = this.panels.get(this.dock.activePanel?.id ?? "");
-    if (panel && this.name === "heap") showInUrl(panel.view.id, panel.params.peek());
+    if (panel && this.name === "heap" && !this.isDisposed) showInUrl(panel.view.id, panel.params.peek());
   }
 
   dispose(): void {
+    this.isDisposed = true;
+    for (const { view, params } of this.panels.values()) lastParams.set(view.id, params.peek());
     this.dock.dispose();
   }
 }

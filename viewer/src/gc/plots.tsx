@@ -1,16 +1,17 @@
 // Heap use, pauses and concurrent phases, one above another on the same axis.
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import type { GcPoints, Span } from "../api/questions";
 import { fineDuration, size } from "../format";
-import { theme } from "../state/settings";
+
 import { Link } from "../ui/names";
 import { BLUE, categoryColor, NEUTRAL, PURPLE, RED } from "../ui/palette";
 import { axesFor } from "../ui/plot-style";
-import { useSize } from "../ui/use-size";
+import { usePlot } from "../ui/use-plot";
 import { ticksIn, type Axis, type Range } from "./axis";
 import { drawDumps, drawHeap, drawSpans } from "./marks";
+import { runsOf } from "./points";
 
 interface PlotsProps {
   points: GcPoints;
@@ -33,9 +34,7 @@ const MOST_DUMP_LINKS = 12;
 
 function Strip({ points, axis, range, onZoom, name, height, most, format, draw, onHover }: StripProps) {
   const host = useRef<HTMLDivElement>(null);
-  const { width } = useSize(host);
-  useEffect(() => {
-    if (!host.current || width === 0) return undefined;
+  const make = (element: HTMLElement, width: number) => {
     const drawClipped = (plot: uPlot) => {
       const { ctx, bbox } = plot;
       ctx.save();
@@ -62,7 +61,7 @@ function Strip({ points, axis, range, onZoom, name, height, most, format, draw, 
         cursor: { y: false, points: { show: false }, drag: { x: true, dist: 8, setScale: false } },
         scales: { x: { time: false, range }, y: { range: [0, most * 1.06 || 1] } },
         axes: axesFor(
-          host.current,
+          element,
           { values: labels, splits: () => ticksIn(range, axis, Math.min(11, width / 130)) },
           format,
         ),
@@ -70,11 +69,12 @@ function Strip({ points, axis, range, onZoom, name, height, most, format, draw, 
         hooks: { draw: [drawClipped], setSelect: [zoom], setCursor: [hover] },
       },
       [range, [0, 0]],
-      host.current,
+      element,
     );
     plot.over.addEventListener("dblclick", () => onZoom());
-    return () => plot.destroy();
-  }, [points, axis, ...range, width, theme.value]);
+    return plot;
+  };
+  usePlot(host, make, [points, axis, ...range]);
   return <div ref={host} role="img" aria-label={name} style={{ height: `${height}px` }} />;
 }
 
@@ -155,7 +155,7 @@ export function GcPlots(props: PlotsProps) {
           height={210}
           most={Math.max(0, ...sizes, ...dumps.map(({ bytes }) => bytes))}
           format={size}
-          draw={(plot) => drawHeap(plot, points.heap)}
+          draw={(plot) => runsOf(points).forEach((run) => drawHeap(plot, run))}
         />
         <ul class="key">
           <Key color={BLUE}>Used</Key>

@@ -17,7 +17,7 @@ function FigureTable({ title, columns, rows }: { title: string; columns: string[
       <h2>{title}</h2>
       <table class="plain">
         <tr>
-          <th />
+          <td />
           {columns.map((column) => (
             <th class="number">{column}</th>
           ))}

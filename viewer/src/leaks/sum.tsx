@@ -4,6 +4,7 @@ import type { HolderGrowth, Leaks } from "../api/questions";
 import { count, counted, signedSize, size } from "../format";
 import { ClassLink, HolderLink } from "../ui/names";
 import { outsideTheHeap, RESOURCES } from "./resources";
+import { rangeOf } from "./verdict";
 
 const JUDGEMENTS: Record<HolderGrowth["judgement"], string> = {
   leak: "leaks",
@@ -70,7 +71,7 @@ function Folded({ holders, noun, remark }: { holders: HolderGrowth[]; noun: stri
   );
 }
 
-function GrowthByHolder({ leaks }: { leaks: Leaks }) {
+export function GrowthByHolder({ leaks }: { leaks: Leaks }) {
   const { holders } = leaks;
   const shown = holders.filter((holder) => isWorthALine(holder, holders));
   const trifles = holders.filter(({ judgement }) => judgement === "trifle");
@@ -79,10 +80,7 @@ function GrowthByHolder({ leaks }: { leaks: Leaks }) {
   return (
     <section class="card sum">
       <h2>
-        Growth by holder{" "}
-        <small>
-          of the live heap, in dumps {leaks.from} to {leaks.to}
-        </small>
+        Growth by holder <small>of the live heap, in {rangeOf(leaks)}</small>
       </h2>
       <table class="plain">
         {shown.map(({ holder, judgement, grown_bytes, native_grown_bytes }) => (
@@ -92,7 +90,7 @@ function GrowthByHolder({ leaks }: { leaks: Leaks }) {
             remark={JUDGEMENTS[judgement]}
             look={judgement === "leak" ? "leaks" : undefined}
           >
-            <HolderLink holder={holder} />
+            <HolderLink holder={holder} dump={leaks.files ? undefined : String(leaks.to)} />
           </Term>
         ))}
         <Folded holders={trifles} noun="trifle" remark={JUDGEMENTS.trifle} />
@@ -124,15 +122,16 @@ function NativeAdvice({ leaks }: { leaks: Leaks }) {
   );
 }
 
-function Outside({ leaks }: { leaks: Leaks }) {
+export function Outside({ leaks }: { leaks: Leaks }) {
   const courses = outsideTheHeap(leaks);
+  if (courses.length === 0) return null;
   const rising = courses.filter(({ is_rising }) => is_rising).map(({ resource }) => resource);
   return (
     <section class="card outside">
       <h2>Outside the heap</h2>
       <table class="plain">
         <tr>
-          <th />
+          <td />
           {["First", "Last", "Limit"].map((title) => (
             <th class="number">{title}</th>
           ))}
@@ -155,17 +154,5 @@ function Outside({ leaks }: { leaks: Leaks }) {
       )}
       {rising.includes("native") && <NativeAdvice leaks={leaks} />}
     </section>
-  );
-}
-
-export function Sum({ leaks }: { leaks: Leaks }) {
-  if (leaks.verdict === "unknown") return null;
-  const showsOutside = outsideTheHeap(leaks).some(({ is_rising }) => is_rising || leaks.verdict !== "leak");
-  if (!showsOutside) return <GrowthByHolder leaks={leaks} />;
-  return (
-    <div class="pair">
-      <GrowthByHolder leaks={leaks} />
-      <Outside leaks={leaks} />
-    </div>
   );
 }

@@ -24,8 +24,10 @@ function whatRises({ resources }: Leaks): string {
   return titles.length > 0 ? `Rising: ${titles.join(", ").toLowerCase()}.` : "";
 }
 
+export const rangeOf = ({ from, to, files }: Leaks) => `${files ? "files" : "dumps"} ${from} to ${to}`;
+
 export function VerdictNotice({ leaks }: { leaks: Leaks }) {
-  const range = `dumps ${leaks.from} to ${leaks.to}`;
+  const range = rangeOf(leaks);
   const [first] = leaks.suspects;
   switch (leaks.verdict) {
     case "leak":
@@ -38,7 +40,8 @@ export function VerdictNotice({ leaks }: { leaks: Leaks }) {
     case "growing":
       return (
         <Notice tone="warning" title="Memory is growing">
-          {whatRises(leaks)} Nothing in {range} is a suspect yet, but a leak is not ruled out. Record for longer.
+          {whatRises(leaks)} Nothing in {range} is a suspect yet, but a leak is not ruled out.{" "}
+          {leaks.files ? "Add later files." : "Record for longer."}
           <Outlook leaks={leaks} />
         </Notice>
       );

@@ -12,7 +12,9 @@ function parse(): Route {
   return { view, params: Object.fromEntries(new URLSearchParams(query)) };
 }
 
+/** It changes when the user goes somewhere, and not when the page only notes its own state in the URL. */
 export const route = signal(parse());
+export const routeInUrl = parse;
 addEventListener("hashchange", () => (route.value = parse()));
 
 export function hrefTo(view: string, params: Params = {}): string {

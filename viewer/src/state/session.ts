@@ -35,14 +35,20 @@ export const dumpsUpTo = (number: number) => dumps.value.map(({ dump }) => dump)
 /** From HPROF: one moment, whose objects have no identity. */
 export const isImported = computed(() => dumps.value[0]?.engine === "hprof");
 
+/** The number of the dump that is kept before this one. */
+export const dumpBefore = (number: number) => dumpsUpTo(number - 1).at(-1);
+
+export const comparesFiles = computed(() => Boolean(state.value?.file.compared_files));
+export const hasValues = computed(() => info.value?.properties.values === "on");
 export const hasLog = computed(() => Boolean(state.value?.log));
 
-export type Material = "dumps" | "log" | "calls" | "values";
+export type Material = "dumps" | "changes" | "log" | "calls" | "values";
 export const materials = computed(() => {
   const tracesCalls = (info.value?.properties.calls ?? "off") !== "off" && !backend.isReport;
   const has = {
     dumps: dumpCount.value > 0,
-    values: dumpCount.value > 0 && info.value?.properties.values === "on",
+    changes: dumpCount.value > 0 && (comparesFiles.value || !(isImported.value || backend.isReport)),
+    values: dumpCount.value > 0 && hasValues.value,
     log: hasLog.value,
     calls: tracesCalls && (dumpCount.value > 0 || !info.value?.truncated),
   };

@@ -11,9 +11,12 @@ export interface Pending<T> {
   /** While it is worked out, or worked out again for a new dump. */
   progress?: Progress;
   failure?: Failure;
+  retry?: () => void;
 }
 
-const STARTING: Progress = { is_waiting: false, dump: 0, dump_count: 0 };
+export const STARTING: Progress = { is_waiting: false, dump: 0, dump_count: 0 };
+
+const RETRY_MS = 1500;
 
 /** An analysis waits while its panel is hidden. */
 export const Visibility = createContext<ReadonlySignal<boolean>>(signal(true));
@@ -27,6 +30,7 @@ export function useAnalysis<N extends Question>(
   const isVisible = useContext(Visibility).value;
   const finished = useRef({ key: "", asOf: -1 });
   const key = withQuery(name, given);
+  const [attempt, setAttempt] = useState(0);
   const [result, setResult] = useState<Pending<Answers[N]> & { key: string }>({ key: "" });
 
   useEffect(() => {
@@ -57,7 +61,17 @@ export function useAnalysis<N extends Question>(
       unsubscribe();
       leaving.abort();
     };
-  }, [key, isVisible]);
+  }, [key, isVisible, attempt]);
 
-  return result.key === key ? result : { progress: STARTING };
+  const retry = () => {
+    finished.current = { key: "", asOf: -1 };
+    setAttempt(attempt + 1);
+  };
+  const current: Pending<Answers[N]> = result.key === key ? result : { progress: STARTING };
+  // A lost connection says nothing of the question, so it is asked until the server answers.
+  useEffect(() => {
+    const timer = current.failure?.code === "unreachable" ? setTimeout(retry, RETRY_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [current.failure]);
+  return { ...current, retry };
 }

@@ -50,6 +50,6 @@ export function enumColor(stream: Stream, value: number): string {
   return customColors.value?.[enumKey(stream, value)] ?? (value === 0 ? NEUTRAL : categoryColor(value - 1));
 }
 
-export const setColor = (key: string, color: string) =>
-  changeSettings({ colors: { ...customColors.value, [key]: color } });
-export const resetColors = () => changeSettings({ colors: undefined });
+export const setColor = (key: string, color: string) => changeSettings({ colors: { [key]: color } });
+export const resetColors = () =>
+  changeSettings({ colors: Object.fromEntries(Object.keys(customColors.value ?? {}).map((key) => [key, undefined])) });

@@ -8,12 +8,14 @@ import { goToEvent, isConnected } from "./tape";
 function statusOf({ file, tiles }: State): string {
   if (!tiles.is_server)
     return tiles.phase !== "running" ? file.name : file.is_growing ? `Following ${file.name}` : `Reading ${file.name}…`;
+  if (isConnected.value && !tiles.spaces) return `Waiting for ${tiles.address}`;
   const where = `${tiles.name || "The server"} at ${tiles.address}`;
   return {
     idle: "",
     running: `${where} is running`,
     pausing: `Pausing ${where}…`,
     paused: `${where} is paused`,
+    stepping: `${where} runs until its next event`,
     ended: `Disconnected from ${tiles.address}`,
     failed: `Lost ${tiles.address}`,
   }[tiles.phase];

@@ -2,6 +2,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { backend, state } from "../state/session";
+import { aligned } from "./alignment";
 import { forgetPictures, loadPicture, type Picture } from "./picture";
 
 export interface TapeEvent {
@@ -16,7 +17,7 @@ export const source = computed(() => state.value?.tiles);
 export const run = computed(() => source.value?.run);
 export const spaceNames = computed(() => source.value?.spaces?.map(({ name }) => name) ?? []);
 export const isConnected = computed(() =>
-  Boolean(source.value?.is_server && ["running", "pausing", "paused"].includes(source.value.phase)),
+  Boolean(source.value?.is_server && ["running", "pausing", "paused", "stepping"].includes(source.value.phase)),
 );
 
 export const events = signal<TapeEvent[]>([]);
@@ -68,6 +69,14 @@ effect(() => {
   });
 });
 
+/** Laid out as the space's newest picture is, so that a tile means the same at every event. */
+export async function loadAligned(number: number, space: number): Promise<Picture> {
+  const [picture, newest] = await Promise.all(
+    [number, events.peek().at(-1)?.pictures[space] ?? number].map(loadPicture),
+  );
+  return picture && newest ? aligned(picture, newest) : loadPicture(number);
+}
+
 /** The space at the event that is shown. The last picture stays until the next has come. */
 export function usePicture(space: number): Picture | undefined {
   const number = currentEvent.value?.pictures[space];
@@ -75,7 +84,7 @@ export function usePicture(space: number): Picture | undefined {
   useEffect(() => {
     let isWanted = true;
     if (number !== undefined)
-      loadPicture(number).then(
+      loadAligned(number, space).then(
         (picture) => isWanted && setShown({ space, picture }),
         () => {},
       );

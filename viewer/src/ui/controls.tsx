@@ -80,6 +80,8 @@ export function DumpChoice({
     String(dump),
     `${dump} · ${name || clockTime(time_ms)}`,
   ]);
+  // A link may name a dump by its label, or one that has been dropped.
+  if (value && !options.some(([dump]) => dump === value)) options.push([value, value]);
   return <Choice label={label} value={value} options={[["", unset], ...options]} onChange={onChange} />;
 }
 
@@ -126,6 +128,29 @@ export function NumberField({ label, value, least, most, onChange }: NumberField
       onChange={(event) => finish(event.currentTarget.valueAsNumber)}
       onBlur={() => setDraft(undefined)}
     />
+  );
+}
+
+interface TextFieldProps {
+  label: string;
+  example: string;
+  value?: string;
+  onChange: (value: string) => void;
+}
+
+/** For a text that is costly to apply: it counts on Enter, or when the field is left. */
+export function TextField({ label, example, value = "", onChange }: TextFieldProps) {
+  return (
+    <label class="field">
+      {label}
+      <input
+        key={value}
+        class="search"
+        placeholder={example}
+        defaultValue={value}
+        onChange={(event) => onChange(event.currentTarget.value.trim())}
+      />
+    </label>
   );
 }
 

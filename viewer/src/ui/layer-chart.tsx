@@ -6,16 +6,21 @@ import { useAnalysis } from "../state/use-analysis";
 import { Chart, type Series } from "./chart";
 import { Link } from "./names";
 import { Await } from "./notice";
-import { categoryColor, NEUTRAL, rampColor } from "./palette";
+import { birthColor, categoryColor, NEUTRAL } from "./palette";
 
-function byBirth({ born_from = 1, born_to = 1, bytes }: Layer, index: number, all: Layer[]): Series {
+function byBirth(
+  { born_from = 1, born_to = 1, bytes }: Layer,
+  index: number,
+  all: Layer[],
+  onlyClass?: string,
+): Series {
   if (born_from === 1) return { label: "Born before dump 1", color: NEUTRAL, values: bytes };
   const label = (
-    <Link to="diff" params={{ from: String(born_from - 1), to: String(born_to), "alive-at": "last" }}>
+    <Link to="objects" params={{ "born-from": String(born_from), "born-to": String(born_to), class: onlyClass }}>
       {born_from === born_to ? `by dump ${born_from}` : `by dumps ${born_from}–${born_to}`}
     </Link>
   );
-  return { label, color: rampColor((index - 1) / Math.max(1, all.length - 2)), values: bytes };
+  return { label, color: birthColor(index, all.length), values: bytes };
 }
 
 function byClass({ class: name, bytes }: Layer, index: number): Series {
@@ -31,8 +36,15 @@ function byClass({ class: name, bytes }: Layer, index: number): Series {
   };
 }
 
+interface LayerChartProps {
+  by: "birth" | "class";
+  onlyClass?: string;
+  range?: [number, number];
+  onRange?: (from: number, to: number) => void;
+}
+
 /** Live bytes through the dumps, in layers. */
-export function LayerChart({ by, onlyClass }: { by: "birth" | "class"; onlyClass?: string }) {
+export function LayerChart({ by, onlyClass, range, onRange }: LayerChartProps) {
   const timeline = useAnalysis("timeline", { by, class: onlyClass });
   const onPick = backend.isReport || onlyClass ? undefined : (dump: number) => goTo("classes", { dump: String(dump) });
   return (
@@ -44,11 +56,15 @@ export function LayerChart({ by, onlyClass }: { by: "birth" | "class"; onlyClass
           ) : (
             <Chart
               kind="stacked"
-              height={200}
+              height={190}
+              range={range}
+              onRange={onRange}
               format={size}
               onPick={onPick}
               at={dump_numbers}
-              series={layers.map(by === "birth" ? byBirth : byClass)}
+              series={layers.map((layer, index) =>
+                by === "birth" ? byBirth(layer, index, layers, onlyClass) : byClass(layer, index),
+              )}
             />
           )
         }

@@ -1,8 +1,8 @@
 // Classes, objects, paths and stacks. A report has no pages for them, and shows them as plain text.
 import type { ComponentChildren } from "preact";
 import type { Params } from "../api/backend";
-import type { Creator, Retainer } from "../api/questions";
-import { splitName } from "../format";
+import type { Arguments, Creator, Retainer } from "../api/questions";
+import { count, counted, splitName } from "../format";
 import { hrefTo } from "../state/route";
 import { backend } from "../state/session";
 
@@ -31,15 +31,36 @@ export function ClassLink({ name, dump }: { name: string; dump?: string }) {
   );
 }
 
-/** To the class that has the field, if it names one. */
-export function HolderLink({ holder, dump }: { holder: string; dump?: string }) {
-  const owner = /^(\S+)\.[^.\s]+$/.exec(holder)?.[1];
-  return owner ? (
-    <Link to="class" params={{ name: owner, dump }}>
-      <Name name={holder} />
+export type ObjectFilter = Arguments["objects"];
+
+/** A number of objects, which leads to their list. */
+export function Count({ value, of }: { value: number; of?: ObjectFilter }) {
+  return value > 0 && of ? (
+    <Link to="objects" params={of}>
+      {count(value)}
     </Link>
   ) : (
-    <Name name={holder} />
+    <>{count(value)}</>
+  );
+}
+
+function placeOf(holder: string): [string, Params] {
+  const threads = /^threads named ([^,]*)/.exec(holder)?.[1];
+  if (threads) return ["threads", { name: threads }];
+  if (holder === "(loaded classes)") return ["loaders", {}];
+  return [
+    "objects",
+    { holder: holder === "(weak references only)" ? "(no strong path)" : holder.replace(/ \(repeated\)$/, "*") },
+  ];
+}
+
+/** To what it holds. */
+export function HolderLink({ holder, dump }: { holder: string; dump?: string }) {
+  const [view, params] = placeOf(holder);
+  return (
+    <Link to={view} params={{ ...params, dump }}>
+      <Name name={holder} />
+    </Link>
   );
 }
 
@@ -76,6 +97,23 @@ export function Stack({ frames }: { frames: string[] }) {
         </li>
       ))}
     </ol>
+  );
+}
+
+const FRAMES_SHOWN = 6;
+
+/** Its outer frames are folded away. */
+export function ShortStack({ frames }: { frames: string[] }) {
+  return (
+    <>
+      <Stack frames={frames.slice(0, FRAMES_SHOWN)} />
+      {frames.length > FRAMES_SHOWN && (
+        <details>
+          <summary>{counted(frames.length - FRAMES_SHOWN, "more frame")}</summary>
+          <Stack frames={frames.slice(FRAMES_SHOWN)} />
+        </details>
+      )}
+    </>
   );
 }
 

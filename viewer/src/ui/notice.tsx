@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Progress } from "../api/backend";
+import { backend } from "../state/session";
 import type { Pending } from "../state/use-analysis";
 
 interface NoticeProps {
@@ -48,7 +49,7 @@ export function Await<T>({
   if (pending.failure)
     return (
       <Notice tone="warning" title={`${what} failed`}>
-        {sentence(pending.failure.message)}
+        {sentence(pending.failure.message)} {!backend.isReport && <button onClick={pending.retry}>Try again</button>}
       </Notice>
     );
   if (pending.answer !== undefined) return <>{children(pending.answer)}</>;

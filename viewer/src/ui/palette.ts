@@ -18,4 +18,9 @@ export const [BLUE = "", ORANGE = "", GREEN = "", RED = "", PURPLE = ""] = CATEG
 export const categoryColor = (index: number) => CATEGORIES[index % CATEGORIES.length] ?? NEUTRAL;
 
 /** From cool at 0 to warm at 1. */
-export const rampColor = (fraction: number) => `hsl(${Math.round(215 - 200 * fraction)} 62% 52%)`;
+export const rampColor = (fraction: number, lightness = 52) =>
+  `hsl(${Math.round(215 - 200 * fraction)} 62% ${lightness}%)`;
+
+/** Grey for what is older than the first dump, and ever warmer after that. */
+export const birthColor = (band: number, bands: number) =>
+  band === 0 ? NEUTRAL : rampColor((band - 1) / Math.max(1, bands - 2));

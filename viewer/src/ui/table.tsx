@@ -75,7 +75,7 @@ export function Table<Row>({
   const first = Math.max(0, Math.min(ordered.length, Math.floor(top / ROW_HEIGHT)) - SPARE_ROWS);
   const shown = ordered.slice(first, first + Math.ceil(height / ROW_HEIGHT) + 2 * SPARE_ROWS);
   return (
-    <div class="rows" ref={scroller} onScroll={(event) => setTop(event.currentTarget.scrollTop)}>
+    <div class="rows" tabIndex={0} ref={scroller} onScroll={(event) => setTop(event.currentTarget.scrollTop)}>
       <table
         aria-rowcount={rows.length}
         style={{ minWidth: `${columns.reduce((sum, { width = NAME_WIDTH }) => sum + width, 0)}px` }}

@@ -1,12 +1,14 @@
 import { withKeys } from "../api/optional-keys";
 import { registerView, type ViewProps } from "../dock/registry";
 import { count, counted, percent, size, splitName } from "../format";
+import { ObjectRow } from "../inspector/inspector";
+import { ObjectList } from "../inspector/object-list";
 import { dumpCount } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
 import { DumpChoice, Meter } from "../ui/controls";
-import { Largest } from "../ui/largest";
+
 import { LayerChart } from "../ui/layer-chart";
-import { FoldedPath, Name, ObjectLink } from "../ui/names";
+import { Count, FoldedPath, Name, ObjectLink } from "../ui/names";
 import { Await } from "../ui/notice";
 
 interface Subject {
@@ -36,7 +38,9 @@ function Holders({ name, dump }: Subject) {
               .map((path) => withKeys(path, "objects", "bytes", "example_id"))
               .map((path) => (
                 <tr>
-                  <td class="number">{count(path.objects)}</td>
+                  <td class="number">
+                    <Count value={path.objects} of={{ class: name, like: String(path.example_id), dump }} />
+                  </td>
                   <td class="number">{size(path.bytes)}</td>
                   <td class="wide">{path.folded_path ? <FoldedPath path={path.folded_path} /> : "No strong path"}</td>
                   <td class="number">
@@ -82,6 +86,29 @@ function Survival({ name }: Subject) {
   );
 }
 
+/** One for each loader that has defined it. A class with no instance is not in the histogram, but is among the dominators. */
+function Statics({ name, dump }: Subject) {
+  const histogram = useAnalysis("histogram", { class: name, dump }).answer;
+  const alone = useAnalysis("dominators", { class: name, dump, top: SHOWN }).answer;
+  const ids = new Set([
+    ...(histogram?.classes.map((row) => row.class_object_id) ?? []),
+    ...(alone?.objects?.filter(({ stands_for }) => stands_for === name).map(({ id }) => id) ?? []),
+  ]);
+  return histogram && ids.size > 0 && !name.endsWith("]") ? (
+    <section class="card tree">
+      <h2>Static fields</h2>
+      {[...ids].slice(0, Number(SHOWN)).map((id) => (
+        <ObjectRow
+          key={id}
+          object={{ id, class: "java.lang.Class", stands_for: name }}
+          dump={String(histogram.dump)}
+          startsOpen={histogram.classes.length === 0}
+        />
+      ))}
+    </section>
+  ) : null;
+}
+
 function ClassPage({ params: { name = "", dump }, setParams }: ViewProps) {
   return (
     <div class="page">
@@ -108,9 +135,10 @@ function ClassPage({ params: { name = "", dump }, setParams }: ViewProps) {
           </section>
         </div>
       )}
-      <section class="card">
+      <Statics name={name} dump={dump} />
+      <section class="card tree">
         <h2>Those that retain most</h2>
-        <Largest name={name} dump={dump} />
+        <ObjectList filter={{ class: name, dump }} rows={Number(SHOWN)} />
       </section>
     </div>
   );

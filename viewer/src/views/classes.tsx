@@ -1,15 +1,32 @@
 import { useMemo } from "preact/hooks";
-import type { ClassRow } from "../api/questions";
+import type { ClassRow, Histogram } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
-import { count, percent, size } from "../format";
-import { backend } from "../state/session";
+import { count, percent, signedSize, size } from "../format";
+import { backend, dumpBefore } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
 import { DumpChoice, matches, Meter, Search } from "../ui/controls";
-import { ClassLink, Name, ObjectLink } from "../ui/names";
+import { ClassLink, Count, Name, ObjectLink, type ObjectFilter } from "../ui/names";
 import { Await } from "../ui/notice";
 import { figures, Table, type Column } from "../ui/table";
 
-function columnsFor(whole: number, dump?: string): Column<ClassRow>[] {
+type Row = ClassRow & { growth: number };
+
+function countColumn(title: string, key: (row: Row) => number, filter: ObjectFilter): Column<Row> {
+  return { title, key, width: 92, cell: (row) => <Count value={key(row)} of={{ class: row.class, ...filter }} /> };
+}
+
+function columnsFor({ bytes, dump: number }: Histogram): Column<Row>[] {
+  const dump = String(number);
+  const before = dumpBefore(number);
+  const changes =
+    before === undefined
+      ? []
+      : [
+          figures<Row>("Growth", (row) => row.growth, signedSize),
+          countColumn("New", (row) => row.new, { dump, "born-from": String(before + 1) }),
+          countColumn("Survived", (row) => row.survived, { dump, "born-to": String(before) }),
+          countColumn("Died", (row) => row.died, { dump: String(before), "dead-by": dump }),
+        ];
   return [
     { title: "Class", key: (row) => row.class, cell: (row) => <ClassLink name={row.class} dump={dump} /> },
     figures("Size", (row) => row.bytes, size),
@@ -18,14 +35,12 @@ function columnsFor(whole: number, dump?: string): Column<ClassRow>[] {
       width: 140,
       cell: (row) => (
         <>
-          {percent(row.bytes, whole)} <Meter fraction={row.bytes / whole} />
+          {percent(row.bytes, bytes)} <Meter fraction={row.bytes / bytes} />
         </>
       ),
     },
-    figures("Objects", (row) => row.objects, count, 92),
-    figures("New", (row) => row.new, count, 92),
-    figures("Survived", (row) => row.survived, count, 92),
-    figures("Died", (row) => row.died, count, 92),
+    countColumn("Objects", (row) => row.objects, { dump }),
+    ...changes,
     {
       title: "Loader",
       width: 190,
@@ -42,13 +57,41 @@ function columnsFor(whole: number, dump?: string): Column<ClassRow>[] {
   ];
 }
 
-function Classes({ params, setParams }: ViewProps) {
-  const histogram = useAnalysis("histogram", { dump: params.dump });
-  const all = histogram.answer;
-  const rows = useMemo(
-    () => all?.classes.filter((row) => matches(row.class, params.search)) ?? [],
-    [all, params.search],
+const identityOf = (row: ClassRow) => `${row.class_object_id} ${row.class}`;
+
+function ClassTable({ now, params, setParams }: ViewProps & { now: Histogram }) {
+  const before = dumpBefore(now.dump);
+  const earlier = useAnalysis("histogram", { dump: before ? String(before) : params.dump });
+  const rows = useMemo(() => {
+    const sizes = new Map(earlier.answer?.classes.map((row) => [identityOf(row), row.bytes]));
+    return now.classes
+      .filter((row) => matches(row.class, params.search) && (!params.loader || String(row.loader_id) === params.loader))
+      .map((row) => ({ ...row, growth: row.bytes - (sizes.get(identityOf(row)) ?? 0) }));
+  }, [now, earlier.answer, params.search, params.loader]);
+  return (
+    <Await pending={earlier} what="Counting">
+      {() => (
+        <>
+          <p class="hint">
+            {count(rows.length)} of {count(now.classes.length)} classes ·{" "}
+            <Count value={now.objects} of={{ dump: String(now.dump) }} /> objects · {size(now.bytes)}
+            {before && ` · changes are since dump ${before}`}
+          </p>
+          <Table
+            rows={rows}
+            columns={columnsFor(now)}
+            sort={params.sort ?? "-Size"}
+            onSort={(sort) => setParams({ sort })}
+            empty="No class matches."
+          />
+        </>
+      )}
+    </Await>
   );
+}
+
+function Classes(view: ViewProps) {
+  const { params, setParams } = view;
   return (
     <>
       <div class="toolbar">
@@ -56,23 +99,10 @@ function Classes({ params, setParams }: ViewProps) {
         {!backend.isReport && (
           <DumpChoice label="Dump" unset="Latest" value={params.dump} onChange={(dump) => setParams({ dump })} />
         )}
-        <span class="spacer" />
-        {all && (
-          <span class="faint">
-            {count(rows.length)} of {count(all.classes.length)} classes · {count(all.objects)} objects ·{" "}
-            {size(all.bytes)}
-          </span>
-        )}
+        {params.loader && <button onClick={() => setParams({ loader: undefined })}>Of all loaders</button>}
       </div>
-      <Await pending={histogram} what="Counting">
-        {({ bytes }) => (
-          <Table
-            rows={rows}
-            columns={columnsFor(bytes, params.dump)}
-            sort={params.sort ?? "-Size"}
-            onSort={(sort) => setParams({ sort })}
-          />
-        )}
+      <Await pending={useAnalysis("histogram", { dump: params.dump })} what="Counting">
+        {(now) => <ClassTable now={now} {...view} />}
       </Await>
     </>
   );

@@ -1,133 +1,138 @@
-import { useMemo, useState } from "preact/hooks";
-import type { Params } from "../api/backend";
 import type { Dominators, Retainer, RetainingGroup } from "../api/questions";
 import { registerView, type ViewProps } from "../dock/registry";
-import { count, percent, size } from "../format";
-import { goTo } from "../state/route";
+import { count, percent, size, splitName } from "../format";
+import { More, TreeHeading, TreeRow } from "../inspector/tree";
 import { useAnalysis } from "../state/use-analysis";
 import { Choice, DumpChoice, Meter } from "../ui/controls";
-import { branchesOf, Icicle, type Branch } from "../ui/icicle";
-import { ClassLink, Link, nameOf, ObjectLink } from "../ui/names";
+import { ClassLink, Count, Link, nameOf, ObjectLink } from "../ui/names";
 import { Await } from "../ui/notice";
 import { figures, Table, type Column } from "../ui/table";
 
-type Row = Branch & { depth: number; isOpen: boolean };
+const FIRST_ROWS = 50;
+const MOST_GROUPS = "5000";
 
-const LARGEST = 2000;
-const OPEN_FROM_SHARE = 0.2;
-const OPEN_TO_DEPTH = 8;
+const Share = ({ part, whole }: { part: number; whole: number }) => (
+  <>
+    {percent(part, whole)} <Meter fraction={part / whole} />
+  </>
+);
 
-function shareColumn<T>(retained: (row: T) => number, whole: number): Column<T> {
-  return {
-    title: "Share",
-    width: 140,
-    cell: (row) => (
-      <>
-        {percent(retained(row), whole)} <Meter fraction={retained(row) / whole} />
-      </>
-    ),
-  };
+/** Without its class, which the row above names. */
+const shortField = (field: string) => /\[\d+\]$|[^.]*$/.exec(splitName(field)[1].replace(/.*(?=\[\d+\]$)/, ""))?.[0];
+
+function remarks({ thread, strong, soft_bytes, native_bytes }: Retainer): string {
+  return [
+    thread,
+    !strong && "no strong path",
+    soft_bytes > 0 && `${size(soft_bytes)} more softly`,
+    native_bytes > 0 && `${size(native_bytes)} outside the heap`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
-function rowsOf(tops: Branch[], whole: number, toggled: Set<number>): Row[] {
-  const rows: Row[] = [];
-  const add = (branch: Branch, depth: number) => {
-    const opensByItself =
-      depth < OPEN_TO_DEPTH && (branch.children[0]?.object.retained_bytes ?? 0) >= whole * OPEN_FROM_SHARE;
-    const isOpen = opensByItself !== toggled.has(branch.object.id);
-    rows.push({ ...branch, depth, isOpen });
-    if (isOpen) for (const child of branch.children) add(child, depth + 1);
-  };
-  for (const top of tops) add(top, 0);
-  return rows;
-}
-
-function Tree({ objects, heapBytes, params }: { objects: Retainer[]; heapBytes: number; params: Params }) {
-  const { dump, under } = params;
-  const tops = useMemo(() => branchesOf(objects), [objects]);
-  const whole = under ? tops.reduce((sum, top) => sum + top.object.retained_bytes, 0) : heapBytes;
-  const [toggled, setToggled] = useState(new Set<number>());
-  const toggle = (id: number) => {
-    const next = new Set(toggled);
-    if (!next.delete(id)) next.add(id);
-    setToggled(next);
-  };
-  const objectCell = ({ object, children, depth, isOpen }: Row) => (
-    <span style={{ paddingLeft: `${16 * depth}px` }}>
-      <button
-        class="twisty"
-        aria-label="Open or close"
-        aria-expanded={isOpen}
-        disabled={children.length === 0}
-        onClick={() => toggle(object.id)}
-      />
-      <ObjectLink id={object.id} name={nameOf(object)} dump={dump} />
-      {!object.strong && <span class="faint"> no strong path</span>}
-    </span>
-  );
-  const columns: Column<Row>[] = [
-    { title: "Object", cell: objectCell },
-    figures("Retained", (row) => row.object.retained_bytes, size),
-    shareColumn((row) => row.object.retained_bytes, heapBytes),
-    figures("Own size", (row) => row.object.bytes, size),
-    {
-      title: "",
-      width: 90,
-      cell: ({ object }) =>
-        object.retained_bytes > object.bytes && (
-          <Link to="dominators" params={{ dump, under: String(object.id) }}>
-            Descend
-          </Link>
-        ),
-    },
-  ];
-  const pick = (object: Retainer) =>
-    object.retained_bytes > object.bytes
-      ? goTo("dominators", { dump, under: String(object.id) })
-      : goTo("object", { id: String(object.id), dump });
+/** The ids of the open rows are in the URL, so that a link shows the same tree. */
+function Row({ object, whole, params, setParams }: ViewProps & { object: Retainer; whole: number }) {
+  const id = String(object.id);
+  const opened = params.open?.split(".").filter(Boolean) ?? [];
+  const toggle = (isOpen: boolean) =>
+    setParams({ open: (isOpen ? [...opened, id] : opened.filter((each) => each !== id)).join(".") });
   return (
-    <>
-      <Icicle tops={tops} whole={whole} onPick={pick} />
-      <Table rows={rowsOf(tops, whole, toggled)} columns={columns} empty="It keeps nothing else alive." />
-    </>
+    <TreeRow
+      isOpen={opened.includes(id)}
+      onToggle={object.retained_bytes > object.bytes ? toggle : undefined}
+      title={
+        <>
+          {object.field && (
+            <span class="label" title={object.field}>
+              {shortField(object.field)}
+            </span>
+          )}
+          <ObjectLink id={object.id} name={nameOf(object)} dump={params.dump} />
+          <span class="faint">{remarks(object)}</span>
+        </>
+      }
+      figures={[
+        size(object.bytes),
+        <Link to="objects" params={{ under: id, dump: params.dump }}>
+          {size(object.retained_bytes)}
+        </Link>,
+        <Share part={object.retained_bytes} whole={whole} />,
+      ]}
+    >
+      <Level under={id} from={0} params={params} setParams={setParams} />
+    </TreeRow>
   );
 }
 
-function Groups({ answer, params, setParams }: ViewProps & { answer: Dominators }) {
-  const { dump } = params;
+function Level({ under, from, ...view }: ViewProps & { under?: string; from: number }) {
+  const top = Math.max(FIRST_ROWS, 4 * from);
+  const level = useAnalysis("dominators", { dump: view.params.dump, under, direct: "on", top: String(top) });
+  return (
+    <Await pending={level} what="Working out retained sizes">
+      {({ objects = [], bytes, row_count = 0 }) => (
+        <>
+          {row_count === 0 && <p class="hint">It keeps nothing else alive.</p>}
+          {objects.slice(from).map((object) => (
+            <Row key={object.id} object={object} whole={bytes} {...view} />
+          ))}
+          <More left={row_count - top}>
+            <Level under={under} from={top} {...view} />
+          </More>
+        </>
+      )}
+    </Await>
+  );
+}
+
+function columnsOf(answer: Dominators, { dump, under }: ViewProps["params"]): Column<RetainingGroup>[] {
   const loaderCell = (row: RetainingGroup) =>
     row.loader_id ? <ObjectLink id={row.loader_id} name={row.class} dump={dump} /> : row.class;
-  const columns: Column<RetainingGroup>[] = [
+  return [
     {
       title: answer.loaders ? "Loader" : "Class",
       key: (row) => row.class,
       cell: answer.loaders ? loaderCell : (row) => <ClassLink name={row.class} dump={dump} />,
     },
     figures("Retained", (row) => row.retained_bytes, size),
-    shareColumn((row) => row.retained_bytes, answer.bytes),
-    figures("Objects", (row) => row.objects, count),
+    { title: "Share", width: 140, cell: (row) => <Share part={row.retained_bytes} whole={answer.bytes} /> },
+    {
+      title: "Objects",
+      width: 104,
+      key: (row) => row.objects,
+      cell: (row) => <Count value={row.objects} of={answer.classes && { class: row.class, dump, under }} />,
+    },
     figures("Own size", (row) => row.bytes, size),
   ];
+}
+
+function Groups({ params, setParams }: ViewProps) {
+  const { dump, under, by } = params;
+  const groups = useAnalysis("dominators", { dump, under, by, top: MOST_GROUPS });
   return (
-    <Table
-      rows={answer.classes ?? answer.loaders ?? []}
-      columns={columns}
-      sort={params.sort ?? "-Retained"}
-      onSort={(sort) => setParams({ sort })}
-    />
+    <Await pending={groups} what="Working out retained sizes">
+      {(answer) => (
+        <Table
+          rows={answer.classes ?? answer.loaders ?? []}
+          columns={columnsOf(answer, params)}
+          sort={params.sort ?? "-Retained"}
+          onSort={(sort) => setParams({ sort })}
+        />
+      )}
+    </Await>
   );
 }
 
-function DominatorView({ params, setParams }: ViewProps) {
-  const { dump, under, by } = params;
-  const dominators = useAnalysis("dominators", { dump, under, by, top: String(LARGEST) });
+function DominatorView(view: ViewProps) {
+  const { params, setParams } = view;
+  const { dump, under, by = "object" } = params;
   return (
     <>
       <div class="toolbar">
         <DumpChoice label="Dump" unset="Latest" value={dump} onChange={(chosen) => setParams({ dump: chosen })} />
         <Choice
           label="By"
-          value={by ?? "object"}
+          value={by}
           options={[
             ["object", "Object"],
             ["class", "Class"],
@@ -144,17 +149,20 @@ function DominatorView({ params, setParams }: ViewProps) {
           </span>
         )}
         <span class="spacer" />
-        <span class="faint">The {count(LARGEST)} largest. Descend for more.</span>
+        <span class="faint">
+          {by === "object"
+            ? "Below each row is what would be freed with it."
+            : `At most ${count(Number(MOST_GROUPS))} rows.`}
+        </span>
       </div>
-      <Await pending={dominators} what="Working out retained sizes">
-        {(answer) =>
-          answer.objects ? (
-            <Tree key={under} objects={answer.objects} heapBytes={answer.bytes} params={params} />
-          ) : (
-            <Groups answer={answer} params={params} setParams={setParams} />
-          )
-        }
-      </Await>
+      {by === "object" ? (
+        <div class="tree scroller shares">
+          <TreeHeading title="Object" figures={["Own size", "Retained", "Share"]} />
+          <Level key={under} under={under} from={0} {...view} />
+        </div>
+      ) : (
+        <Groups {...view} />
+      )}
     </>
   );
 }

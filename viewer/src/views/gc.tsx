@@ -5,6 +5,7 @@ import { registerView, type ViewProps } from "../dock/registry";
 import { count, counted, duration, fineDuration, size } from "../format";
 import { axisOf, type Range } from "../gc/axis";
 import { GcPlots } from "../gc/plots";
+import { withEdges } from "../gc/points";
 import { GcTables } from "../gc/tables";
 import { backend, dumpCount, info, logVersion } from "../state/session";
 import { useAnalysis } from "../state/use-analysis";
@@ -47,7 +48,10 @@ function Log({ whole, params, setParams }: ViewProps & { whole: GcLog }) {
   const [from, to] = chosen.map((seconds) => `${Math.max(0, Math.round(seconds * 1000))}ms`);
   const part = useAnalysis("gclog", readsAgain ? { from, to } : {}, logVersion);
   const log = (!part.failure && part.answer) || whole;
-  const { chart } = withKeys(log, "chart");
+  const chart = useMemo(() => {
+    const { chart: own } = withKeys(log, "chart");
+    return readsAgain && log !== whole ? withEdges(own, withKeys(whole, "chart").chart, chosen) : own;
+  }, [log, whole]);
   const zoom = (range?: Range) => setParams({ from: range?.[0].toFixed(3), to: range?.[1].toFixed(3) });
   const scope = !isZoomed
     ? "Drag to zoom."

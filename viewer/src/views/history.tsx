@@ -4,9 +4,9 @@ import { customColors, theme } from "../state/settings";
 import { WithStream } from "../tiles/companions";
 import { focusedSpace, focusedTile } from "../tiles/focus";
 import { lookOf, plainPixel, Surface } from "../tiles/paint";
-import { loadPicture, type Picture } from "../tiles/picture";
+import type { Picture } from "../tiles/picture";
 import { stopPlaying } from "../tiles/playback";
-import { events, goToEvent, position, run, type TapeEvent } from "../tiles/tape";
+import { events, goToEvent, loadAligned, position, run, type TapeEvent } from "../tiles/tape";
 
 const MOST_ROWS = 120;
 const MOST_COLUMNS = 4096;
@@ -43,7 +43,7 @@ function History({ space, streamName }: { space: number; streamName: string }) {
   const [pictures, setPictures] = useState<Picture[]>([]);
   useEffect(() => {
     let isWanted = true;
-    Promise.all(scenes.map((index) => loadPicture(events.value[index]?.pictures[space] ?? 0))).then(
+    Promise.all(scenes.map((index) => loadAligned(events.value[index]?.pictures[space] ?? 0, space))).then(
       (all) => isWanted && setPictures(all),
       () => {},
     );

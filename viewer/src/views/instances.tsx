@@ -2,9 +2,9 @@ import { useEffect, useState } from "preact/hooks";
 import type { CalledObject } from "../api/questions";
 import { heatColor, HeatKey } from "../calls/heat";
 import { Messages, type Highlight } from "../calls/messages";
-import { ScopeBar, useCalledObjects, useCalls, type CalledObjects } from "../calls/scope";
+import { callsMatching, ScopeBar, trafficOf, useCalledObjects, useCalls, type CalledObjects } from "../calls/scope";
 import { registerView, type ViewProps } from "../dock/registry";
-import { count, counted, splitName } from "../format";
+import { count, counted, distinctNames, splitName } from "../format";
 import { matches } from "../ui/controls";
 import { Await } from "../ui/notice";
 
@@ -12,19 +12,33 @@ const OF_EACH_CLASS = "120";
 const OF_ONE_CLASS = "10000";
 const MOST_ROWS = 150;
 
+const MOST_LIT = "50000";
+
+/** The instances of a chosen entry: the busiest of them, and how many there are. */
+interface Lit {
+  ids: Set<unknown>;
+  count: number;
+}
+
 interface SquaresProps extends ViewProps {
   answer: CalledObjects;
-  lit?: Set<unknown>;
+  lit?: Lit;
 }
 
 function Squares({ answer, lit, params, setParams }: SquaresProps) {
+  const between = useCalls(params, { by: "caller-class,class" }).answer;
+  const partners = between && params.search ? trafficOf(callsMatching(between, params.search)) : undefined;
   const byClass = new Map<string, CalledObject[]>();
   for (const object of answer.objects) {
     if (!byClass.get(object.class)?.push(object)) byClass.set(object.class, [object]);
   }
-  const rows = answer.classes.filter((each) => byClass.has(each.class) && matches(each.class, params.search));
+  const rows = answer.classes.filter(
+    (each) => byClass.has(each.class) && (matches(each.class, params.search) || partners?.has(each.class)),
+  );
+  const shortName = distinctNames(rows.slice(0, MOST_ROWS).map((each) => each.class));
   const most = answer.objects.reduce((largest, { received }) => Math.max(largest, received), 1);
-  const unseen = lit && [...lit].filter((id) => id !== 0 && !answer.objects.some((object) => object.id === id)).length;
+  const drawn = rows.slice(0, MOST_ROWS).flatMap((each) => byClass.get(each.class) ?? []);
+  const unseen = lit && lit.count - drawn.filter(({ id }) => lit.ids.has(id)).length;
   const square = ({ id, class: type, received, destroyed }: CalledObject) => {
     const label = `${splitName(type)[1]} #${id}: ${destroyed ? "destroyed, " : ""}${count(received)} received`;
     return (
@@ -32,7 +46,7 @@ function Squares({ answer, lit, params, setParams }: SquaresProps) {
         title={label}
         aria-label={label}
         aria-pressed={String(id) === params.id}
-        class={[destroyed && "destroyed", lit?.has(id) && "lit"].filter(Boolean).join(" ")}
+        class={[destroyed && "destroyed", lit?.ids.has(id) && "lit"].filter(Boolean).join(" ")}
         style={{ background: destroyed ? undefined : heatColor(received, most) }}
         onClick={() => setParams({ id: String(id) })}
       />
@@ -48,7 +62,7 @@ function Squares({ answer, lit, params, setParams }: SquaresProps) {
       {rows.slice(0, MOST_ROWS).map(({ class: name, instances = 0 }) => (
         <div class="instances">
           <button class="name" title={name} onClick={() => setParams({ class: name })}>
-            {splitName(name)[1]} <span class="faint">{count(instances)}</span>
+            {shortName(name)} <span class="faint">{count(instances)}</span>
           </button>
           <div>
             {byClass.get(name)?.map(square)}
@@ -57,7 +71,7 @@ function Squares({ answer, lit, params, setParams }: SquaresProps) {
         </div>
       ))}
       {rows.length > MOST_ROWS && <p class="faint">{count(rows.length - MOST_ROWS)} more classes; search for them.</p>}
-      {rows.length === 0 && <p class="faint">There are none here.</p>}
+      {rows.length === 0 && <p class="faint">{params.search ? "No class matches." : "There are none here."}</p>}
     </section>
   );
 }
@@ -67,12 +81,14 @@ function Lighter({
   params,
   highlight,
   onLit,
-}: Pick<ViewProps, "params"> & { highlight: Highlight; onLit: (lit?: Set<unknown>) => void }) {
-  const calls = useCalls(params, { ...highlight, top: "2000" }).answer?.calls;
+}: Pick<ViewProps, "params"> & { highlight: Highlight; onLit: (lit?: Lit) => void }) {
+  const { answer } = useCalls(params, { ...highlight, top: MOST_LIT });
   useEffect(() => {
-    onLit(calls && new Set(calls.map((call) => (highlight.by === "id" ? call.id : call.caller_id))));
+    const ids = new Set(answer?.calls.map((call) => (highlight.by === "id" ? call.id : call.caller_id)));
+    // One row stands for static calls, and one for folded instances.
+    onLit(answer && { ids, count: answer.rows - Number(ids.has(0)) - Number(ids.has(null)) });
     return () => onLit(undefined);
-  }, [calls]);
+  }, [answer]);
   return null;
 }
 
@@ -83,7 +99,7 @@ function Instances(props: ViewProps) {
     "per-class": params.class ? OF_ONE_CLASS : OF_EACH_CLASS,
   });
   const [chosen, setChosen] = useState<{ id?: string; highlight?: Highlight }>({});
-  const [lit, setLit] = useState<Set<unknown>>();
+  const [lit, setLit] = useState<Lit>();
   const highlight = chosen.id === params.id ? chosen.highlight : undefined;
   return (
     <>
