@@ -81,25 +81,32 @@ static bool link_rows(object_ranking *rows, const dominator_tree *tree, hl_error
     return true;
 }
 
-/* Each dominator's edges are read once, since an array may have millions. */
+/* Each dominator's edges are read once, and only until its rows are found, since an array may have millions.
+ */
 static bool find_edges(object_ranking *rows, const dominator_tree *tree) {
     id_map positions = {0};
-    id_map searched = {0};
+    id_map unfound = {0}; /* a dominator -> how many of its rows have no edge yet */
     bool ok = true;
-    for (size_t i = 0; ok && i < rows->count; i++) ok = id_map_put(&positions, rows->items[i].node, i + 1);
     for (size_t i = 0; ok && i < rows->count; i++) {
         uint32_t dominator = tree->dominators[rows->items[i].node];
-        if (dominator == 0 || id_map_get(&searched, dominator) || !(ok = id_map_put(&searched, dominator, 1)))
-            continue;
-        EACH_EDGE(edge, tree->heap, dominator) {
-            uint32_t target = graph_target(tree->heap, edge);
-            uint64_t position = id_map_get(&positions, target);
-            if (position != 0 && tree->dominators[target] == dominator && rows->items[position - 1].edge == 0)
-                rows->items[position - 1].edge = edge;
+        ok = id_map_put(&positions, rows->items[i].node, i + 1) &&
+             (dominator == 0 || id_map_put(&unfound, dominator, id_map_get(&unfound, dominator) + 1));
+    }
+    for (size_t i = 0; ok && i < rows->count; i++) {
+        uint32_t dominator = tree->dominators[rows->items[i].node];
+        uint64_t left = dominator ? id_map_get(&unfound, dominator) : 0;
+        if (left == 0 || !(ok = id_map_put(&unfound, dominator, 0))) continue;
+        for (uint32_t edge = tree->heap->first_edges[dominator]; edge != 0 && left > 0;
+             edge = graph_next_edge(tree->heap, edge)) {
+            uint64_t position = id_map_get(&positions, graph_target(tree->heap, edge));
+            ranked_object *row = position ? &rows->items[position - 1] : NULL;
+            if (!row || row->edge != 0 || tree->dominators[row->node] != dominator) continue;
+            row->edge = edge;
+            left--;
         }
     }
     id_map_free(&positions);
-    id_map_free(&searched);
+    id_map_free(&unfound);
     return ok;
 }
 
@@ -114,14 +121,9 @@ static bool continues_chain(const dominator_tree *tree, uint32_t under, uint32_t
     return dominator != under && node != under && tree->heap->types[dominator] == tree->heap->types[node];
 }
 
-/* The nodes must come in order. */
-static inline uint64_t measure_of(const dominator_tree *tree, const ranking_query *query, uint32_t node,
-                                  size_t *next) {
+static uint64_t measure_of(const dominator_tree *tree, const ranking_query *query, uint32_t node,
+                           const indirect_bytes *own) {
     if (query->measure == BY_RETAINED) return tree->retained[node];
-    while (*next < query->indirect->count && query->indirect->items[*next].node < node) ++*next;
-    const indirect_bytes *own = *next < query->indirect->count && query->indirect->items[*next].node == node
-                                    ? &query->indirect->items[*next]
-                                    : &(indirect_bytes){0};
     /* A soft referent is listed with the holder of its reference. */
     if (query->under == 0 && !query->class_pattern && has_bit(query->indirect->softly_held, node)) return 0;
     return (query->measure == BY_ALL ? tree->retained[node] : 0) +
@@ -133,10 +135,15 @@ bool rank_objects(object_ranking *rows, const dominator_tree *tree, const rankin
     scope within;
     bool ok = scope_open(&within, tree, query, error);
     uint64_t least = 0;
-    size_t next = 0;
-    for (uint32_t node = 1; ok && node <= tree->heap->node_count; node++) {
-        if (query->is_direct && tree->dominators[node] != query->under) continue;
-        uint64_t bytes = measure_of(tree, query, node, &next);
+    const indirect_bytes *next = query->indirect->items;
+    const indirect_bytes *end = query->measure == BY_RETAINED || !next ? next : next + query->indirect->count;
+    const uint64_t *retained = tree->retained;
+    next += next != end && next->node == 0;
+    for (uint32_t node = 1, last = tree->heap->node_count; ok && node <= last; node++) {
+        const indirect_bytes *own = next != end && next->node == node ? next++ : NULL;
+        if ((!own && retained[node] < least) || (query->is_direct && tree->dominators[node] != query->under))
+            continue;
+        uint64_t bytes = measure_of(tree, query, node, own ? own : &(indirect_bytes){0});
         if (bytes < least || (bytes == 0 && query->measure != BY_RETAINED) || !is_in_scope(&within, node) ||
             (query->folds_chains && continues_chain(tree, query->under, node)))
             continue;

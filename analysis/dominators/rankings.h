@@ -12,7 +12,7 @@ typedef struct ranking_query {
     const char *class_pattern; /* or null; a class with statics and no instance stands in for its instances */
     bool folds_chains;         /* leave out an object whose dominator has its class */
     bool is_direct;            /* only the children of `under` */
-    ranking_measure measure;   /* of objects; all but the first need the table */
+    ranking_measure measure;   /* of objects, which need the table too */
     const indirect_table *indirect;
 } ranking_query;
 

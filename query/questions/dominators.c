@@ -98,7 +98,8 @@ static bool rank(query *asked, json_t *answer, uint64_t top) {
 static bool answer_dominators(query *asked, json_t *answer) {
     uint64_t top = query_number(asked, "top", DEFAULT_TOP);
     uint32_t dump = query_chosen_dump(asked);
-    if (query_number(asked, "by", BY_OBJECT) == BY_OBJECT) return dump != 0 && rank(asked, answer, top);
+    if (query_number(asked, "by", BY_OBJECT) == BY_OBJECT)
+        return dump != 0 && query_remember(asked, answer, dump, top, rank);
     if (query_number(asked, "sort", BY_RETAINED) != BY_RETAINED || query_text(asked, "direct"))
         return fail(&asked->error, HL_WRONG_USAGE, "option '--%s' is for objects; leave out --by",
                     query_text(asked, "direct") ? "direct" : "sort");

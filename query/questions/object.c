@@ -144,9 +144,9 @@ static bool put_last_contents(query *asked, json_t *answer, const narrator *out,
     return ok;
 }
 
-static bool answer_object(query *asked, json_t *answer) {
+static bool describe_object(query *asked, json_t *answer, uint64_t top) {
     const source *recording = asked->recording;
-    narrator out = {json_array(), {query_number(asked, "offset", 0), query_number(asked, "top", UINT64_MAX)}};
+    narrator out = {json_array(), {query_number(asked, "offset", 0), top}};
     life_query wanted = {query_number(asked, "id", 0), .tell = tell, .context = &out};
     life found = {0};
     call_row creator;
@@ -167,6 +167,13 @@ static bool answer_object(query *asked, json_t *answer) {
     if (ok) put_creator(answer, recording, &creator);
     put_value(answer, "dumps", out.stages);
     return ok;
+}
+
+/* A page is worth remembering, since the size of a collection takes a walk through all of it. */
+static bool answer_object(query *asked, json_t *answer) {
+    uint64_t top = query_number(asked, "top", UINT64_MAX);
+    return query_text(asked, "top") ? query_remember(asked, answer, 0, top, describe_object)
+                                    : describe_object(asked, answer, top);
 }
 
 const question object_question = {

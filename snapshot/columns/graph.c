@@ -184,7 +184,8 @@ uint32_t graph_field_target(const graph *heap, uint32_t node, const char *name) 
     uint32_t target = 0;
     uint32_t lowest = UINT32_MAX; /* a subclass may have a field of the same name */
     EACH_EDGE(edge, heap, node) {
-        if (heap->kinds[edge] != HL_POINTER_FIELD) break;
+        if (heap->kinds[edge] == HL_POINTER_ELEMENT) break;
+        if (heap->kinds[edge] != HL_POINTER_FIELD) continue;
         const hl_field *field = hl_class_field(graph_type(heap, node), heap->indexes[edge]);
         if (!field || strcmp(field->name, name) != 0 || heap->indexes[edge] > lowest) continue;
         lowest = heap->indexes[edge];

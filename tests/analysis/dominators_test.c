@@ -7,7 +7,8 @@ SCRATCH_SUITE(dominators);
 
 enum { MOST_NODES = 60, MOST_EDGES = 150 };
 
-/* Node 0 stands for the roots, and node 1 is the class of every node. */
+/* Node 0 stands for the roots, and node 1 is the class of every node. The first root is a thread, and some of
+ * its pointers are saved as the roots of its locals. */
 typedef struct naive_graph {
     uint32_t nodes;
     size_t edges;
@@ -48,8 +49,15 @@ static naive_graph save_random_graph(uint64_t seed) {
         bool is_weak = from != 0 && random_below(&state, 10) == 0;
         naive.pointers[i] = (hl_pointer){
             .from = from, .to = to, .kind = HL_POINTER_ELEMENT, .strength = is_weak ? HL_WEAK : HL_STRONG};
-        if (from != 0) hub_ptr(&made->out, &naive.pointers[i]);
-        if (from == 0) hub_root(&made->out, &(hl_root){.object = to});
+        hl_id thread = naive.pointers[0].to;
+        if (from != 0 && !is_weak && random_below(&state, 8) == 0) {
+            naive.pointers[i].from = thread;
+            hub_root(&made->out, &(hl_root){to, HL_ROOT_STACK_LOCAL, .thread = thread});
+        } else if (from != 0) {
+            hub_ptr(&made->out, &naive.pointers[i]);
+        } else {
+            hub_root(&made->out, &(hl_root){to, .kind = i == 0 ? HL_ROOT_THREAD : HL_ROOT_JNI_GLOBAL});
+        }
     }
     synthetic_dump_end(made, 1);
     synthetic_end(made);

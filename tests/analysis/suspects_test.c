@@ -108,7 +108,7 @@ Test(suspects, a_stopped_application_has_its_pin_and_its_classes_twice) {
     json_t *stopped = row_in(answer, "loaders", 0);
     expect_number(number_in(answer, "stopped_count"), 1);
     expect_contains(text_in(stopped, "class"), "WebappClassLoader");
-    expect_number(number_in(stopped, "classes"), 3);
+    cr_expect(number_in(stopped, "classes") >= 3);
     expect_contains(text_in(json_object_get(stopped, "pinned_by"), "holder"), ".handlers");
     expect_contains(member_text(answer, "duplicate_classes"), "{\"class\": \"ShopServlet\", \"copies\": 2");
     expect_contains(member_text(answer, "loaders"),

@@ -175,13 +175,13 @@ Test(hprof_forms, an_export_keeps_the_fields_of_a_class_that_is_not_prepared) {
     *kept = unprepared;
     cr_assert(array_push(&heap->classes, kept) && hub_class_def(&heap->out, kept));
     cr_assert(hub_dump_begin(&heap->out, &(hl_dump){1, 1, "", "request", "tags", 0, 0}));
-    hub_new_obj(&heap->out, &(hl_object){1, 16, kept, false});
-    hub_new_obj(&heap->out, &(hl_object){2, 1016, heap->byte_array, false});
-    hub_ptr(&heap->out, &(hl_pointer){1, 2, HL_POINTER_FIELD, HL_STRONG, 3, kept, NULL});
-    hub_root(&heap->out, &(hl_root){1, .kind = HL_ROOT_JNI_GLOBAL});
+    hub_new_obj(&heap->out, &(hl_object){101, 16, kept, false});
+    hub_new_obj(&heap->out, &(hl_object){102, 1016, heap->byte_array, false});
+    hub_ptr(&heap->out, &(hl_pointer){101, 102, HL_POINTER_FIELD, HL_STRONG, 3, kept, NULL});
+    hub_root(&heap->out, &(hl_root){101, .kind = HL_ROOT_JNI_GLOBAL});
     hub_dump_end(&heap->out, &(hl_dump_end){.number = 1});
     toy_heap_save(heap, "a.lapse");
     succeeds(heaplapse("export a.lapse --format hprof -o a.hprof"));
     expect_number(number_in(largest_of("a.hprof", "Unprepared"), "retained_bytes"), 16 + 1016);
-    expect_contains(succeeds(heaplapse("path a.hprof 2")), "Unprepared.<field 3>");
+    expect_contains(succeeds(heaplapse("path a.hprof --class 'byte[]'")), "Unprepared.<field 3>");
 }

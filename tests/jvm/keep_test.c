@@ -9,8 +9,9 @@
 
 SCRATCH_SUITE(keep);
 
-/* Its heap is touched at the start, so that any rise of its resident memory is native. */
-#define SETTLED_JVM "-Xms32m -Xmx32m -XX:+AlwaysPreTouch LongRunning"
+/* Its heap is touched at the start, and is soon collected, which frees the tags of dead objects. So its
+ * resident memory can rise only by a fault of ours. */
+#define SETTLED_JVM "-Xms32m -Xmx32m -Xmn2m -XX:+AlwaysPreTouch LongRunning"
 
 /* Of the files that exist at one moment: the draft is looked at first, and again in case it took the other's
  * name. */

@@ -105,13 +105,14 @@ Test(cache, a_second_question_builds_nothing_and_does_not_unpack_the_file) {
     expect_failure(shell("TMPDIR=missing " CLI " dominators a.hprof.gz"), 1, "set TMPDIR");
     succeeds(heaplapse("object a.hprof.gz 5 && " CLI " path a.hprof.gz 5 && " CLI
                        " dominators a.hprof.gz --top 1"));
-    const char *before = inventory();
+    /* Answers are remembered too, and are small. */
+    const char *columns = "find " FOLDER " -type f -size +20k -printf '%p %i %s\\n' | sort";
+    const char *before = succeeds(shell("%s", columns));
     succeeds(shell("export TMPDIR=missing; for words in 'object a.hprof.gz 9' 'path a.hprof.gz 9' "
                    "'dominators a.hprof.gz' "
                    "'histogram a.hprof.gz' 'objects a.hprof.gz --values' 'info a.hprof.gz'; do " CLI
                    " $words || exit; done"));
-    cr_expect_str_eq(
-        succeeds(shell("find " FOLDER " -type f ! -name 'births*' -printf '%%p %%i %%s\\n' | sort")), before);
+    cr_expect_str_eq(succeeds(shell("%s", columns)), before);
 }
 
 Test(cache, a_growing_file_keeps_the_columns_of_its_earlier_dumps) {

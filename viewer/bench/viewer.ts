@@ -20,7 +20,8 @@ async function measureFirstScreen(page: Page, stage: Stage, file: string): Promi
   await page.locator(".verdict .notice").waitFor({ timeout: 0 });
   const verdict = seconds();
   print("viewer: to the leak verdict, s", verdict);
-  start = performance.now();
+  stage.heaplapse("cache", "clear");
+start = performance.now();
   stage.heaplapse("leaks", file);
   print("RATIO the viewer's verdict / heaplapse leaks", verdict / seconds());
 }

@@ -54,7 +54,7 @@ browserTest("axe-core finds nothing serious in any view, in either theme", async
   };
   for (const view of views) {
     await page.goto(`${url}#/${view}`);
-    await panel(page, view.replace(/\?.*/, "")).locator("a, svg, canvas, .hint").first().waitFor();
+    await panel(page, view.replace(/\?.*/, "")).locator("a, svg, canvas, .hint, .icicle, .card").first().waitFor();
     await check(view);
   }
   await page.goto(`${url}#/tiles`);

@@ -32,7 +32,7 @@ browserTest("the first screen names the leak, and everything clicks through", as
   await shows(type.getByRole("row").filter({ hasText: "Markup.LEAKED" }), "5,000");
   await shows(type, "4,000 were born after the first dump, and 0 of those have died");
 
-  await type.getByRole("row").filter({ hasText: "Markup.LEAKED" }).getByRole("link").click();
+  await type.getByRole("row").filter({ hasText: "Markup.LEAKED" }).getByRole("link", { name: /^#/ }).click();
   const object = panel(page, "object");
   await shows(object.locator(".path"), "ArrayList.elementData");
   await shows(object.locator(".inspector"), "payloadField");
@@ -76,7 +76,7 @@ browserTest("classes sort and search, dumps compare, and dominators descend", as
   await page.goto(`${url}#/classes`);
   const classes = panel(page, "classes");
   await press(classes, "Growth");
-  await eventually(async () => assert.equal((await firstRow(classes))[0], MARKUP_CLASS));
+  await eventually(async () => assert.equal((await firstRow(classes))[0], "int[]"));
   await press(classes, "Died");
   await eventually(async () => assert.match(String(await firstRow(classes)), /^(byte\[\]|java.lang.StringBuilder),/));
   await classes.getByLabel("Search").fill("IMG onerror");

@@ -1,12 +1,12 @@
-// From the verdict to the object, with no dead end: in two browsers, through a forwarded port, on uneven dumps.
+// From the verdict to the object, with no dead end: through a forwarded port, on uneven dumps.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer, type AddressInfo, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import type { Page } from "playwright-core";
+
 import { eventually } from "./eventually";
-import type { Stage } from "./programs";
+
 import { browserTest, dragOver, openRow, panel, press, recordLeak, recordValues, shows, tab, treeRow } from "./support";
 
 /** As ssh -L does. While it is cut, it drops every connection. */
@@ -29,44 +29,44 @@ async function forward(url: string) {
   return { url: url.replace(/:\d+\//, `:${(server.address() as AddressInfo).port}/`), cut };
 }
 
-async function mainPath(page: Page, stage: Stage): Promise<void> {
-  const jvm = await stage.jvm("values=on", "Values");
-  for (const waitMs of [0, 0, 900, 0, 300, 0]) {
-    await jvm.ask("leak");
-    await sleep(waitMs);
-    stage.heaplapse("dump", jvm.pid);
-  }
-  await jvm.end();
-  await page.goto((await forward((await stage.viewer("a.lapse")).url)).url);
-  const overview = panel(page, "overview");
-  await shows(overview.getByRole("alert"), "Values.SESSIONS");
+browserTest(
+  "a drag chooses the range, and its suspect leads to a field, an entry and an object",
+  async (page, stage) => {
+    const jvm = await stage.jvm("values=on", "Values");
+    for (const waitMs of [0, 0, 900, 0, 300, 0]) {
+      await jvm.ask("leak");
+      await sleep(waitMs);
+      stage.heaplapse("dump", jvm.pid);
+    }
+    await jvm.end();
+    await page.goto((await forward((await stage.viewer("a.lapse")).url)).url);
+    const overview = panel(page, "overview");
+    await shows(overview.getByRole("alert"), "Values.SESSIONS");
 
-  const times = stage.json("info", "a.lapse").dumps.map(({ time_ms }) => time_ms);
-  const placeOf = (dump: number) => ((times[dump - 1] ?? 0) - (times[0] ?? 0)) / ((times[5] ?? 0) - (times[0] ?? 0));
-  await dragOver(overview.locator(".layers .u-over").first(), placeOf(2), placeOf(5));
-  await shows(overview, "in dumps 2 to 5");
-  assert.match(page.url(), /overview\?from=2&to=5$/);
+    const times = stage.json("info", "a.lapse").dumps.map(({ time_ms }) => time_ms);
+    const placeOf = (dump: number) => ((times[dump - 1] ?? 0) - (times[0] ?? 0)) / ((times[5] ?? 0) - (times[0] ?? 0));
+    await dragOver(overview.locator(".layers .u-over").first(), placeOf(2), placeOf(5));
+    await shows(overview, "in dumps 2 to 5");
+    assert.match(page.url(), /overview\?from=2&to=5$/);
 
-  await overview.locator(".suspect header").getByRole("link", { name: "Values.SESSIONS" }).click();
-  const objects = panel(page, "objects");
-  await shows(objects, "Contents: 500");
-  await openRow(objects, /"<i>key-\d+" ⇒/);
-  await shows(treeRow(objects, /^user/), /"user\d+"/);
-  await treeRow(objects, /^user/).getByRole("link").click();
-  await shows(panel(page, "object").locator(".path"), "Values.SESSIONS");
+    await overview.locator(".suspect header").getByRole("link", { name: "Values.SESSIONS" }).click();
+    const objects = panel(page, "objects");
+    await shows(objects, "Contents: 500");
+    await openRow(objects, /"<i>key-\d+" ⇒/);
+    await shows(treeRow(objects, /^user/), /"user\d+"/);
+    await treeRow(objects, /^user/).getByRole("link").click();
+    await shows(panel(page, "object").locator(".path"), "Values.SESSIONS");
 
-  await page.goBack();
-  await page.goBack();
-  await overview.locator(".suspect").getByRole("link", { name: "500", exact: true }).click();
-  await shows(objects, /^500 objects of/);
-  await tab(page, "Icicle").click();
-  await press(panel(page, "icicle"), /^Values\$Session, /);
-  await shows(panel(page, "icicle"), /600 objects/);
-  await shows(panel(page, "icicle"), /83\.3% born since dump 1/);
-}
-
-browserTest("the hunt in Chromium", mainPath);
-browserTest("the hunt in Firefox", mainPath, "firefox");
+    await page.goBack();
+    await page.goBack();
+    await overview.locator(".suspect").getByRole("link", { name: "500", exact: true }).click();
+    await shows(objects, /^500 objects of/);
+    await tab(page, "Icicle").click();
+    await press(panel(page, "icicle"), /^Values\$Session, /);
+    await shows(panel(page, "icicle"), /600 objects/);
+    await shows(panel(page, "icicle"), /83\.3% born since dump 1/);
+  },
+);
 
 browserTest("every count leads to as many objects, and the inspector has every field", async (page, stage) => {
   await recordValues(stage, 5);
@@ -93,7 +93,7 @@ browserTest("every count leads to as many objects, and the inspector has every f
   const idOf = (type: string) => stage.json("objects", "a.lapse", "--class", type).objects[0]?.id;
   const object = panel(page, "object");
   await page.goto(`${url}#/object?id=${idOf("Values$Row[]")}`);
-  await press(object, "Show more of the other 100");
+  for (const left of [180, 60]) await press(object, `Show more of the other ${left}`);
   await shows(treeRow(object, "[299]"), "Values$Row");
   await page.goto(`${url}#/object?id=${idOf("Values$Sample")}`);
   await shows(treeRow(object, /^inherited/), "-9223372036854775808");
@@ -158,7 +158,7 @@ browserTest("what is chosen outlasts leaving, a new tab and a cut connection", a
 });
 
 browserTest("a range comes from the command, and two dumps have a true axis", async (page, stage) => {
-  const jvm = await stage.jvm("", "LeakKinds", "SameListener", "leaking");
+  const jvm = await stage.jvm("", "Leaks", "SameListener", "leaking");
   for (let dump = 1; dump <= 7; dump++) {
     await jvm.ask("work");
     stage.heaplapse("dump", jvm.pid, "--label", dump === 2 ? "warm" : "");

@@ -79,8 +79,10 @@ browserTest("the program really pauses, steps and resumes, and its events are fi
 browserTest(
   "a step and the end of a hold show though no event follows, and a second client is told why it waits",
   async (page, stage) => {
-    const jvm = await stage.jvm("gcspy=0,gcspy-max-hold=3s", "-Xmn200m", "Values");
-    await page.goto(`${(await stage.viewer("--pid", jvm.pid, "--pause")).url}#/tiles`);
+    const jvm = await stage.jvm("gcspy=0,gcspy-max-hold=6s", "-Xmn200m", "Values");
+    await page.goto(`${(await stage.viewer("--pid", jvm.pid)).url}#/tiles`);
+    await shows(page, /is running$/);
+    await press(page, "Pause");
     await press(page, "Step");
     await shows(page, /runs until its next event$/);
     stage.heaplapse("dump", jvm.pid);

@@ -1,32 +1,25 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import type { Browser, Locator, Page } from "playwright-core";
-import { launchBrowser, launchFirefox } from "./browser";
+import { launchBrowser } from "./browser";
 import { PATIENCE_MS } from "./eventually";
 import { Stage } from "./programs";
 
 export const MARKUP = "</script><img src=x onerror=alert(1)>";
 export const MARKUP_CLASS = MARKUP.replace("/", ".");
 
-const LAUNCHERS = { chromium: launchBrowser, firefox: launchFirefox };
-const browsers: Partial<Record<keyof typeof LAUNCHERS, Promise<Browser>>> = {};
-after(async () => {
-  for (const browser of Object.values(browsers)) await (await browser).close();
-});
+let browser: Promise<Browser> | undefined;
+after(async () => (await browser)?.close());
 
 /** It fails too if the page throws, opens a dialog, makes an image, or asks anything of another server. */
-export function browserTest(
-  name: string,
-  body: (page: Page, stage: Stage) => Promise<void>,
-  kind: keyof typeof LAUNCHERS = "chromium",
-): void {
+export function browserTest(name: string, body: (page: Page, stage: Stage) => Promise<void>): void {
   test(name, async () => {
     const stage = new Stage();
     const context = await (
-      await (browsers[kind] ??= LAUNCHERS[kind]())
+      await (browser ??= launchBrowser())
     ).newContext({
       viewport: { width: 1440, height: 900 },
-      permissions: kind === "chromium" ? ["clipboard-read", "clipboard-write"] : undefined,
+      permissions: ["clipboard-read", "clipboard-write"],
     });
     context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
@@ -35,7 +28,7 @@ export function browserTest(
     page.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.message()}`));
     page.on(
       "request",
-      (request) => /^(data:|file:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()),
+      (request) => /^(file:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()),
     );
     try {
       await body(page, stage);

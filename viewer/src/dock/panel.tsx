@@ -6,6 +6,8 @@ import type {
   GroupPanelPartInitParameters,
   IContentRenderer,
   IHeaderActionsRenderer,
+  ITabRenderer,
+  TabPartInitParameters,
 } from "dockview";
 import { render } from "preact";
 import { useErrorBoundary } from "preact/hooks";
@@ -81,6 +83,34 @@ export class Panel implements IContentRenderer {
     if (this.view.isDetail && JSON.stringify(params) !== JSON.stringify(this.params.peek())) this.scrolled.clear();
     this.params.value = params;
     this.setTitle(titleOf(this.view, params));
+  }
+
+  dispose(): void {
+    render(null, this.element);
+  }
+}
+
+/** Dockview's own has a button inside the tab, which a screen reader cannot reach. Delete closes it from the keyboard. */
+export class Tab implements ITabRenderer {
+  readonly element = Object.assign(document.createElement("div"), { className: "dv-default-tab" });
+
+  init({ api }: TabPartInitParameters): void {
+    const close = (event: Event) => {
+      event.stopPropagation();
+      api.close();
+    };
+    const draw = () =>
+      render(
+        <>
+          <div class="dv-default-tab-content">{api.title}</div>
+          <div class="dv-default-tab-action" aria-hidden="true" onPointerDown={(event) => event.preventDefault()} onClick={close}>
+            ✕
+          </div>
+        </>,
+        this.element,
+      );
+    api.onDidTitleChange(draw);
+    draw();
   }
 
   dispose(): void {

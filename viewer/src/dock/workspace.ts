@@ -4,7 +4,7 @@ import type { Params } from "../api/backend";
 import { showInUrl } from "../state/route";
 import { backend, materials } from "../state/session";
 import { changeSettings, settings } from "../state/settings";
-import { GroupButtons, Panel } from "./panel";
+import { GroupButtons, Panel, Tab } from "./panel";
 import { findView, titleOf, viewsOf, type View, type WorkspaceName } from "./registry";
 
 const SIDE_WIDTH = 380;
@@ -20,8 +20,10 @@ const emptyHint = () =>
 const lastParams = new Map<string, Params>();
 
 export class Workspace {
+  /** From the first view that is opened until the end. Before that, the URL still says where the user wants to be. */
+  private ownsUrl = false;
   private isDisposed = false;
-  private readonly layoutKey: string;
+  
   private readonly dock: DockviewApi;
   private readonly panels = new Map<string, Panel>();
 
@@ -31,14 +33,14 @@ export class Workspace {
     subject: string,
   ) {
     // A layout that was saved before a view existed would hide that view.
-    const layoutKey = (this.layoutKey = `${subject}: ${this.offered()
-      .map(({ id }) => id)
-      .join()}`);
+    const layoutKey = `${subject}: ${this.offered().map(({ id }) => id).join()}`;
     this.dock = createDockview(host, {
       theme: { ...themeLight, className: `${themeLight.className} docking`, colorScheme: undefined },
       floatingGroupBounds: "boundedWithinViewport",
       createWatermarkComponent: () => ({ element: emptyHint(), init: () => {} }),
-      createRightHeaderActionComponent: (group) => new GroupButtons(group),
+      defaultTabComponent: "tab",
+      createTabComponent: () => new Tab(),
+createRightHeaderActionComponent: (group) => new GroupButtons(group),
       createComponent: ({ id, name: kind }) => {
         const view = this.offered().find((each) => each.id === kind);
         if (!view) throw new Error(`no view is called ${kind}`);
@@ -126,6 +128,7 @@ export class Workspace {
   /** Brings it to the front, with these parameters if any are given. */
   open(viewId: string, params?: Params): void {
     const view = findView(viewId);
+    this.ownsUrl = !this.isDisposed;
     if (this.isDisposed || !view || !this.offered().includes(view)) return;
     const existing = view.variants ? undefined : this.dock.getPanel(view.id);
     if (!existing) this.add(view, params ?? {}, false);
@@ -136,11 +139,12 @@ export class Workspace {
 
   private showActiveInUrl(): void {
     const panel = this.panels.get(this.dock.activePanel?.id ?? "");
-    if (panel && this.name === "heap" && !this.isDisposed) showInUrl(panel.view.id, panel.params.peek());
+    if (panel && this.name === "heap" && this.ownsUrl) showInUrl(panel.view.id, panel.params.peek());
   }
 
   dispose(): void {
     this.isDisposed = true;
+    this.ownsUrl = false;
     for (const { view, params } of this.panels.values()) lastParams.set(view.id, params.peek());
     this.dock.dispose();
   }

@@ -17,7 +17,7 @@ interface Subject {
   dump: string;
 }
 
-const PAGE = 200;
+const PAGE = 120;
 
 const usePage = ({ id, dump }: Subject, offset: number) =>
   useAnalysis("object", {
