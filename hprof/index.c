@@ -79,7 +79,7 @@ static bool survey_part(void *context, size_t piece, size_t worker, hl_error *er
             return fail_memory(error);
         if (record.start - part_start < 2 * (ptrdiff_t)HPROF_PART_BYTES) continue;
         if (!end_part(found, &part, &rest.start, error)) return false;
-        part_start = part.end;
+        part_start = hprof_position(&part.start);
     }
     found->is_whole |= rest.start.is_whole;
     return error->status == HL_OK && end_part(found, &part, &rest.start, error);

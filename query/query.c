@@ -144,7 +144,7 @@ void query_keep_top(const query *asked, json_t *answer, const char *key) {
 static hash128 hash_arguments(const query *asked, uint32_t dump, uint64_t top) {
     hash128 hash = hash_bytes(dump ? asked->recording->catalog_hash : NO_HASH, &top, sizeof top);
     const hash128 circumstances[] = {name_mapping_hash(asked->mapping), asked->other_files};
-    hash = hash_bytes(hash, circumstances, sizeof circumstances);
+    hash = hash_text(hash_bytes(hash, circumstances, sizeof circumstances), asked->question->name);
     for (const parameter *each = asked->question->parameters; each->name; each++) {
         const char *text = query_text(asked, each->name);
         bool is_chosen_dump = dump != 0 && strcmp(each->name, "dump") == 0;
@@ -168,7 +168,7 @@ bool query_remember(query *asked, json_t *answer, uint32_t dump, uint64_t top,
     cache *store =
         dump ? source_dump_key(asked->recording, dump, &key) : source_file_key(asked->recording, &key);
     column_set set;
-    json_t *known = column_set_load(&set, store, key, asked->question->name, hash_arguments(asked, dump, top))
+    json_t *known = column_set_load(&set, store, key, "answer", hash_arguments(asked, dump, top))
                         ? json_loadb(set.columns[0].items, set.columns[0].bytes, 0, NULL)
                         : NULL;
     bool ok = known;

@@ -1,4 +1,4 @@
-/* Whether the heap after collection keeps rising in one run of a JVM. docs/gclog.md gives the rule. */
+/* Whether the heap after collection keeps rising in one run of a JVM. docs/guides/gclog.md gives the rule. */
 #ifndef ANALYSIS_FLOOR_TREND_H
 #define ANALYSIS_FLOOR_TREND_H
 

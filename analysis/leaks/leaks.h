@@ -1,6 +1,6 @@
 /* The verdict on a range of dumps: how much memory grew, who holds each part of that, and which parts are
- * leaks. Data flows through the folders in this order: measure, attribute, judge, explain. docs/verdict.md
- * has the reasons. */
+ * leaks. Data flows through the folders in this order: measure, attribute, judge, explain.
+ * docs/reference/verdict.md has the reasons. */
 #ifndef ANALYSIS_LEAKS_LEAKS_H
 #define ANALYSIS_LEAKS_LEAKS_H
 

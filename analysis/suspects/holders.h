@@ -1,4 +1,4 @@
-/* Divides all paths among the fields where objects accumulate. docs/suspects.md gives the rule. */
+/* Divides all paths among the fields where objects accumulate. docs/reference/verdict.md gives the rule. */
 #ifndef ANALYSIS_SUSPECTS_HOLDERS_H
 #define ANALYSIS_SUSPECTS_HOLDERS_H
 

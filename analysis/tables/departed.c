@@ -126,7 +126,8 @@ static bool make_descriptions(departed *gone, const source *recording, hl_error 
         (column){BULK(self.sizes, count, error), count * sizeof *self.sizes};
     bool ok = BULK(is_last_of_any, source_dump_count(recording), error);
     for (size_t number = 1; ok && number < count; number++) is_last_of_any[gone->last_seen[number]] = true;
-    part_reader reader = {{sizeof(hl_listener), .new_obj = on_object, .surv_obj = on_object}, &self, .commit = NULL};
+    part_reader reader = {
+        {sizeof(hl_listener), .new_obj = on_object, .surv_obj = on_object}, &self, .commit = NULL};
     for (self.dump = 1; ok && self.dump < source_dump_count(recording); self.dump++)
         ok = !is_last_of_any[self.dump] || source_play_parts(recording, self.dump, &reader, error);
     bulk_free(is_last_of_any);

@@ -1,4 +1,4 @@
-/* The tables of `sql` and `export`, which docs/sql.md describes. */
+/* The tables of `sql` and `export`, which docs/reference/sql.md describes. */
 #ifndef ANALYSIS_TABLES_SCHEMA_H
 #define ANALYSIS_TABLES_SCHEMA_H
 

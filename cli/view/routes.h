@@ -1,4 +1,4 @@
-/* What the viewer's server answers. docs/viewer.md lists the routes. */
+/* What the viewer's server answers. docs/guides/viewer.md lists the routes. */
 #ifndef CLI_VIEW_ROUTES_H
 #define CLI_VIEW_ROUTES_H
 

@@ -1,4 +1,4 @@
-# Alert rules for the metrics of heaplapse watch. docs/watch.md explains the metrics.
+# Alert rules for the metrics of heaplapse watch. docs/reference/watch.md explains the metrics.
 groups:
   - name: heaplapse
     rules:

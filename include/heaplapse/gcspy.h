@@ -1,4 +1,4 @@
-/* A GCspy server, for any allocator or collector. docs/gcspy-library.md has a driver.
+/* A GCspy server, for any allocator or collector. docs/reference/gcspy-library.md has a driver.
  *
  * The network is served by a thread of its own, so no client can block the caller except by a pause that it
  * is allowed. Call these functions from one thread at a time; only hl_gcspy_interrupt may come from any.
@@ -121,8 +121,9 @@ HL_API bool hl_gcspy_wait_for_client(hl_gcspy *server);
 /* Ends any wait, now and from now on. */
 HL_API void hl_gcspy_interrupt(hl_gcspy *server);
 
-/* The driver that shows a recording: docs/gcspy.md describes its spaces. It takes a server with nothing
- * added, and starts it at the `recording` event. It sends events and leaves the safe points to the caller. */
+/* The driver that shows a recording: docs/reference/gcspy.md describes its spaces. It takes a server with
+ * nothing added, and starts it at the `recording` event. It sends events and leaves the safe points to the
+ * caller. */
 typedef struct hl_gcspy_driver hl_gcspy_driver;
 
 /* Null if memory is short. */

@@ -1,4 +1,5 @@
-/* The one interface through which anything learns about a heap. docs/library.md gives the order of events. */
+/* The one interface through which anything learns about a heap. docs/reference/library.md gives the order of
+ * events. */
 #ifndef HEAPLAPSE_LISTENER_H
 #define HEAPLAPSE_LISTENER_H
 

@@ -15,8 +15,9 @@ HL_API hl_writer *hl_writer_create(hl_sink sink, void *context);
 /* Writes nothing: a recording is whole once it has had its recording_end. */
 HL_API void hl_writer_free(hl_writer *writer);
 
-/* Borrowed. It takes events in the order of docs/library.md, numbers dumps itself, and works out totals.
- * When dump_end returns, the sink has the whole dump. After any failure every callback returns HL_STOP. */
+/* Borrowed. It takes events in the order of docs/reference/library.md, numbers dumps itself, and works out
+ * totals. When dump_end returns, the sink has the whole dump. After any failure every callback returns
+ * HL_STOP. */
 HL_API const hl_listener *hl_writer_listener(hl_writer *writer);
 
 /* Borrowed, and never null. */

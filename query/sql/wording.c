@@ -130,7 +130,8 @@ bool fail_for_writing(hl_error *error) {
 
 bool fail_for_oql(const char *cause, hl_error *error) {
     return fail(error, HL_INVALID,
-                "%.200s; the language is SQLite's, and docs/sql.md has the SQL for queries in OQL", cause);
+                "%.200s; the language is SQLite's, and docs/reference/sql.md has the SQL for queries in OQL",
+                cause);
 }
 
 bool fail_in_sql(const char *sql, const char *message, hl_error *error) {

@@ -1,6 +1,6 @@
 /* The folder in which columns are kept. It has an entry for each dump, and one for what concerns a whole
  * file. An entry is named by a hash of the bytes that it was made from and of this program, so it is never
- * out of date; it is only no longer asked for. docs/cache.md has the rules. */
+ * out of date; it is only no longer asked for. docs/reference/cache.md has the rules. */
 #ifndef SNAPSHOT_CACHE_CACHE_H
 #define SNAPSHOT_CACHE_CACHE_H
 

@@ -50,8 +50,8 @@ typedef struct stream_choice {
     unsigned flags; /* as for hl_parser_read_fd */
 } stream_choice;
 
-/* Tells the listeners every event in the order of docs/library.md, with no index and no cache. *ending is as
- * a parser's error. Gives the number of the last whole dump, or 0. */
+/* Tells the listeners every event in the order of docs/reference/library.md, with no index and no cache.
+ * *ending is as a parser's error. Gives the number of the last whole dump, or 0. */
 uint32_t input_stream(const input *file, stream_choice choice, const hl_listener *listeners, size_t count,
                       hl_error *ending);
 

@@ -246,7 +246,7 @@ Test(gcspy_server, refuses_what_would_break_the_client) {
 
 Test(gcspy_server, the_driver_in_the_manual_compiles_and_serves) {
     succeeds(shell("sed -n '/^```c$/,/^```$/{/^```/d;p}' '" SOURCE_FOLDER
-                   "/docs/gcspy-library.md' >pool.c && "
+                   "/docs/reference/gcspy-library.md' >pool.c && "
                    "cc -Wall -Wextra -Werror -I'" SOURCE_FOLDER "/include' pool.c '" PRODUCT_FOLDER
                    "/libheaplapse.a' -o pool"));
     spy *client = spy_connect(program_read_line(program_start("./pool 0")), false);

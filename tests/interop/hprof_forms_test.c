@@ -1,4 +1,5 @@
 /* HPROF files that no running JVM of ours writes whole. */
+#include "hprof/index.h"
 #include "hprof/output.h"
 #include "tests/analysis/leak_checks.h"
 #include "tests/analysis/toy_heap.h"
@@ -184,4 +185,26 @@ Test(hprof_forms, an_export_keeps_the_fields_of_a_class_that_is_not_prepared) {
     succeeds(heaplapse("export a.lapse --format hprof -o a.hprof"));
     expect_number(number_in(largest_of("a.hprof", "Unprepared"), "retained_bytes"), 16 + 1016);
     expect_contains(succeeds(heaplapse("path a.hprof --class 'byte[]'")), "Unprepared.<field 3>");
+}
+
+/* JDK 8 writes a whole heap as one segment. Each part costs calls into the kernel. */
+Test(hprof_forms, one_large_segment_is_read_in_few_parts) {
+    enum { ARRAY_RECORD_BYTES = 14, ARRAYS = 6 * HPROF_PART_BYTES / ARRAY_RECORD_BYTES };
+    buffer file = {0};
+    buffer_put(&file, "JAVA PROFILE 1.0.2", sizeof "JAVA PROFILE 1.0.2");
+    PUT_WORDS(&file, 4, 0, 0);
+    begin(&file, HPROF_SEGMENT, (uint64_t)ARRAYS * ARRAY_RECORD_BYTES);
+    for (uint32_t i = 1; i <= ARRAYS; i++) {
+        put(&file, 1, HPROF_PRIMITIVE_ARRAY);
+        PUT_WORDS(&file, 16 * i, 0, 0);
+        put(&file, 1, HL_BYTE);
+    }
+    begin(&file, HPROF_HEAP_END, 0);
+    hprof_index index;
+    hl_error error = {0};
+    cr_assert(hprof_index_build(&index, &(hprof_bytes){.start = file.bytes, .size = file.size}, &error), "%s",
+              error.message);
+    cr_expect(index.addresses.count == ARRAYS && index.parts.count <= 6, "%zu parts", index.parts.count);
+    hprof_index_free(&index);
+    buffer_free(&file);
 }

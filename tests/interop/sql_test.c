@@ -55,7 +55,7 @@ Test(sql, each_query_in_the_manual_gives_the_known_answer) {
         {"sum(caller_method = 'obey' AND class = 'Values$Session' AND objects = 300) = 1", true}};
     dump_hprof(newest_jdk(), record_values(newest_jdk(), "values=on,alloc=1k,calls=Values*", 3), "",
                "a.hprof");
-    const char *at = file_text(SOURCE_FOLDER "/docs/sql.md");
+    const char *at = file_text(SOURCE_FOLDER "/docs/reference/sql.md");
     size_t count = 0;
     for (; (at = strstr(at, "```sql\n")); count++) {
         at += strlen("```sql\n");

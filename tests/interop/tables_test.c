@@ -4,7 +4,7 @@
 
 SCRATCH_SUITE(tables);
 
-#define MANUAL SOURCE_FOLDER "/docs/sql.md"
+#define MANUAL SOURCE_FOLDER "/docs/reference/sql.md"
 
 static const char *ask(const char *query) {
     write_file("query.sql", query, strlen(query));

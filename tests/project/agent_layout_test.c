@@ -1,4 +1,4 @@
-/* Promises about the agent's folders. docs/development.md says what each holds. */
+/* Promises about the agent's folders. docs/reference/development.md says what each holds. */
 #include "base/containers/array.h"
 #include "tests/support/shell.h"
 

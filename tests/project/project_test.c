@@ -55,7 +55,8 @@ Test(project, the_agent_loads_under_musl) {
 }
 
 Test(project, the_listener_in_the_manual_compiles_and_runs) {
-    succeeds(shell("sed -n '/^```c$/,/^```$/{/^```/d;p}' '" SOURCE_FOLDER "/docs/library.md' >births.c"));
+    succeeds(shell("sed -n '/^```c$/,/^```$/{/^```/d;p}' '" SOURCE_FOLDER
+                   "/docs/reference/library.md' >births.c"));
     cr_expect_str_eq(file_text("births.c"), file_text(SOURCE_FOLDER "/examples/births.c"));
     write_file("a.hprof", "JAVA PROFILE 1.0.2", sizeof "JAVA PROFILE 1.0.2");
     const char *const ways[] = {"'" PRODUCT_FOLDER "/libheaplapse.a'",
@@ -75,7 +76,7 @@ Test(project, the_listener_in_the_manual_compiles_and_runs) {
 }
 
 Test(project, the_manual_lists_every_option) {
-    const char *manual = file_text(SOURCE_FOLDER "/docs/recording.md");
+    const char *manual = file_text(SOURCE_FOLDER "/docs/reference/recording.md");
     for (size_t i = 0; i < option_spec_count; i++)
         expect_contains(manual, text_of("| `%s` |", option_specs[i].key));
 }

@@ -21,7 +21,7 @@ async function measureFirstScreen(page: Page, stage: Stage, file: string): Promi
   const verdict = seconds();
   print("viewer: to the leak verdict, s", verdict);
   stage.heaplapse("cache", "clear");
-start = performance.now();
+  start = performance.now();
   stage.heaplapse("leaks", file);
   print("RATIO the viewer's verdict / heaplapse leaks", verdict / seconds());
 }

@@ -87,8 +87,8 @@ browserTest("every count leads to as many objects, and the inspector has every f
       await shows(objects, new RegExp(`^${count} objects of`));
     }
   }
-  await press(objects, "Show more of the other 200");
-  await eventually(async () => assert.equal(await objects.locator(".node").count(), 200));
+  await press(objects, "Show more of the other 250");
+  await eventually(async () => assert.equal(await objects.locator(".node").count(), 100));
 
   const idOf = (type: string) => stage.json("objects", "a.lapse", "--class", type).objects[0]?.id;
   const object = panel(page, "object");

@@ -1,4 +1,4 @@
-/* The engine that keeps ids in object headers. docs/direct.md gives the design. */
+/* The engine that keeps ids in object headers. docs/reference/engines.md gives the design. */
 #ifndef AGENT_ENGINES_DIRECT_DIRECT_ENGINE_H
 #define AGENT_ENGINES_DIRECT_DIRECT_ENGINE_H
 

@@ -1,4 +1,4 @@
-/* How a figure moves with time. docs/verdict.md gives the rule. */
+/* How a figure moves with time. docs/reference/verdict.md gives the rule. */
 #ifndef ANALYSIS_LEAKS_MEASURE_TREND_H
 #define ANALYSIS_LEAKS_MEASURE_TREND_H
 

@@ -103,7 +103,12 @@ export class Tab implements ITabRenderer {
       render(
         <>
           <div class="dv-default-tab-content">{api.title}</div>
-          <div class="dv-default-tab-action" aria-hidden="true" onPointerDown={(event) => event.preventDefault()} onClick={close}>
+          <div
+            class="dv-default-tab-action"
+            aria-hidden="true"
+            onPointerDown={(event) => event.preventDefault()}
+            onClick={close}
+          >
             ✕
           </div>
         </>,

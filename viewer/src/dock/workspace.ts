@@ -23,7 +23,7 @@ export class Workspace {
   /** From the first view that is opened until the end. Before that, the URL still says where the user wants to be. */
   private ownsUrl = false;
   private isDisposed = false;
-  
+
   private readonly dock: DockviewApi;
   private readonly panels = new Map<string, Panel>();
 
@@ -33,14 +33,16 @@ export class Workspace {
     subject: string,
   ) {
     // A layout that was saved before a view existed would hide that view.
-    const layoutKey = `${subject}: ${this.offered().map(({ id }) => id).join()}`;
+    const layoutKey = `${subject}: ${this.offered()
+      .map(({ id }) => id)
+      .join()}`;
     this.dock = createDockview(host, {
       theme: { ...themeLight, className: `${themeLight.className} docking`, colorScheme: undefined },
       floatingGroupBounds: "boundedWithinViewport",
       createWatermarkComponent: () => ({ element: emptyHint(), init: () => {} }),
       defaultTabComponent: "tab",
       createTabComponent: () => new Tab(),
-createRightHeaderActionComponent: (group) => new GroupButtons(group),
+      createRightHeaderActionComponent: (group) => new GroupButtons(group),
       createComponent: ({ id, name: kind }) => {
         const view = this.offered().find((each) => each.id === kind);
         if (!view) throw new Error(`no view is called ${kind}`);

@@ -1,6 +1,6 @@
 import { signal, type ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { withQuery, type Progress, type Question } from "../api/backend";
 import { failureOf, type Failure } from "../api/failure";
 import type { Answers, Arguments } from "../api/questions";
@@ -33,7 +33,8 @@ export function useAnalysis<N extends Question>(
   const [attempt, setAttempt] = useState(0);
   const [result, setResult] = useState<Pending<Answers[N]> & { key: string }>({ key: "" });
 
-  useEffect(() => {
+  // The question is sent before the frame is painted, so that the server works meanwhile.
+  useLayoutEffect(() => {
     if (!isVisible) return undefined;
     const leaving = new AbortController();
     const update = (change: Pending<Answers[N]>) => {

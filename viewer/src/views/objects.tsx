@@ -6,7 +6,7 @@ import { dumpCount, lastDump } from "../state/session";
 import { Choice, DumpChoice, TextField } from "../ui/controls";
 import { ClassLink, ObjectLink, type ObjectFilter } from "../ui/names";
 
-const ROWS = 100;
+const ROWS = 50;
 const DUMP_FILTERS = [
   ["born-from", "Born from"],
   ["born-to", "Born to"],
