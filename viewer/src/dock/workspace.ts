@@ -33,9 +33,8 @@ export class Workspace {
     subject: string,
   ) {
     // A layout that was saved before a view existed would hide that view.
-    const layoutKey = `${subject}: ${this.offered()
-      .map(({ id }) => id)
-      .join()}`;
+    const views = this.offered().map(({ id }) => id);
+    const layoutKey = `${subject}: ${views.join()}`;
     this.dock = createDockview(host, {
       theme: { ...themeLight, className: `${themeLight.className} docking`, colorScheme: undefined },
       floatingGroupBounds: "boundedWithinViewport",
@@ -52,7 +51,7 @@ export class Workspace {
       },
     });
     this.dock.layout(host.clientWidth, host.clientHeight);
-    if (!this.restore()) this.reset();
+    if (!this.restore(layoutKey)) this.reset();
     this.dock.onDidActivePanelChange(() => this.showActiveInUrl());
     this.dock.onDidLayoutChange(
       () => void (this.isDisposed || changeSettings({ layouts: { [layoutKey]: this.dock.toJSON() } })),
@@ -64,8 +63,8 @@ export class Workspace {
     return viewsOf(this.name).filter((view) => hasSubject(view) && !(view.needsServer && backend.isReport));
   }
 
-  private restore(): boolean {
-    const layout = settings.peek().layouts?.[this.layoutKey];
+  private restore(layoutKey: string): boolean {
+    const layout = settings.peek().layouts?.[layoutKey];
     if (!layout) return false;
     try {
       this.dock.fromJSON(layout);
