@@ -43,7 +43,8 @@ export class Panel implements IContentRenderer {
   init({ api, params }: GroupPanelPartInitParameters): void {
     this.setTitle = (title) => api.setTitle(title);
     this.params.value = params;
-    this.isVisible.value = api.isVisible;
+    // Each panel is visible while it is added, and would ask its questions before the next one covers it.
+    queueMicrotask(() => (this.isVisible.value = api.isVisible));
     api.onDidVisibilityChange(({ isVisible }) => {
       this.isVisible.value = isVisible;
       if (isVisible) queueMicrotask(() => this.scrollBack());
