@@ -186,3 +186,13 @@ browserTest("a range comes from the command, and two dumps have a true axis", as
     labels.join(),
   );
 });
+
+browserTest("the first screen asks nothing for the panels behind it", async (page, stage) => {
+  await recordValues(stage, 4);
+  const asked = new Set<string | undefined>();
+  page.on("request", (request) => asked.add(/analysis\/(\w+)/.exec(request.url())?.[1]));
+  await page.goto((await stage.viewer("a.lapse")).url);
+  await shows(panel(page, "overview").getByRole("alert"), "Values.SESSIONS");
+  asked.delete(undefined);
+  assert.deepEqual([...asked].sort(), ["info", "leaks", "timeline"]);
+});
