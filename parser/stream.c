@@ -202,11 +202,13 @@ void stream_take_end(hl_parser *parser, bool has_leftover, bool is_being_written
             error_set(&parser->error, HL_DAMAGED, "other data follows the end of the recording");
         return;
     }
-    error_set(&parser->error, HL_TRUNCATED, "%s, with %u whole dump%s%s",
-              is_being_written ? "the file is still being recorded" : "the file ends early",
-              parser->finished_dumps, parser->finished_dumps == 1 ? "" : "s",
-              is_being_written ? " so far"
-                               : ": its JVM was killed, its disk was full, or this copy is cut short");
+    error_set(
+        &parser->error, HL_TRUNCATED, "%s, with %u whole dump%s%s",
+        is_being_written ? "the file is still being recorded" : "the file ends early", parser->finished_dumps,
+        parser->finished_dumps == 1 ? "" : "s",
+        is_being_written
+            ? " so far"
+            : ": its JVM was killed or ran out of memory, its disk was full, or this copy is cut short");
 }
 
 void error_place(hl_error *error, uint64_t offset) {

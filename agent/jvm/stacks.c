@@ -10,8 +10,9 @@ enum { IN_NATIVE_CODE = -1, NO_LOCATION = -2 };
 
 void stacks_note_virtual(stack_list *list, virtual_frame frame) {
     size_t count = list->virtual_frames.count;
-    const virtual_frame *last = count > 0 ? &list->virtual_frames.items[count - 1] : NULL;
-    bool is_known = last && last->thread == frame.thread && last->depth >= frame.depth;
+    const virtual_frame *known = list->virtual_frames.items;
+    bool is_known =
+        count > 0 && known[count - 1].thread == frame.thread && known[count - 1].depth >= frame.depth;
     if (!is_known && frame.method && frame.depth < HL_MAX_STACK_FRAMES && count < MOST_FRAMES_IN_A_DUMP)
         (void)array_push(&list->virtual_frames, frame);
 }

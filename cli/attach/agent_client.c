@@ -120,7 +120,8 @@ int agent_connect_patiently(const target *process, hl_error *error) {
             error_set(error, HL_INVALID, "process %d is not a JVM; heaplapse ps lists the JVMs",
                       process->pid);
         }
-        error_set(error, HL_INVALID, "JVM %d is not being recorded; start with heaplapse attach %d",
+        error_set(error, HL_INVALID,
+                  "JVM %d is not being recorded, or has reached its --count; start with heaplapse attach %d",
                   process->pid, process->pid);
         return -1;
     }

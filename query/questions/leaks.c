@@ -24,12 +24,13 @@ static const shape resource_shape =
     SHAPE(ResourceCourse, TEXT(resource, WORDS(RESOURCES)), NUMBER(first), NUMBER(last), FLAG(is_rising),
           NUMBER(limit, OPTIONAL), NUMBER(exhausted_in_ms, OPTIONAL));
 static const shape cleaned_shape = SHAPE(CleanedClass, TEXT(class), NUMBER(objects));
-static const shape leaks_shape = SHAPE(
-    Leaks, FLAG(truncated), TEXT(verdict, .words = "leak|growing|steady|unknown"), FLAG(enough_dumps),
-    NUMBER(dumps_needed), FLAG(is_sampled), NUMBER(from), NUMBER(to), NUMBER(dump_count), NUMBER(duration_ms),
-    NUMBER(grown_bytes), NUMBER(unexplained_bytes), FLAG(is_accepted), RECORD(holders, holder_shape, LIST),
-    RECORD(resources, resource_shape, LIST), RECORD(with_cleaners, cleaned_shape, LIST),
-    RECORD(suspects, suspect_shape, LIST), NUMBER(row_count), COMPARISON_MEMBERS);
+static const shape leaks_shape =
+    SHAPE(Leaks, FLAG(truncated), TEXT(verdict, .words = "leak|growing|steady|unknown"), FLAG(enough_dumps),
+          NUMBER(dumps_needed), FLAG(is_sampled), NUMBER(from), NUMBER(to), NUMBER(dump_count),
+          NUMBER(duration_ms), NUMBER(grown_bytes), NUMBER(unexplained_bytes), FLAG(is_accepted),
+          RECORD(holders, holder_shape, LIST), RECORD(resources, resource_shape, LIST),
+          RECORD(with_cleaners, cleaned_shape, LIST), RECORD(suspects, suspect_shape, LIST),
+          NUMBER(row_count), NUMBER(out_of_memory_dump, OPTIONAL), COMPARISON_MEMBERS);
 
 static void put_rates(json_t *entry, const survey *taken, const suspect *leak) {
     const points *at = &taken->points;
@@ -177,6 +178,10 @@ static void put_range(json_t *answer, const source *recording, uint32_t first, u
     put_whole(answer, "grown_bytes", grown);
     put_whole(answer, "unexplained_bytes", grown);
     put_flag(answer, "is_accepted", false);
+    for (uint32_t dump = first; dump != 0 && dump <= last; dump++) {
+        if (strcmp(source_dump(recording, dump)->begin.trigger, "oom") == 0)
+            put_dump_number(answer, "out_of_memory_dump", recording, dump);
+    }
     put_array(answer, "holders");
     put_array(answer, "resources");
     put_array(answer, "with_cleaners");

@@ -151,6 +151,26 @@ Test(leak_properties, a_clock_that_stands_still_or_is_set_back_hides_no_leak) {
         expect_the_truth(&plan);
 }
 
+/* A ConcurrentHashMap copies some of its nodes when it resizes, and a heap that is nearly full slows a leak.
+ */
+Test(leak_properties, nodes_that_a_resize_replaces_are_no_evictions) {
+    toy_heap *heap = toy_heap_begin();
+    const hl_class *node = toy_class(heap, "shop.Node", NULL, "value");
+    toy *table = toy_statics(heap, "shop.Chat", "online")->slots[0] = toy_array(heap, 4096);
+    size_t count = 0;
+    for (uint64_t round = 1; round <= 5; round++) {
+        for (size_t i = 0; round == 5 && i < count; i += 4) {
+            toy *value = table->slots[i]->slots[0];
+            (table->slots[i] = toy_new(heap, node))->slots[0] = value;
+        }
+        for (size_t end = count + (round == 5 ? 75 : 100); count < end; count++)
+            (table->slots[count] = toy_new(heap, node))->slots[0] = toy_bytes(heap, 2048);
+        toy_dump(heap, round * 60000, NULL);
+    }
+    toy_heap_save(heap, "a.lapse");
+    expect_contains(heaplapse("leaks a.lapse").out, "leak: 1 suspect");
+}
+
 Test(leak_properties, thousands_of_dumps_without_classes_or_objects_are_steady) {
     synthetic *made = synthetic_begin();
     for (uint32_t number = 1; number <= 4000; number++) {

@@ -80,6 +80,17 @@ TEST_ON_JDKS(sampled_engines, suspects, a_recording_names_the_thread_too) {
     expect_contains(succeeds(heaplapse("leaks a.lapse")), "heaplapse suspects");
 }
 
+Test(suspects, a_check_fails_when_memory_ran_out_all_at_once) {
+    program *jvm = start_recorded_jvm(newest_jdk(), "on-oom=on", "-Xmx32m LongRunning");
+    for (int dump = 1; dump <= 4; dump++) succeeds(heaplapse("dump %d", jvm->pid));
+    program_ask(jvm, "exhaust heap");
+    expect_number(program_finish(jvm), 0);
+    expect_number(number_in(leak_report_of(""), "out_of_memory_dump"), 5);
+    expect_number(heaplapse("leaks a.lapse --check").status, 3);
+    expect_contains(succeeds(heaplapse("leaks a.lapse")), "ran out of memory at dump 5. heaplapse suspects");
+    cr_expect_null(json_object_get(leak_report_of("--to 4 --check"), "out_of_memory_dump"));
+}
+
 TEST_ON_EACH_JDK(suspects, an_idle_heap_has_nothing_unusual) {
     program_ask(start_jvm(java, "Chain 1"), "hprof a.hprof");
     expect_contains(succeeds(heaplapse("suspects a.hprof")), "Nothing unusual");

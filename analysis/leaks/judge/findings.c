@@ -53,7 +53,13 @@ static bool keeps_generations(const trial *self) {
     return generations >= 2 && sustained_growth(kept, &before) >= 2 * old_deaths(self);
 }
 
-/* Entries still come, but others have begun to leave for them. */
+static double bytes_dead_for_each_born(const holding *held, size_t point) {
+    double stayed = held->of[STAYED_BYTES].at[point];
+    return (held->of[BYTES].at[point - 1] - stayed) / fmax(1, held->of[BYTES].at[point] - stayed);
+}
+
+/* Entries still come, but others have begun to leave for them. Those take their bytes along, unlike the nodes
+ * that a map replaces when it resizes. */
 static bool has_hit_its_bound(const trial *self) {
     size_t last = self->at->count - 1;
     double turnover = deaths_before(self->held, last) / fmax(1, births_before(self->held, last));
@@ -62,7 +68,8 @@ static bool has_hit_its_bound(const trial *self) {
         has_begun &=
             deaths_before(self->held, point) <= turnover / 3 * fmax(1, births_before(self->held, point));
     double old = self->held->of[STAYED].at[last - 1] - self->held->of[KEPT].at[last - 2];
-    return turnover >= 0.125 && old >= deaths_before(self->held, last) / 4 &&
+    return fmin(turnover, bytes_dead_for_each_born(self->held, last)) >= 0.125 &&
+           old >= deaths_before(self->held, last) / 4 &&
            last_step_share(holding_fill(self->held, self->at), self->at) < (has_begun ? 0.9 : 0.1);
 }
 

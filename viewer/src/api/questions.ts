@@ -191,6 +191,7 @@ export interface Leaks {
   with_cleaners: CleanedClass[];
   suspects: Suspect[];
   row_count: number;
+  out_of_memory_dump?: number;
   is_inferred?: boolean;
   files?: ComparedFile[];
 }

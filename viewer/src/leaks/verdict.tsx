@@ -26,6 +26,11 @@ function whatRises({ resources }: Leaks): string {
 
 export const rangeOf = ({ from, to, files }: Leaks) => `${files ? "files" : "dumps"} ${from} to ${to}`;
 
+function nextStep({ files, out_of_memory_dump: dump }: Leaks): string {
+  if (dump) return `The JVM ran out of memory at dump ${dump}.`;
+  return files ? "Add later files." : "Record for longer.";
+}
+
 export function VerdictNotice({ leaks }: { leaks: Leaks }) {
   const range = rangeOf(leaks);
   const [first] = leaks.suspects;
@@ -40,8 +45,7 @@ export function VerdictNotice({ leaks }: { leaks: Leaks }) {
     case "growing":
       return (
         <Notice tone="warning" title="Memory is growing">
-          {whatRises(leaks)} Nothing in {range} is a suspect yet, but a leak is not ruled out.{" "}
-          {leaks.files ? "Add later files." : "Record for longer."}
+          {whatRises(leaks)} Nothing in {range} is a suspect yet, but a leak is not ruled out. {nextStep(leaks)}
           <Outlook leaks={leaks} />
         </Notice>
       );
