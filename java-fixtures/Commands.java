@@ -18,11 +18,14 @@ final class Commands {
         }
     }
 
+    /** Boxing it at once resolves Boolean. While it is not, the engines differ on JDK 17 about the constant that names it. */
+    private static final Boolean LIVE_ONLY = true;
+
     /** As jcmd does, without starting another JVM. */
     static String dumpHeap(String path) throws Exception {
         Class<?> bean = Class.forName("com.sun.management.HotSpotDiagnosticMXBean");
         bean.getMethod("dumpHeap", String.class, boolean.class)
-                .invoke(ManagementFactory.getPlatformMXBean(bean.asSubclass(PlatformManagedObject.class)), path, true);
+                .invoke(ManagementFactory.getPlatformMXBean(bean.asSubclass(PlatformManagedObject.class)), path, LIVE_ONLY);
         return path;
     }
 

@@ -114,8 +114,8 @@ void paging_apply(paging wanted, json_t *answer, json_t *notes) {
     if (has_member(answer, "has_more")) put_flag(answer, "has_more", self.has_next);
     if (self.has_next)
         put_value(answer, "next",
-                  json_pack("{sI ss}", "offset", (json_int_t)(wanted.offset + self.wanted.top), "hint",
-                            "There are more rows. Call again with this offset for the next page."));
+                  json_pack("{sI ss}", "offset", (json_int_t)wanted.offset + (json_int_t)self.wanted.top,
+                            "hint", "There are more rows. Call again with this offset for the next page."));
     const char *key;
     json_t *ignored;
     json_object_foreach(self.cut_keys, key, ignored)

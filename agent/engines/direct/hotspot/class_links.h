@@ -24,7 +24,8 @@ bool mirror_layout_learn(mirror_layout *layout, const hotspot *spot, address cla
 typedef struct link_visitor {
     void *context;
     void (*link)(void *context, hl_pointer_kind kind, uint32_t index, address target);
-    /* JVMTI reports such a constant too if the class's loader knows a class of that name. */
+    /* JVMTI reports such a constant too if the class's loader knows a class of that name. JDK 17
+     * also wants the protection domain to have been checked, which we cannot see, so we may report more. */
     void (*unresolved_class)(void *context, uint32_t index, address name);
 } link_visitor;
 
