@@ -26,9 +26,9 @@ static owner *owner_at(const adder *self, uint32_t node) {
 
 /* It enters the node's dominators too. */
 static bool add(adder *self, uint32_t node, uint64_t soft, uint64_t native) {
-    bool is_new = !owner_at(self, node);
+    bool is_new = id_map_get(&self->positions, (uint64_t)node + 1) == 0;
     for (uint32_t at = node; is_new; at = self->tree->dominators[at]) {
-        is_new = !owner_at(self, at);
+        is_new = id_map_get(&self->positions, (uint64_t)at + 1) == 0;
         if (is_new && !(array_push(&self->owners, (owner){.bytes.node = at}) &&
                         id_map_put(&self->positions, (uint64_t)at + 1, self->owners.count)))
             return false;

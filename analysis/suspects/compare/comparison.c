@@ -25,7 +25,7 @@ static bool choose_files(comparison *made, const source *const *recordings, size
     points *at = &made->points;
     *at = (points){.count = count < MOST_POINTS ? count : MOST_POINTS, .follows_rounds = true};
     for (size_t point = 0; point < at->count; point++) {
-        size_t place = point * (count - 1) / (at->count - 1);
+        size_t place = count > MOST_POINTS ? point * (count - 1) / (MOST_POINTS - 1) : point;
         const source *recording = recordings[order[place]];
         made->files[point] = (compared_file){recording, time_of(recording), .command = ""};
         at->dumps[point] = (uint32_t)point + 1;

@@ -73,13 +73,13 @@ static bool is_lazy_loading(const holder_course *course, const points *at, bool 
 
 static bool is_weighty(const holder_course *course, const points *at, const outlook *whole,
                        bool has_own_measure) {
-    double bytes = sustained_growth(&course->size, at);
-    double heap = series_last(&whole->of[HEAP].values, at);
+    double grown = sustained_growth(&course->size, at);
+    double heap_bytes = series_last(&whole->of[HEAP].values, at);
     if (has_own_measure || series_change(&course->loaders, at) >= WEIGHTY_LOADERS ||
         series_change(&course->threads, at) >= WEIGHTY_THREADS)
         return true;
-    if (at->count < LEAST_POINTS) return matters_in_heap(bytes, heap);
-    return bytes >= WEIGHTY_BYTES ||
+    if (at->count < LEAST_POINTS) return matters_in_heap(grown, heap_bytes);
+    return grown >= WEIGHTY_BYTES ||
            sustained_growth(&course->entries, at) >= WEIGHTY_ENTRIES_A_DUMP * series_last(&at->rounds, at);
 }
 
