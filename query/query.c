@@ -180,3 +180,9 @@ bool query_remember(query *asked, json_t *answer, uint32_t dump, uint64_t top,
     column_set_free(&set);
     return (json_object_update_new(answer, known) == 0 && ok) || fail_memory(&asked->error);
 }
+
+bool query_remember_dump(query *asked, json_t *answer,
+                         bool (*work)(query *asked, json_t *answer, uint64_t top)) {
+    uint32_t dump = query_chosen_dump(asked);
+    return dump != 0 && query_remember(asked, answer, dump, query_number(asked, "top", UINT64_MAX), work);
+}

@@ -108,4 +108,8 @@ void query_keep_top(const query *asked, json_t *answer, const char *key);
 bool query_remember(query *asked, json_t *answer, uint32_t dump, uint64_t top,
                     bool (*work)(query *asked, json_t *answer, uint64_t top));
 
+/* The same for the chosen dump, with the `top` that was asked for or with all rows. */
+bool query_remember_dump(query *asked, json_t *answer,
+                         bool (*work)(query *asked, json_t *answer, uint64_t top));
+
 #endif

@@ -19,16 +19,21 @@ typedef struct adder {
                           found */
 } adder;
 
+/* Plus 1, or 0 if it is no owner yet. */
+static uint64_t position_of(const adder *self, uint32_t node) {
+    return id_map_get(&self->positions, (uint64_t)node + 1);
+}
+
 static owner *owner_at(const adder *self, uint32_t node) {
-    uint64_t position = id_map_get(&self->positions, (uint64_t)node + 1);
+    uint64_t position = position_of(self, node);
     return position ? &self->owners.items[position - 1] : NULL;
 }
 
 /* It enters the node's dominators too. */
 static bool add(adder *self, uint32_t node, uint64_t soft, uint64_t native) {
-    bool is_new = id_map_get(&self->positions, (uint64_t)node + 1) == 0;
+    bool is_new = position_of(self, node) == 0;
     for (uint32_t at = node; is_new; at = self->tree->dominators[at]) {
-        is_new = id_map_get(&self->positions, (uint64_t)at + 1) == 0;
+        is_new = position_of(self, at) == 0;
         if (is_new && !(array_push(&self->owners, (owner){.bytes.node = at}) &&
                         id_map_put(&self->positions, (uint64_t)at + 1, self->owners.count)))
             return false;

@@ -121,9 +121,7 @@ static bool find_loaders(query *asked, json_t *answer, uint64_t top) {
 }
 
 static bool answer_loaders(query *asked, json_t *answer) {
-    uint32_t dump = query_chosen_dump(asked);
-    return dump != 0 &&
-           query_remember(asked, answer, dump, query_number(asked, "top", UINT64_MAX), find_loaders);
+    return query_remember_dump(asked, answer, find_loaders);
 }
 
 const question loaders_question = {

@@ -86,8 +86,7 @@ static bool answer_path(query *asked, json_t *answer) {
     if (asked->error.status != HL_OK) return false;
     put_dump_number(answer, "dump", asked->recording, dump);
     if (id != 0) return trace_object(asked, answer, dump, id);
-    if (!query_remember(asked, answer, dump, query_number(asked, "top", UINT64_MAX), trace_classes))
-        return false;
+    if (!query_remember_dump(asked, answer, trace_classes)) return false;
     if (rows_at(answer, "paths") == 0)
         query_remark(asked, "dump %u has no object of a class called '%s'; * stands for any part of a name",
                      source_number(asked->recording, dump), pattern_of(asked));

@@ -203,9 +203,7 @@ static bool find_threads(query *asked, json_t *answer, uint64_t top) {
 }
 
 static bool answer_threads(query *asked, json_t *answer) {
-    uint32_t dump = query_chosen_dump(asked);
-    return dump != 0 &&
-           query_remember(asked, answer, dump, query_number(asked, "top", UINT64_MAX), find_threads);
+    return query_remember_dump(asked, answer, find_threads);
 }
 
 const question threads_question = {

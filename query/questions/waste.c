@@ -88,12 +88,10 @@ static bool find_waste(query *asked, json_t *answer, uint64_t top) {
 }
 
 static bool answer_waste(query *asked, json_t *answer) {
-    uint32_t dump = query_chosen_dump(asked);
-    return dump != 0 &&
-           (source_has_values(asked->recording) ||
+    return (source_has_values(asked->recording) ||
             fail(&asked->error, HL_UNANSWERABLE,
                  "it has no strings or array lengths; record with --values on, or give an HPROF file")) &&
-           query_remember(asked, answer, dump, query_number(asked, "top", UINT64_MAX), find_waste);
+           query_remember_dump(asked, answer, find_waste);
 }
 
 const question waste_question = {
