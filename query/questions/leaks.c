@@ -30,7 +30,7 @@ static const shape leaks_shape =
           NUMBER(duration_ms), NUMBER(grown_bytes), NUMBER(unexplained_bytes), FLAG(is_accepted),
           RECORD(holders, holder_shape, LIST), RECORD(resources, resource_shape, LIST),
           RECORD(with_cleaners, cleaned_shape, LIST), RECORD(suspects, suspect_shape, LIST),
-          NUMBER(row_count), NUMBER(out_of_memory_dump, OPTIONAL), COMPARISON_MEMBERS);
+          NUMBER(row_count), NUMBER(out_of_memory_dump, OPTIONAL), FLAG(fails_check), COMPARISON_MEMBERS);
 
 static void put_rates(json_t *entry, const survey *taken, const suspect *leak) {
     const points *at = &taken->points;
@@ -197,6 +197,13 @@ static bool names_a_class(query *asked, const source *recording, const char *pat
                              "no class matches '%.200s'; a package is written as in com.shop.*", pattern);
 }
 
+/* Growth that ended with memory running out fails too, even if no holder is to blame. */
+static void put_check(json_t *answer) {
+    bool grows = strcmp(text_at(answer, "verdict"), "growing") == 0 && !flag_at(answer, "is_accepted");
+    put_flag(answer, "fails_check",
+             number_at(answer, "row_count") > 0 || (grows && has_member(answer, "out_of_memory_dump")));
+}
+
 static bool answer_leaks(query *asked, json_t *answer) {
     uint32_t first = 0;
     uint32_t last = 0;
@@ -214,6 +221,7 @@ static bool answer_leaks(query *asked, json_t *answer) {
          !query_remember(asked, answer, 0, MOST_SUSPECTS, find_leaks)))
         return false;
     query_keep_top(asked, answer, "suspects");
+    put_check(answer);
     return true;
 }
 
@@ -229,6 +237,7 @@ static bool compare_for_leaks(query *asked, comparison *files, json_t *answer) {
               leaks_infer(&report, files, &accepted, &asked->error) &&
               put_report(answer, &report, taken, &asked->error);
     put_whole(answer, "grown_bytes", series_change(&report.outlook.of[HEAP].values, &files->points));
+    if (ok) put_check(answer);
     leaks_free(&report);
     return ok;
 }

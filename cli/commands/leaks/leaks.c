@@ -22,10 +22,10 @@ static void print(const invocation *call, const json_t *answer) {
 /* A check that could not look must not pass. */
 static int conclude(const invocation *call, const json_t *answer) {
     bool checks = flag_value(call, "check");
-    const char *least = has_member(answer, "out_of_memory_dump") ? "growing" : flag_value(call, "fail-on");
+    const char *least = flag_value(call, "fail-on");
     bool grows = least && strcmp(least, text_at(answer, "verdict")) == 0 && !flag_at(answer, "is_accepted");
     if (flag_at(answer, "enough_dumps"))
-        return checks && (grows || number_at(answer, "row_count") > 0) ? EXIT_LEAK : EXIT_DONE;
+        return checks && (grows || flag_at(answer, "fails_check")) ? EXIT_LEAK : EXIT_DONE;
     uint64_t count = number_at(answer, "dump_count");
     (flag_value(call, "json") ? say : print_line)(
         "unknown: Too few dumps to tell a leak from a warm-up: %" PRIu64 " of the %" PRIu64

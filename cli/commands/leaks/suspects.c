@@ -53,7 +53,7 @@ static void print(const invocation *call, const json_t *answer) {
     (void)call;
     uint64_t found = number_at(answer, "row_count");
     char heap[128];
-    snprintf(heap, sizeof heap, "a heap of %s and %s objects", size_at(answer, "bytes").text,
+    snprintf(heap, sizeof heap, "a heap of %s and %s strongly held objects", size_at(answer, "bytes").text,
              count_at(answer, "object_count").text);
     if (found > 0) {
         print_line("%" PRIu64 " suspect%s in %s", found, plural(found), heap);

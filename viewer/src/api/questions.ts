@@ -192,6 +192,7 @@ export interface Leaks {
   suspects: Suspect[];
   row_count: number;
   out_of_memory_dump?: number;
+  fails_check: boolean;
   is_inferred?: boolean;
   files?: ComparedFile[];
 }
