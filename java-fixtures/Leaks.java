@@ -265,6 +265,20 @@ public final class Leaks {
         }
     }
 
+    /** The load rises and falls by far more than leaks, and each request is told from the others only by its number. */
+    static final class BusyList implements Scenario {
+        static final class Request {
+            final int number = serial++;
+        }
+
+        final List<Request> open = new ArrayList<>();
+
+        public void work() throws Exception {
+            open.removeIf(request -> fixed || request.number % 50 != 0);
+            times(new int[] {30_000, 50_000, 20_000, 45_000, 40_000, 35_000}[round % 6], () -> open.add(new Request()));
+        }
+    }
+
     static final class OwnLinkedList implements Scenario {
         static final class Link {
             Link previous;

@@ -30,6 +30,10 @@ static int faster_first(const void *left, const void *right) {
     return a_bytes != b_bytes ? COMPARE(b_bytes, a_bytes) : COMPARE(a->position, b->position);
 }
 
+void leaks_sort_suspects(leak_report *report) {
+    array_sort(&report->suspects, faster_first);
+}
+
 static bool gather_suspects(leak_report *report, inquiry *work, const leak_query *query, hl_error *error) {
     for (uint32_t position = 1; position < work->found.all.count; position++) {
         finding *each = &work->findings[position];
@@ -41,7 +45,7 @@ static bool gather_suspects(leak_report *report, inquiry *work, const leak_query
             return fail_memory(error);
         }
     }
-    array_sort(&report->suspects, faster_first);
+    leaks_sort_suspects(report);
     return report->suspects.count == 0 || (suspects_name(&report->suspects, &work->names, error) &&
                                            suspects_find_contents(&report->suspects, &work->names, error) &&
                                            suspects_find_sharing(&report->suspects, &work->names, error));

@@ -46,6 +46,8 @@ typedef struct leak_report {
 bool leaks_find(leak_report *report, const source *recording, const leak_query *query, hl_error *error);
 void leaks_free(leak_report *report);
 
+void leaks_sort_suspects(leak_report *report);
+
 /* Keeps the largest changes, and puts them in their order. */
 void leaks_sort_holders(leak_report *report);
 

@@ -5,14 +5,17 @@
 SCRATCH_SUITE(compared_files);
 
 /* The names sort against the order of time. */
-static void take_files(const jdk *java, const char *fixture) {
+static void take_files_of(program *jvm) {
     succeeds(shell("rm -f *.hprof"));
-    program *jvm = start_jvm(java, fixture);
     for (int name = 'e'; name >= 'a'; name--) {
         program_ask(jvm, "work");
         program_ask(jvm, text_of("hprof %c.hprof", name));
     }
     program_tell(jvm, "exit");
+}
+
+static void take_files(const jdk *java, const char *fixture) {
+    take_files_of(start_jvm(java, fixture));
 }
 
 static const char *const scenarios[][2] = {{"Leaks PerInstanceLocal", "$Parser.state"},
@@ -32,6 +35,7 @@ static const char *const scenarios[][2] = {{"Leaks PerInstanceLocal", "$Parser.s
                                            {"Leaks GrowingText", "GrowingText.log"},
                                            {"Leaks TwoIndexes", "TwoIndexes.by"},
                                            {"Leaks UnderChurn", "UnderChurn.jobs"},
+                                           {"Leaks BusyList", "BusyList.open"},
                                            {"Leaks OwnLinkedList", "OwnLinkedList."},
                                            {"Leaks ShiftingPath", "Service.journal"},
                                            {"Leaks OnlyInALocal", "OnlyInALocal.serve"},
@@ -47,20 +51,52 @@ static const char *const scenarios[][2] = {{"Leaks PerInstanceLocal", "$Parser.s
 /* The files are many, and the cache would only be written. */
 #define UNCACHED "HEAPLAPSE_CACHE=off '" PRODUCT_FOLDER "/heaplapse'"
 
+static void expect_no_leak(const jdk *java, const char *fixture) {
+    outcome checked = shell(UNCACHED " leaks *.hprof --check");
+    cr_expect(checked.status == 0 && !*checked.err, "JDK %d, %s: %s%s", java->version, fixture, checked.out,
+              checked.err);
+}
+
+/* Returns the report on the leak. */
+static json_t *judge_with_twin(const jdk *java, const char *fixture) {
+    take_files(java, text_of("%s fixed", fixture));
+    expect_no_leak(java, fixture);
+    take_files(java, text_of("%s leaking", fixture));
+    json_t *report = json_of(shell(UNCACHED " leaks *.hprof --json"));
+    expect_sum_adds_up(report, fixture);
+    return report;
+}
+
 TEST_ON_EACH_JDK(compared_files, each_leaks_holder_comes_first_and_its_twin_has_none) {
     for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
         if (!is_turn_of(java, i)) continue;
-        take_files(java, text_of("%s leaking", scenarios[i][0]));
-        json_t *report = json_of(heaplapse("leaks *.hprof --json"));
-        expect_sum_adds_up(report, scenarios[i][0]);
+        json_t *report = judge_with_twin(java, scenarios[i][0]);
         if (suspect_count(report) == 0 ||
             !strstr(text_in(row_in(report, "suspects", 0), "holder"), scenarios[i][1]))
             cr_expect_fail("JDK %d, %s: %s", java->version, scenarios[i][0], heaplapse("leaks *.hprof").out);
-        take_files(java, text_of("%s fixed", scenarios[i][0]));
-        outcome twin = shell(UNCACHED " leaks *.hprof --check");
-        cr_expect(twin.status == 0 && !*twin.err, "JDK %d, the twin of %s: %s%s", java->version,
-                  scenarios[i][0], twin.out, twin.err);
     }
+}
+
+TEST_ON_EACH_JDK(compared_files, each_reported_leak_is_blamed_first_and_its_fix_has_no_suspect) {
+    size_t count = 0;
+    const reported_leak *all = reported_leaks(&count);
+    for (size_t i = 0; i < count; i++) {
+        if (is_turn_of(java, i) &&
+            !blames(judge_with_twin(java, text_of("ReportedLeaks %s", all[i].name)), all[i].blame))
+            cr_expect_fail("JDK %d, %s: %s", java->version, all[i].name, heaplapse("leaks *.hprof").out);
+    }
+}
+
+/* Until its sixth round, one of its caches fills just as a leak would. */
+TEST_ON_EACH_JDK(compared_files, a_cache_that_became_full_and_a_handful_that_rose_by_chance_are_no_suspects) {
+    program *jvm = start_jvm(java, "Leaks Quiet fixed");
+    program_ask(jvm, "work");
+    take_files_of(jvm);
+    expect_no_leak(java, "Quiet");
+    const char *text = succeeds(heaplapse("leaks *.hprof"));
+    expect_contains(text, "Quiet.fillsUp: has levelled off");
+    expect_contains(text, "Quiet.byChance: too early to tell");
+    expect_contains(text, "Quiet.moved: takes in objects from elsewhere");
 }
 
 Test(compared_files, they_go_by_their_times_and_keys_and_say_what_they_cannot_know) {

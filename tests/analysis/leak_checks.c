@@ -1,5 +1,7 @@
 #include "tests/analysis/leak_checks.h"
 
+#include "base/containers/array.h"
+
 void record_rounds(const jdk *java, const char *options, const char *fixture, int rounds) {
     program *jvm =
         start_recorded_jvm(java, text_of("overwrite=on,%s", options), text_of("-Xmx400m %s", fixture));
@@ -9,6 +11,29 @@ void record_rounds(const jdk *java, const char *options, const char *fixture, in
     }
     stop_recording(jvm);
     program_tell(jvm, "exit");
+}
+
+const reported_leak *reported_leaks(size_t *count) {
+    static reported_leak all[32];
+    char *lines = file_text(SOURCE_FOLDER "/tests/analysis/reported_leaks.tsv");
+    cr_assert_str_eq(strsep(&lines, "\n"), "case\tblame\treport");
+    *count = 0;
+    for (char *line; (line = strsep(&lines, "\n")) && *line; ++*count) {
+        cr_assert(*count < COUNT_OF(all));
+        all[*count].name = strsep(&line, "\t");
+        all[*count].blame = strsep(&line, "\t");
+        cr_assert(all[*count].blame && *all[*count].blame, "%s has no blame", all[*count].name);
+    }
+    cr_assert(*count >= 20);
+    return all;
+}
+
+bool blames(const json_t *report, const char *blame) {
+    const char *const keys[] = {"holder", "other_holders", "path", "text"};
+    bool is_named = false;
+    for (size_t i = 0; suspect_count(report) > 0 && i < COUNT_OF(keys); i++)
+        is_named = is_named || strstr(member_text(row_in(report, "suspects", 0), keys[i]), blame);
+    return is_named;
 }
 
 json_t *leak_report_of(const char *flags) {

@@ -74,30 +74,19 @@ TEST_ON_EACH_JDK(leak_kinds, each_is_blamed_first_in_its_own_words_and_its_twin_
     }
 }
 
-static bool blames(const json_t *report, const char *blame) {
-    const char *const keys[] = {"holder", "other_holders", "path", "text"};
-    bool is_named = false;
-    for (size_t i = 0; suspect_count(report) > 0 && i < COUNT_OF(keys); i++)
-        is_named = is_named || strstr(member_text(row_in(report, "suspects", 0), keys[i]), blame);
-    return is_named;
-}
-
 TEST_ON_EACH_JDK(leak_kinds, each_reported_leak_is_blamed_first_and_its_fix_has_no_suspect) {
-    char *lines = file_text(SOURCE_FOLDER "/tests/analysis/reported_leaks.tsv");
-    cr_assert_str_eq(strsep(&lines, "\n"), "case\tblame\treport");
     size_t count = 0;
-    for (char *line; (line = strsep(&lines, "\n")) && *line; count++) {
-        const char *name = strsep(&line, "\t");
-        const char *blame = strsep(&line, "\t");
-        cr_assert(blame && *blame, "%s has no blame", name);
-        if (!is_turn_of(java, count)) continue;
+    const reported_leak *all = reported_leaks(&count);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = all[i].name;
+        const char *blame = all[i].blame;
+        if (!is_turn_of(java, i)) continue;
         record_rounds(java, "", text_of("ReportedLeaks %s leaking", name), ROUNDS);
         if (!blames(leak_report_of(""), blame))
             cr_expect_fail("no %s on %s", blame, failure_text(java, name));
         record_rounds(java, "", text_of("ReportedLeaks %s fixed", name), ROUNDS);
         expect_no_suspect(text_of("JDK %d, %s", java->version, name));
     }
-    cr_expect(count >= 20);
 }
 
 TEST_ON_JDKS(sampled_engines, leak_kinds, extra_dumps_in_quick_succession_do_not_hide_a_leak) {

@@ -32,7 +32,6 @@ typedef struct key_counts {
     uint64_t kept;
     uint64_t added;
     uint64_t removed;
-    series lasting; /* at each file, how many of the last one's it had */
 } key_counts;
 
 typedef struct suspect {

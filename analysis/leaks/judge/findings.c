@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* The least that can be told from noise: either will do. */
-enum { FEW_ENTRIES = 20, NOTICEABLE_BYTES = 16 << 10 };
-
 /* What growth must reach where no old object vouches for it. */
 enum { NOTICEABLE_TURNOVER_BYTES = 64 << 10 };
 

@@ -13,6 +13,9 @@
 #define JUDGEMENT_NAME(name, word) name,
 typedef enum judgement { JUDGEMENTS(JUDGEMENT_NAME) } judgement;
 
+/* The least that can be told from noise: either will do. */
+enum { FEW_ENTRIES = 20, NOTICEABLE_BYTES = 16 << 10 };
+
 /* A leak that reaches none of these is a trifle. */
 enum {
     WEIGHTY_BYTES = 32 << 10,

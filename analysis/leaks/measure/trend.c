@@ -153,13 +153,23 @@ static bool is_even(course run) {
     return is_near;
 }
 
+bool rises_evenly(const series *values, const points *at) {
+    return is_even(by_time(values, at)) || is_even(by_rounds(values, at));
+}
+
 bool rises_beyond_chance(const series *values, const points *at) {
     for (size_t step = 1; step < at->count; step++) {
         if (values->at[step] <= values->at[step - 1]) return false;
     }
     bool keeps_pace = sustained_growth(values, at) >= series_change(values, at) / 2;
-    return (keeps_pace && series_last(values, at) >= 2 * values->at[0]) || is_even(by_time(values, at)) ||
-           is_even(by_rounds(values, at));
+    return (keeps_pace && series_last(values, at) >= 2 * values->at[0]) || rises_evenly(values, at);
+}
+
+bool rises_in_bursts(const series *values, const points *at) {
+    bool has_rested = false;
+    for (size_t step = 2; step < at->count; step++)
+        has_rested |= values->at[step] == values->at[step - 1] && values->at[step] > values->at[0];
+    return has_rested && last_step_share(values, at) >= 0.25 && series_last(values, at) >= 2 * values->at[0];
 }
 
 bool keeps_doubling(const series *values, const points *at) {

@@ -24,8 +24,13 @@ double sustained_growth(const series *values, const points *at);
 /* Its last step against its typical one, by the clock on which that is larger. */
 double last_step_share(const series *values, const points *at);
 
+bool rises_evenly(const series *values, const points *at);
+
 /* It rose at every step, and either doubled or rose evenly. */
 bool rises_beyond_chance(const series *values, const points *at);
+
+/* It has doubled, and rose again at the end after a rest, which a cache that has filled does not do. */
+bool rises_in_bursts(const series *values, const points *at);
 
 /* Like the capacity of a buffer that is only ever appended to: it doubles, ever more rarely. */
 bool keeps_doubling(const series *values, const points *at);

@@ -135,6 +135,13 @@ bool comparison_make(comparison *made, const source *const *recordings, size_t c
     return ok && division_make(&made->divided, &made->census, 0, error);
 }
 
+bool comparison_has_values(const comparison *files) {
+    bool has_values = true;
+    for (size_t point = 0; point < files->points.count; point++)
+        has_values &= source_has_values(files->files[point].recording);
+    return has_values;
+}
+
 void comparison_free(comparison *made) {
     division_free(&made->divided);
     path_census_free(&made->census);

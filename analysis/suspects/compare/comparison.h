@@ -28,4 +28,7 @@ typedef struct comparison {
 bool comparison_make(comparison *made, const source *const *recordings, size_t count, hl_error *error);
 void comparison_free(comparison *made);
 
+/* A recording may lack them. */
+bool comparison_has_values(const comparison *files);
+
 #endif

@@ -6,8 +6,8 @@
 /* Of the last file. */
 typedef struct keyed_entry {
     uint32_t node;
-    uint8_t suspect;   /* a position */
-    uint8_t last_read; /* the latest of the earlier files that had it, + 1 */
+    uint8_t suspect; /* a position */
+    bool is_kept;    /* the first file had it too */
     double grown_bytes;
 } keyed_entry;
 
@@ -65,7 +65,8 @@ static void offer_entries(const matcher *self) {
          each && each < self->entries.items + self->entries.count; each++) {
         suspect *told = &self->told->suspects->items[each->suspect];
         if (told->keys.kept + told->keys.added == 0) told->example_count = 0;
-        told->keys.added++;
+        told->keys.kept += each->is_kept;
+        told->keys.added += !each->is_kept;
         uint32_t value = graph_field_target(heap, each->node, "value");
         if (value == 0) value = graph_field_target(heap, each->node, "val");
         if (value == 0 || !graph_type(heap, value)->superclass) value = key_in(heap, each->node);
@@ -73,32 +74,23 @@ static void offer_entries(const matcher *self) {
             offer_example(told, (leak_example){graph_id(heap, value), value, key_in(heap, each->node),
                                                .grown_bytes = each->grown_bytes});
     }
-    for (suspect *told = self->told->suspects->items;
-         told < self->told->suspects->items + self->told->suspects->count; told++) {
-        told->keys.kept = (uint64_t)told->keys.lasting.at[0];
-        told->keys.added -= told->keys.kept;
-    }
 }
 
-static bool match_entry(matcher *self, size_t point, bool is_last, keyed_entry found, uint64_t key) {
-    key_counts *keys = &self->told->suspects->items[found.suspect].keys;
+static bool match_entry(matcher *self, bool is_last, keyed_entry found, uint64_t key) {
     uint64_t position = id_map_get(&self->positions, key);
     keyed_entry *known = position ? &self->entries.items[position - 1] : NULL;
-    if (is_last) {
-        keys->lasting.at[point] += !known;
+    if (is_last)
         return known ||
                (array_push(&self->entries, found) && id_map_put(&self->positions, key, self->entries.count));
-    }
-    keys->removed += point == 0 && !known;
-    if (!known || known->last_read > point) return true;
-    known->last_read = (uint8_t)(point + 1);
-    keys->lasting.at[point]++;
-    if (point == 0) known->grown_bytes -= found.grown_bytes;
+    self->told->suspects->items[found.suspect].keys.removed += !known;
+    if (!known || known->is_kept) return true;
+    known->is_kept = true;
+    known->grown_bytes -= found.grown_bytes;
     return true;
 }
 
 /* A key that is told apart only by its identity cannot be matched. */
-static bool read_entries(matcher *self, counted_dump *dump, size_t point, hl_error *error) {
+static bool read_entries(matcher *self, counted_dump *dump, hl_error *error) {
     routed_dump *routed = &dump->taken.last;
     const value_table *values = snapshot_values(&routed->columns, error);
     uint64_t *bytes = weigh_entries(routed, error);
@@ -109,8 +101,8 @@ static bool read_entries(matcher *self, counted_dump *dump, size_t point, hl_err
         uint8_t position = self->suspects[dump->routes[routed->routes[node]].path];
         const char *text = position ? portrait_of(&texts, key_in(routed->heap, node), FULL_PORTRAIT) : "";
         if (*text)
-            ok = match_entry(self, point, dump == self->told->dump,
-                             (keyed_entry){node, position - 1, 0, (double)bytes[node]},
+            ok = match_entry(self, dump == self->told->dump,
+                             (keyed_entry){node, position - 1, false, (double)bytes[node]},
                              text_key(position, text));
     }
     portraits_free(&texts);
@@ -127,12 +119,12 @@ bool keys_match(comparison *files, const teller *told, hl_error *error) {
         if (path != 0) self.suspects[path] = (uint8_t)i;
         has_map |= path != 0;
     }
-    bool ok = !has_map || read_entries(&self, told->dump, files->points.count - 1, error);
-    for (size_t point = 0; ok && self.entries.count > 0 && point + 1 < files->points.count; point++) {
-        counted_dump earlier;
-        ok = counted_dump_open(&earlier, &files->census, files->files[point].recording, 1, error) &&
-             read_entries(&self, &earlier, point, error);
-        counted_dump_free(&earlier);
+    bool ok = !has_map || read_entries(&self, told->dump, error);
+    if (ok && self.entries.count > 0) {
+        counted_dump first;
+        ok = counted_dump_open(&first, &files->census, files->files[0].recording, 1, error) &&
+             read_entries(&self, &first, error);
+        counted_dump_free(&first);
     }
     if (ok && has_map) offer_entries(&self);
     bulk_free(self.suspects);
