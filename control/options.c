@@ -203,9 +203,8 @@ bool options_check(const recording_options *options, hl_error *error) {
     if (options->max_array > HL_MAX_ARRAY_ELEMENTS)
         return fail(error, HL_INVALID, "option 'max-array' takes at most %d", HL_MAX_ARRAY_ELEMENTS);
     if (options->keep < LEAST_KEEP)
-        return fail(
-            error, HL_INVALID,
-            "option 'keep' is too small for any dump; give it some 5 bytes for each object, and at least 1m");
+        return fail(error, HL_INVALID,
+                    "option 'keep' is too small for any dump; give it 4m, and 24 bytes for each object");
     if (only_excludes(options->calls))
         return fail(error, HL_INVALID,
                     "option 'calls' only excludes; add the classes to trace, such as com.shop.*");

@@ -89,4 +89,7 @@ void options_put_pair(buffer *out, const char *key, const char *value);
 void file_pattern_expand(buffer *out, const char *pattern, uint64_t pid, uint64_t start_ms);
 void file_pattern_quote(buffer *out, const char *path);
 
+/* With overwrite=backup, the earlier recording's name gains this. */
+#define BACKUP_ENDING ".old"
+
 #endif

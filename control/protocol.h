@@ -29,6 +29,9 @@ enum {
     START_GCSPY_ERROR = 2000    /* plus errno */
 };
 
+/* How the reason of an abandoned dump ends when a limit has stopped all dumps but that one. */
+#define ONLY_OOM_FROM_NOW_ON "only an OutOfMemoryError is dumped from now on"
+
 /* What the user can do about this errno from creating the dump file. */
 const char *dump_file_advice(int error_number);
 

@@ -113,10 +113,14 @@ uint32_t query_chosen_dump(query *asked) {
 bool query_range(query *asked, uint32_t *first, uint32_t *last) {
     *first = query_dump(asked, "from", 1);
     *last = query_dump(asked, "to", source_dump_count(asked->recording));
-    return *first != 0 && *last != 0 &&
-           (*first <= *last ||
-            fail(&asked->error, HL_INVALID, "dump %u comes after dump %u; swap them",
-                 source_number(asked->recording, *first), source_number(asked->recording, *last)));
+    if (*first == 0 || *last == 0) return false;
+    if (*first <= *last) return true;
+    uint32_t from = query_dump_number(asked, "from", 1);
+    uint32_t to = query_dump_number(asked, "to", UINT32_MAX);
+    return from > to ? fail(&asked->error, HL_INVALID, "dump %u comes after dump %u; swap them", from, to)
+                     : fail(&asked->error, HL_NOT_FOUND,
+                            "none of the dumps %u to %u is kept; the nearest are %u and %u", from, to,
+                            source_number(asked->recording, *last), source_number(asked->recording, *first));
 }
 
 uint32_t query_node(query *asked, snapshot *dump, hl_id id) {

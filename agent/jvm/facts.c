@@ -81,9 +81,9 @@ bool jvm_is_openj9(const jvm *vm) {
 void jvm_facts_warn(const jvm *vm, const recording_options *options) {
     if (options->on_oom &&
         (flag_is_on(vm, "ExitOnOutOfMemoryError") || flag_is_on(vm, "CrashOnOutOfMemoryError"))) {
-        log_line(
-            "on-oom will not work: ExitOnOutOfMemoryError and CrashOnOutOfMemoryError end the JVM before it "
-            "tells any agent");
+        log_line("on-oom will not work for the heap or Metaspace: ExitOnOutOfMemoryError and "
+                 "CrashOnOutOfMemoryError end the JVM before it tells any agent; add "
+                 "-XX:+HeapDumpOnOutOfMemoryError");
     }
 }
 

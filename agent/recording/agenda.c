@@ -8,7 +8,9 @@
 #include "gcspy/server.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_WAITING_CLIENTS = 16, MAX_DOUBLINGS = 10 };
 
@@ -30,10 +32,13 @@ typedef struct waiting_client {
     char label[CONTROL_MAX_LABEL + 1];
 } waiting_client;
 
+atomic_bool jvm_is_exiting;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed;
 static pthread_once_t initialized = PTHREAD_ONCE_INIT;
 static atomic_bool cancelled;
+static atomic_int own_process;
 
 static struct agenda {
     const recording_options *options; /* null between recordings */
@@ -69,8 +74,12 @@ static struct agenda {
     uint64_t release_ns;
 } agenda;
 
+static void close_at_process_exit(void);
+
 static void initialize(void) {
     condition_init(&changed);
+    atomic_store(&own_process, getpid());
+    (void)atexit(close_at_process_exit);
 }
 
 static uint64_t longer(uint64_t a, uint64_t b) {
@@ -418,7 +427,21 @@ void agenda_out_of_memory(const char *description, const JNIEnv *thread) {
     pthread_mutex_unlock(&lock);
 }
 
+/* If main dies while the heap is full, the launcher cannot shut the JVM down, so no VMDeath comes. A forked
+ * child has no recorder, and its copy of the lock may be held for ever. */
+static void close_at_process_exit(void) {
+    if (getpid() != atomic_load(&own_process)) return;
+    pthread_mutex_lock(&lock);
+    if (agenda.is_running && agenda.oom_dump == DONE && !agenda.end_reason) {
+        atomic_store(&jvm_is_exiting, true);
+        end_now("the JVM exited");
+        await(NULL, SECOND);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 void agenda_jvm_exits(void) {
+    atomic_store(&jvm_is_exiting, true);
     pthread_mutex_lock(&lock);
     if (agenda.endpoint) hl_gcspy_interrupt(agenda.endpoint);
     await(&agenda.oom_dump, LAST_DUMP_PATIENCE);

@@ -17,6 +17,9 @@ typedef struct task {
     int client;       /* who awaits the result, or -1 */
 } task;
 
+/* Once set, it stays so. Only the agenda sets it. */
+extern atomic_bool jvm_is_exiting;
+
 /* False if a recording is under way. The arguments are borrowed until agenda_close. */
 bool agenda_open(const recording_options *options, file_sink *file, uint64_t start_ms);
 

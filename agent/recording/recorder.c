@@ -31,8 +31,6 @@ typedef struct recorder {
     endpoint endpoint;
 } recorder;
 
-static atomic_bool jvm_is_exiting;
-
 static void recorder_free(recorder *self, const char *failure) {
     endpoint_close(&self->endpoint);
     hub_free(&self->listeners);
@@ -109,8 +107,7 @@ static void thin_if_due(recorder *self, const dumper *dumps, triggers *watched) 
 static void announce_limit(recorder *self, const dumper *dumps) {
     if (self->announced_limit || !(self->announced_limit = agenda_limit())) return;
     char reason[400];
-    snprintf(reason, sizeof reason, "%s; only an OutOfMemoryError is dumped from now on",
-             self->announced_limit);
+    snprintf(reason, sizeof reason, "%s; " ONLY_OOM_FROM_NOW_ON, self->announced_limit);
     log_line("%s", reason);
     hub_dump_abandoned(&self->listeners,
                        &(hl_dump_abandoned){dumps->finished_dumps + 1, unix_ms(), 0, reason});
@@ -276,7 +273,6 @@ static void JNICALL on_vm_init(jvmtiEnv *ti, JNIEnv *jni, jthread thread) {
 static void JNICALL on_vm_death(jvmtiEnv *ti, JNIEnv *jni) {
     (void)ti;
     (void)jni;
-    atomic_store(&jvm_is_exiting, true);
     agenda_jvm_exits();
 }
 

@@ -1,6 +1,8 @@
 #include "cli/watch/judge.h"
 
+#include "base/os/clock.h"
 #include "cli/asking.h"
+#include "control/protocol.h"
 
 #include <inttypes.h>
 #include <malloc.h>
@@ -8,6 +10,9 @@
 /* A leak that began an hour ago is lost among the dumps of a week, so the latest are also judged by
  * themselves. */
 enum { LATEST_DUMPS = 16 };
+
+/* Growth has stopped once no dump has come for this many times as long as the last few took. */
+enum { SILENT_SPANS = 3, DUMPS_IN_SPAN = 4, LEAST_SILENCE_MS = 5000 };
 
 typedef struct reading {
     judge *of;
@@ -21,6 +26,7 @@ static void begin_recording(judge *self, const summary *facts) {
     self->start_ms = facts->start_ms;
     self->pid = facts->pid;
     self->last_abandoned_ms = 0;
+    self->is_at_limit = false;
     self->recordings++;
     snprintf(self->program, sizeof self->program, "%s", summary_property(facts, "main"));
 }
@@ -34,8 +40,20 @@ static void note_abandoned(judge *self, const summary *facts) {
         self->abandoned++;
         self->pause_ns += each->pause_ns;
         reason = each->reason;
+        self->is_at_limit |= text_ends_with(reason, ONLY_OOM_FROM_NOW_ON);
     }
     if (reason) say("warning: the agent took no dump: %s", reason);
+}
+
+static uint64_t expiry_of(const judge *self, const source *recording) {
+    uint32_t count = source_dump_count(recording);
+    if (count < DUMPS_IN_SPAN) return 0;
+    const hl_dump *last = &source_dump(recording, count)->begin;
+    uint64_t earlier_ms = source_dump(recording, count - DUMPS_IN_SPAN + 1)->begin.time_ms;
+    if (strcmp(last->trigger, "growth") != 0 || self->last_abandoned_ms >= last->time_ms ||
+        earlier_ms > last->time_ms)
+        return 0;
+    return last->time_ms + LEAST_SILENCE_MS + SILENT_SPANS * (last->time_ms - earlier_ms);
 }
 
 static bool read_summary(query *asked, void *context) {
@@ -51,12 +69,14 @@ static bool read_summary(query *asked, void *context) {
          dump++) {
         self->dumps += source_number(recording, dump) - self->last.begin.number;
         self->last = *source_dump(recording, dump);
+        self->out_of_memory_dumps += strcmp(self->last.begin.trigger, "oom") == 0;
         self->last.begin.label = self->last.begin.trigger = self->last.begin.engine = "";
         self->pause_ns += self->last.end.pause_ns;
         self->is_judged = false;
     }
     state->first_of_latest = count > LATEST_DUMPS ? source_number(recording, count - LATEST_DUMPS + 1) : 0;
     self->file_bytes = recording->parser->offset;
+    self->expires_ms = expiry_of(self, recording);
     return true;
 }
 
@@ -108,6 +128,14 @@ bool judge_file(judge *self, const invocation *call, const char *path, hl_error 
     malloc_trim(0);
     self->failures += error->status != HL_OK;
     return error->status == HL_OK;
+}
+
+bool judge_expire(judge *self) {
+    bool rises = strcmp(judge_verdict(self), "leak") == 0 || strcmp(judge_verdict(self), "growing") == 0;
+    if (!rises || self->expires_ms == 0 || unix_ms() < self->expires_ms) return false;
+    json_decref(self->answer);
+    self->answer = json_pack("{sssb}", "verdict", "unknown", "has_stopped_growing", true);
+    return true;
 }
 
 const char *judge_verdict(const judge *self) {

@@ -15,11 +15,14 @@ typedef struct judge {
     uint64_t last_abandoned_ms;
     uint64_t file_bytes;
     bool is_judged;
-    json_t *answer; /* of leaks; null while the verdict is unknown for want of any dump */
+    bool is_at_limit;    /* the agent waits only for an OutOfMemoryError */
+    uint64_t expires_ms; /* when the verdict will be out of date for want of a dump, or 0 */
+    json_t *answer;      /* of leaks; null while the verdict is unknown for want of any dump */
 
     /* Since the watch began. */
     uint64_t recordings;
     uint64_t dumps;
+    uint64_t out_of_memory_dumps;
     uint64_t abandoned;
     uint64_t pause_ns;
     uint64_t failures;
@@ -28,6 +31,9 @@ typedef struct judge {
 /* It says what the agent has given up on. After a failure the verdict is unknown until the file can be judged
  * again. */
 bool judge_file(judge *self, const invocation *call, const char *path, hl_error *error);
+
+/* on-growth takes no dump of growth that has stopped. True if that has just made the verdict unknown. */
+bool judge_expire(judge *self);
 
 const char *judge_verdict(const judge *self);
 

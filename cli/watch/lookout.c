@@ -1,6 +1,7 @@
 #include "cli/watch/lookout.h"
 
 #include "base/text/text.h"
+#include "control/options.h"
 #include "parser/input_file.h"
 
 #include <heaplapse/parser.h>
@@ -18,7 +19,8 @@ void lookout_open(lookout *self, const char *path) {
     snprintf(copy, sizeof copy, "%s", path);
     self->takes_any = text_ends_with(path, "/") || (stat(path, &file) == 0 && S_ISDIR(file.st_mode));
     snprintf(self->folder, sizeof self->folder, "%s", self->takes_any ? path : dirname(copy));
-    if (!self->takes_any) snprintf(self->path, sizeof self->path, "%s", path);
+    if (!self->takes_any) snprintf(self->named, sizeof self->named, "%s", path);
+    memcpy(self->path, self->named, sizeof self->path);
 }
 
 static bool look_at(const char *path, struct stat *file) {
@@ -55,33 +57,49 @@ static bool follows_ours(const lookout *self, const char *path) {
     return found.follows;
 }
 
+static double written_at(const struct stat *file) {
+    return (double)file->st_mtim.tv_sec + (double)file->st_mtim.tv_nsec / 1e9;
+}
+
+/* One that an agent has open comes before any that is closed, such as an extract. */
 static void find_next(lookout *self) {
     DIR *folder = opendir(self->folder);
-    double newest =
-        self->seen.st_ino ? (double)self->seen.st_mtim.tv_sec + (double)self->seen.st_mtim.tv_nsec / 1e9 : 0;
+    double newest = written_at(&self->seen);
+    bool has_open_one = false;
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         char path[PATH_MAX];
         struct stat file;
         if (!text_ends_with(entry->d_name, ".lapse") ||
             snprintf(path, sizeof path, "%s%s%s", self->folder, text_ends_with(self->folder, "/") ? "" : "/",
                      entry->d_name) >= PATH_MAX ||
-            stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+            stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_ino == self->seen.st_ino)
             continue;
-        double written = (double)file.st_mtim.tv_sec + (double)file.st_mtim.tv_nsec / 1e9;
-        if (written <= newest || file.st_ino == self->seen.st_ino ||
-            !(self->takes_any || (look_at(path, &file) && follows_ours(self, path))))
-            continue;
-        newest = written;
+        bool is_open = look_at(path, &file);
+        bool is_better = is_open == has_open_one ? written_at(&file) > newest : is_open;
+        if (!is_better || !(self->takes_any || (is_open && follows_ours(self, path)))) continue;
+        newest = written_at(&file);
+        has_open_one = is_open;
         memcpy(self->path, path, sizeof path);
     }
     if (folder) closedir(folder);
 }
 
+/* A JVM can take its last dump, end and be started again between two looks. */
+static void find_backup(lookout *self, const struct stat *before) {
+    struct stat file;
+    bool is_found = snprintf(self->backup, sizeof self->backup, "%s" BACKUP_ENDING, self->path) < PATH_MAX &&
+                    stat(self->backup, &file) == 0 && file.st_ino == before->st_ino &&
+                    file.st_size != before->st_size;
+    if (!is_found) *self->backup = 0;
+}
+
 bool lookout_has_news(lookout *self) {
     struct stat before = self->seen;
     bool was_being_written = self->is_being_written;
+    if (*self->named && look_at(self->named, &self->seen)) memcpy(self->path, self->named, sizeof self->path);
     if (!look_at(self->path, &self->seen) && (self->takes_any || *self->program)) find_next(self);
     self->is_being_written = look_at(self->path, &self->seen);
+    find_backup(self, &before);
     if (self->seen.st_ino != 0) self->last_written = self->seen.st_mtim.tv_sec;
     return self->is_being_written != was_being_written || self->seen.st_ino != before.st_ino ||
            self->seen.st_size != before.st_size || self->seen.st_mtim.tv_sec != before.st_mtim.tv_sec;

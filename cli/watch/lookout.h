@@ -10,13 +10,15 @@
 /* Zeroed to begin with. */
 typedef struct lookout {
     char folder[PATH_MAX];
-    char path[PATH_MAX]; /* "" until a folder has a recording */
-    bool takes_any;      /* of the folder's recordings; otherwise only one of the same program */
-    char program[256];   /* the caller keeps it up to date */
+    char named[PATH_MAX]; /* the file that was asked for, or "" */
+    char path[PATH_MAX];  /* "" until a folder has a recording */
+    bool takes_any;       /* of the folder's recordings; otherwise only one of the same program */
+    char program[256];    /* the caller keeps it up to date */
 
     struct stat seen; /* zeroed while there is no such file */
     bool is_being_written;
     time_t last_written;
+    char backup[PATH_MAX]; /* where the file of the look before has gone, if it grew meanwhile; or "" */
 } lookout;
 
 /* A file or a folder. Neither need exist yet. */

@@ -97,11 +97,14 @@ void metrics_update(metrics_server *server, const judge *state, bool is_recordin
     buffer out = {0};
     put_verdict(&out, state);
     if (state->last.begin.number != 0) put_last_dump(&out, &state->last);
-    put_figure(&out, "recording", "1 while an agent is writing the file.", is_recording);
+    put_figure(&out, "recording", "1 while an agent is writing the file, and has not reached a limit.",
+               is_recording && !state->is_at_limit);
     put_figure(&out, "file_bytes", "The size of the recording.", (double)state->file_bytes);
     put_figure(&out, "recordings_total", "Recordings met, one for each start of the JVM.",
                (double)state->recordings);
     put_figure(&out, "dumps_total", "Dumps that were finished.", (double)state->dumps);
+    put_figure(&out, "out_of_memory_total", "Dumps that were taken because memory ran out.",
+               (double)state->out_of_memory_dumps);
     put_figure(&out, "abandoned_dumps_total", "Dumps that the agent gave up on.", (double)state->abandoned);
     put_figure(&out, "pause_seconds_total", "Time for which dumps have paused the program.",
                (double)state->pause_ns / 1e9);

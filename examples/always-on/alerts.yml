@@ -20,13 +20,21 @@ groups:
         annotations:
           summary: "At its pace, the JVM of {{ $labels.instance }} runs out of {{ $labels.resource }} in {{ $value | humanizeDuration }}"
 
+      - alert: JvmRanOutOfMemory
+        expr: increase(heaplapse_out_of_memory_total[1h]) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: "The JVM of {{ $labels.instance }} ran out of memory"
+          description: "heaplapse suspects on its recording, or on the one that ends in .old, says what filled it."
+
       - alert: HeaplapseNotRecording
         expr: heaplapse_recording == 0
         for: 15m
         labels:
           severity: warning
         annotations:
-          summary: "No agent is writing the recording that {{ $labels.instance }} watches, so its verdict is old"
+          summary: "No agent is adding dumps to the recording that {{ $labels.instance }} watches, so its verdict is old"
 
       - alert: HeaplapseFailing
         expr: >-

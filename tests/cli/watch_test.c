@@ -65,6 +65,58 @@ Test(watch, tells_each_change_and_outlives_the_jvm) {
     kill(watcher->pid, SIGTERM);
     expect_number(program_finish(watcher), 0);
     expect_contains(file_text("printed"), "\"verdict\": \"steady\"");
+    expect_contains(file_text("r.html"), "LongRunning.KEPT");
+}
+
+Test(watch, a_second_suspect_is_told_though_the_verdict_stays) {
+    program *jvm = start_recorded_jvm(newest_jdk(), "", "LongRunning");
+    grow_and_dump(jvm, "keep 1", 4);
+    program *watcher = program_start(CLI " watch a.lapse --metrics 0 >printed");
+    await_sample(watcher, "leak_suspects 1");
+    program_ask(jvm, "leak");
+    for (int dumps = 4; !strstr(file_text("printed"), "LongRunning.SESSIONS"); dumps++) {
+        cr_assert(dumps < 40, "%s", file_text("printed"));
+        grow_and_dump(jvm, "keep 1", 1);
+        await_sample(watcher, text_of("dumps_total %d", dumps + 1));
+    }
+    expect_contains(file_text("printed"), "leak: 2 suspects");
+}
+
+/* The watcher is held up, so that the last dump and the restart fall between two of its looks. */
+Test(watch, an_out_of_memory_error_is_told_however_soon_the_jvm_is_restarted) {
+    const char *options = "overwrite=backup,on-oom=on";
+    program *jvm = start_recorded_jvm(newest_jdk(), options, "-Xmx32m LongRunning");
+    program *watcher =
+        program_start(CLI " watch a.lapse --metrics 0 -- printenv HEAPLAPSE_OUT_OF_MEMORY >printed");
+    await_sample(watcher, "recording 1");
+    kill(watcher->pid, SIGSTOP);
+    program_ask(jvm, "exhaust heap");
+    program_finish(jvm);
+    start_recorded_jvm(newest_jdk(), options, "LongRunning");
+    kill(watcher->pid, SIGCONT);
+    await_sample(watcher, "recordings_total 2");
+    await_sample(watcher, "out_of_memory_total 1");
+    expect_contains(file_text("printed"), "ran out of memory at dump 1");
+    expect_contains(text_of("%s%s", file_text("printed"), program_log(watcher)), "\ntrue\n");
+}
+
+Test(watch, an_agent_at_its_limit_does_not_count_as_recording) {
+    program *jvm = start_recorded_jvm(newest_jdk(), "count=1,on-oom=on", "LongRunning");
+    program *watcher = program_start(CLI " watch a.lapse --metrics 0");
+    await_sample(watcher, "recording 1");
+    dump_of(jvm);
+    await_sample(watcher, "recording 0");
+    cr_expect(is_recording(jvm));
+}
+
+Test(watch, a_leak_is_no_longer_claimed_once_on_growth_falls_silent) {
+    program *jvm = start_recorded_jvm(newest_jdk(), "on-growth=2m",
+                                      "-XX:+UseSerialGC -Xms400m -Xmx400m -Xmn4m LongRunning");
+    while (number_in(json_of(heaplapse("status %d --json", jvm->pid)), "dumps") < 6)
+        program_ask(jvm, "keep 3");
+    program_start(CLI " watch a.lapse >printed");
+    wait_until(strstr(file_text("printed"), "unknown: the growth has stopped"));
+    expect_contains(file_text("printed"), "LongRunning.KEPT");
 }
 
 Test(watch, goes_from_a_pid_to_the_next_recording_of_that_program) {

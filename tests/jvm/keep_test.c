@@ -77,7 +77,11 @@ TEST_ON_JDKS(sampled_engines, keep,
 Test(keep, a_healthy_program_stays_steady_however_it_is_thinned) {
     program *jvm = start_recorded_jvm(newest_jdk(), "keep=700k,count=120,interval=20ms", "LongRunning");
     wait_until(!is_recording(jvm));
-    cr_expect(json_array_size(json_object_get(json_of(heaplapse("info a.lapse --json")), "dumps")) < 120);
+    json_t *info = json_of(heaplapse("info a.lapse --json"));
+    json_int_t second = number_in(row_in(info, "dumps", 1), "dump");
+    cr_assert(second > 2);
+    expect_failure(heaplapse("leaks a.lapse --from 2 --to %lld", second - 1), 1,
+                   text_of("the nearest are 1 and %lld", second));
     cr_expect_str_eq(text_in(json_of(heaplapse("leaks a.lapse --json")), "verdict"), "steady", "%s",
                      heaplapse("leaks a.lapse").out);
 }
@@ -131,6 +135,10 @@ Test(keep, backup_spares_the_recording_of_the_run_before) {
         expect_number(program_finish(jvm), 0);
     }
     cr_expect(model_of("a.lapse")->dumps.count == 3 && model_of("a.lapse.old")->dumps.count == 2);
+    for (int run = 1; run <= 2; run++)
+        succeeds(shell("%s -agentpath:" AGENT "=file=a.lapse,overwrite=backup -version",
+                       java_command(newest_jdk())));
+    cr_expect(model_of("a.lapse")->dumps.count == 0 && model_of("a.lapse.old")->dumps.count == 3);
 }
 
 static void await_dumps(const program *jvm, json_int_t count) {

@@ -63,6 +63,14 @@ Test(triggers, a_shortage_of_buffers_leaves_on_oom_armed) {
     expect_contains(dump_in(model_of("a.lapse"), 2)->begin.label, "heap space");
 }
 
+TEST_ON_EACH_JDK(triggers, the_file_is_closed_when_main_dies_in_a_full_heap) {
+    shell("%s -Xmx32m -XX:+UseG1GC -agentpath:" AGENT
+          "=file=a.lapse,interval=off,on-oom=on Overflowing chain",
+          java_command(java));
+    succeeds(heaplapse("verify a.lapse"));
+    cr_expect_str_eq(dump_in(model_of("a.lapse"), 1)->begin.trigger, "oom");
+}
+
 Test(triggers, on_oom_stays_armed_past_every_limit) {
     const char *const limits[][2] = {{"count=2", "count was reached"},
                                      {"max-size=150k", "max-size was reached"},

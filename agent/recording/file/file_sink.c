@@ -53,9 +53,30 @@ static bool name_beside(char name[PATH_MAX], const file_sink *sink, const char *
     return snprintf(name, PATH_MAX, "%s%s", sink->path, ending) < PATH_MAX;
 }
 
+/* As java -version or a failed start leaves it. Whatever cannot be read as such is taken to be of value. */
+static bool is_recording_of_nothing(int fd) {
+    uint8_t bytes[SECTION_HEADER_SIZE];
+    if (pread(fd, bytes, FILE_HEADER_SIZE, 0) != FILE_HEADER_SIZE ||
+        !file_header_check(bytes, &(hl_error){0}))
+        return false;
+    section_header header;
+    for (off_t at = FILE_HEADER_SIZE; pread(fd, bytes, sizeof bytes, at) == sizeof bytes;
+         at += SECTION_HEADER_SIZE + (off_t)header.stored_size) {
+        if (!section_header_read(bytes, &header, &(hl_error){0}) || header.kind == SECTION_DUMP_END ||
+            header.kind == SECTION_CALLS)
+            return false;
+    }
+    return true;
+}
+
+static int truncate_existing(const file_sink *sink) {
+    return fchmod(sink->fd, OWNER_ONLY) == 0 && ftruncate(sink->fd, 0) == 0 ? 0 : errno;
+}
+
 static int back_up(file_sink *sink) {
     char backup[PATH_MAX];
-    if (!name_beside(backup, sink, ".old")) return ENAMETOOLONG;
+    if (!name_beside(backup, sink, BACKUP_ENDING)) return ENAMETOOLONG;
+    if (access(backup, F_OK) == 0 && is_recording_of_nothing(sink->fd)) return truncate_existing(sink);
     if (rename(sink->path, backup) != 0) return errno;
     close(sink->fd);
     return create(sink);
@@ -76,7 +97,7 @@ static int open_existing(file_sink *sink, const recording_options *options) {
     if (file.st_uid != geteuid()) return EPERM;
     if (lock(sink->fd) != 0) return EBUSY;
     if (options->overwrite == OVERWRITE_BACKUP && file.st_size > 0) return back_up(sink);
-    return fchmod(sink->fd, OWNER_ONLY) == 0 && ftruncate(sink->fd, 0) == 0 ? 0 : errno;
+    return truncate_existing(sink);
 }
 
 int file_sink_open(file_sink *sink, const recording_options *options, uint64_t start_ms) {

@@ -15,5 +15,6 @@ void print_examples(const json_t *suspect);
 
 /* The first line of the verdict, for enough dumps. */
 void print_headline(const json_t *answer);
+void print_out_of_memory(const json_t *answer); /* which the headline does too */
 
 #endif

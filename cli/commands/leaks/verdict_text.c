@@ -47,29 +47,32 @@ static bool is_word(const json_t *object, const char *key, const char *word) {
     return strcmp(text_at(object, key), word) == 0;
 }
 
+void print_out_of_memory(const json_t *answer) {
+    if (has_member(answer, "out_of_memory_dump"))
+        print_line("The JVM ran out of memory at dump %" PRIu64
+                   ". heaplapse suspects shows what fills that one.",
+                   number_at(answer, "out_of_memory_dump"));
+}
+
 void print_headline(const json_t *answer) {
     char range[96];
     snprintf(range, sizeof range, "%s %" PRIu64 " to %" PRIu64 " (%s)",
              flag_at(answer, "is_inferred") ? "files" : "dumps", number_at(answer, "from"),
              number_at(answer, "to"), span_text(answer, "duration_ms").text);
     uint64_t found = number_at(answer, "row_count");
-    uint64_t ran_out = number_at(answer, "out_of_memory_dump");
     if (found > 0) {
         print_line("leak: %" PRIu64 " suspect%s in %s", found, plural(found), range);
     } else if (is_word(answer, "verdict", "steady")) {
         print_line("steady: No leak in %s, and memory is not rising.", range);
     } else if (flag_at(answer, "is_accepted")) {
         print_line("growing: only what you accepted keeps growing in %s.", range);
-    } else if (ran_out) {
+    } else if (has_member(answer, "out_of_memory_dump")) {
         print_line("growing: memory is rising in %s, but no holder rose as a leak does.", range);
     } else {
         print_line("growing: memory is rising in %s, but nothing is a suspect yet. %s.", range,
                    flag_at(answer, "is_inferred") ? "Take more dumps" : "Record for longer");
     }
-    if (ran_out)
-        print_line("The JVM ran out of memory at dump %" PRIu64
-                   ". heaplapse suspects shows what fills that one.",
-                   ran_out);
+    print_out_of_memory(answer);
 }
 
 static void put_term(table *sum, double heap, double native, const char *what, const char *remark) {

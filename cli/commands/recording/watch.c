@@ -2,12 +2,10 @@
 #include "cli/asking.h"
 #include "cli/attach/agent_client.h"
 #include "cli/commands/leaks/ignored.h"
-#include "cli/commands/leaks/leaks_text.h"
 #include "cli/output/output_file.h"
-#include "cli/view/report_file.h"
-#include "cli/watch/hook.h"
 #include "cli/watch/lookout.h"
 #include "cli/watch/metrics.h"
+#include "cli/watch/news.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -20,61 +18,23 @@ typedef struct watch {
     lookout place;
     judge state;
     metrics_server metrics;
-    char verdict[16];
+    news told;
+    char announced_path[PATH_MAX];
     char complaint[sizeof((hl_error *)0)->message];
 } watch;
 
-static json_t *event_of(const watch *self, const char *verdict) {
-    json_t *event = self->state.answer ? json_copy(self->state.answer) : json_object();
-    put_text(event, "verdict", verdict);
-    put_text(event, "previous_verdict", self->verdict);
-    put_number(event, "time_ms", unix_ms());
-    put_text(event, "file", self->place.path);
-    put_number(event, "pid", self->state.pid);
-    return event;
-}
-
-static void print_change(const watch *self, const json_t *event) {
-    if (flag_value(self->call, "json")) {
-        char *line = json_text(event, true);
-        puts(line);
-        free(line);
-    } else {
-        printf("%s  ", time_text(unix_ms()).text);
-        flag_at(event, "enough_dumps") ? print_headline(event) : print_line("unknown: too few dumps so far");
-        EACH_ROW(each, event, "suspects")
-        print_line("  %s: %s", text_at(each, "severity"), text_at(each, "text"));
-    }
-    fflush(stdout);
-}
-
-/* The report may exist from the last change. */
-static bool write_report(watch *self, const char *path) {
-    invocation replacing = {.command = self->call->command, .operands = (char *[]){self->place.path, NULL}};
-    require_memory(array_push(&replacing.flags, (given_flag){"overwrite", ""}));
-    bool ok = report_write(&replacing, replacing.operands, path);
-    array_free(&replacing.flags);
-    return ok;
-}
-
-/* A restart makes the verdict unknown, and must not replace the report on what led to it. */
-static void tell_change(watch *self, const char *verdict) {
-    const char *report = flag_value(self->call, "report");
-    json_t *event = event_of(self, verdict);
-    print_change(self, event);
-    if (report && flag_at(event, "enough_dumps")) {
-        bool is_written = write_report(self, report);
-        if (is_written) put_text(event, "report", report);
-        self->state.failures += !is_written;
-    }
-    if (self->call->operands[1]) self->state.failures += !hook_run(self->call->operands + 1, event);
-    snprintf(self->verdict, sizeof self->verdict, "%s", verdict);
-    json_decref(event);
+/* The metrics come first too, since a report and a command take time. */
+static void publish(watch *self, const char *path) {
+    metrics_update(&self->metrics, &self->state, self->place.is_being_written);
+    news_tell(&self->told, &self->state, path);
+    metrics_update(&self->metrics, &self->state, self->place.is_being_written);
 }
 
 /* False for a file that is no recording at all, unless one was there before. */
 static bool take_news(watch *self) {
     const lookout *place = &self->place;
+    if (*place->backup && judge_file(&self->state, self->call, place->backup, &(hl_error){0}))
+        publish(self, place->backup);
     hl_error error = {0};
     uint64_t recordings = self->state.recordings;
     if (place->seen.st_size > 0) judge_file(&self->state, self->call, place->path, &error);
@@ -82,12 +42,12 @@ static bool take_news(watch *self) {
         say("%s: %s", place->path, error.message);
     memcpy(self->complaint, error.message, sizeof self->complaint);
     memcpy(self->place.program, self->state.program, sizeof self->place.program);
-    if (self->state.recordings != recordings)
+    if (self->state.recordings != recordings ||
+        (recordings > 0 && strcmp(place->path, self->announced_path) != 0)) {
         say("watching %s, of JVM %" PRIu64, place->path, self->state.pid);
-    metrics_update(&self->metrics, &self->state, place->is_being_written);
-    if (strcmp(judge_verdict(&self->state), self->verdict) != 0)
-        tell_change(self, judge_verdict(&self->state));
-    metrics_update(&self->metrics, &self->state, place->is_being_written);
+        memcpy(self->announced_path, place->path, sizeof self->announced_path);
+    }
+    publish(self, place->path);
     return error.status == HL_OK || self->state.recordings > 0;
 }
 
@@ -105,6 +65,7 @@ static int follow(watch *self) {
     bool is_waiting = false;
     do {
         if (lookout_has_news(&self->place) && !take_news(self)) return EXIT_FAILED;
+        if (self->place.is_being_written && judge_expire(&self->state)) publish(self, self->place.path);
         if (!self->place.is_being_written && !is_waiting)
             say("no JVM is recording to %s; waiting for one",
                 *self->place.path ? self->place.path : self->place.folder);
@@ -142,11 +103,12 @@ static int run_watch(const invocation *call) {
         return usage_error(call, "watch takes one recording; what follows it is a command to run");
     if (!give_arguments(&trial, call)) return say_outcome(call, NULL, &trial.error);
     if (report && !may_write(call, report)) return EXIT_FAILED;
-    watch self = {.call = call, .verdict = "unknown"};
+    watch self = {.call = call, .told = news_of(call)};
     metrics_open(&self.metrics);
     int status = find_file(call, &self.place);
     if (status == EXIT_DONE) status = follow(&self);
     metrics_close(&self.metrics);
+    news_free(&self.told);
     json_decref(self.state.answer);
     return status;
 }

@@ -1,0 +1,93 @@
+#include "cli/watch/news.h"
+
+#include "base/os/clock.h"
+#include "cli/asking.h"
+#include "cli/commands/leaks/leaks_text.h"
+#include "cli/view/report_file.h"
+#include "cli/watch/hook.h"
+
+/* Past so many, a further suspect is no news, and memory stays bounded. */
+enum { MOST_HOLDERS_TOLD = 200 };
+
+news news_of(const invocation *call) {
+    return (news){call, "unknown", .holders = json_object()};
+}
+
+void news_free(news *self) {
+    json_decref(self->holders);
+}
+
+static json_t *event_of(const news *self, const judge *state, const char *path) {
+    json_t *event = state->answer ? json_copy(state->answer) : json_object();
+    put_text(event, "verdict", judge_verdict(state));
+    put_text(event, "previous_verdict", self->verdict);
+    put_number(event, "time_ms", unix_ms());
+    put_text(event, "file", path);
+    put_number(event, "pid", state->pid);
+    return event;
+}
+
+static void print_event(const news *self, const json_t *event) {
+    if (flag_value(self->call, "json")) {
+        char *line = json_text(event, true);
+        puts(line);
+        free(line);
+    } else {
+        printf("%s  ", time_text(unix_ms()).text);
+        if (flag_at(event, "enough_dumps")) {
+            print_headline(event);
+        } else {
+            print_line(flag_at(event, "has_stopped_growing")
+                           ? "unknown: the growth has stopped or slowed, so on-growth takes no dumps"
+                           : "unknown: too few dumps so far");
+            print_out_of_memory(event);
+        }
+        EACH_ROW(each, event, "suspects")
+        print_line("  %s: %s", text_at(each, "severity"), text_at(each, "text"));
+    }
+    fflush(stdout);
+}
+
+/* The report may exist from the last change. */
+static bool write_report(const news *self, const char *recording, const char *path) {
+    invocation replacing = {.command = self->call->command, .operands = (char *[]){(char *)recording, NULL}};
+    require_memory(array_push(&replacing.flags, (given_flag){"overwrite", ""}));
+    bool ok = report_write(&replacing, replacing.operands, path);
+    array_free(&replacing.flags);
+    return ok;
+}
+
+/* The calm that follows a restart must not replace the report on what led to it. */
+static bool report_on(news *self, const judge *state, json_t *event) {
+    const char *path = flag_value(self->call, "report");
+    bool is_alarming = number_at(event, "row_count") > 0 || has_member(event, "out_of_memory_dump");
+    bool would_hide_alarm = self->alarming_recording != 0 && self->alarming_recording != state->recordings;
+    if (!path || !(is_alarming || (flag_at(event, "enough_dumps") && !would_hide_alarm))) return true;
+    if (!write_report(self, text_at(event, "file"), path)) return false;
+    put_text(event, "report", path);
+    self->alarming_recording = is_alarming ? state->recordings : 0;
+    return true;
+}
+
+static bool note_changes(news *self, const judge *state) {
+    bool has_new_verdict = strcmp(judge_verdict(state), self->verdict) != 0;
+    if (has_new_verdict) json_object_clear(self->holders);
+    size_t told = json_object_size(self->holders);
+    EACH_ROW(each, state->answer, "suspects") {
+        if (json_object_size(self->holders) < MOST_HOLDERS_TOLD)
+            put_flag(self->holders, text_at(each, "holder"), true);
+    }
+    bool has_run_out = state->out_of_memory_dumps != self->out_of_memory_dumps;
+    self->out_of_memory_dumps = state->out_of_memory_dumps;
+    return has_new_verdict || has_run_out || json_object_size(self->holders) > told;
+}
+
+void news_tell(news *self, judge *state, const char *path) {
+    if (!note_changes(self, state)) return;
+    json_t *event = event_of(self, state, path);
+    print_event(self, event);
+    state->failures += !report_on(self, state, event);
+    if (self->call->operands[1]) state->failures += !hook_run(self->call->operands + 1, event);
+    snprintf(self->verdict, sizeof self->verdict, "%s", judge_verdict(state));
+    json_decref(event);
+}
