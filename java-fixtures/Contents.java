@@ -120,6 +120,17 @@ public final class Contents {
                 Collections.singleton(2), Collections.singletonMap(3, 4), Collections.nCopies(3, "n"), Collections.emptyList(),
                 EnumSet.of(DayOfWeek.MONDAY, DayOfWeek.SUNDAY), EnumSet.of(Character.UnicodeScript.LATIN, Character.UnicodeScript.UNKNOWN),
                 new EnumMap<>(Collections.singletonMap(Month.MAY, 5))}) add(each);
+        List<Object> three = new ArrayList<>(Arrays.asList(1, 2, 3));
+        add(new TreeSet<>(three).descendingSet());
+        Map<Object, Object> two = new LinkedHashMap<>(small);
+        two.put("two", 2);
+        Object[][] reversible = {{List.class, three}, {List.class, new LinkedList<>(three)}, {Deque.class, new ArrayDeque<>(three)},
+            {LinkedHashSet.class, new LinkedHashSet<>(three)}, {LinkedHashMap.class, two}};
+        for (Object[] each : reversible) {
+            for (java.lang.reflect.Method method : ((Class<?>) each[0]).getDeclaredMethods()) {
+                if (method.getName().equals("reversed") && !method.isBridge()) add(method.invoke(each[1]));
+            }
+        }
         addFactory(List.class, "a");
         addFactory(List.class, "a", "b");
         addFactory(List.class, "a", "b", "c");
@@ -128,12 +139,18 @@ public final class Contents {
         addFactory(Map.class, "a", 1, "b", 2);
     }
 
+    /** Neither has worked out its time since it was set. */
+    static final Object[] UNSETTLED = {new GregorianCalendar(2020, Calendar.FEBRUARY, 2, 3, 4, 5), new Date(0), 'é'};
+
+    @SuppressWarnings("deprecation")
     static void addValues() {
+        ((Date) UNSETTLED[1]).setYear(100);
         Instant moment = Instant.parse("2024-02-29T10:15:30.250Z");
         add(Arrays.asList("é世", 42L, 1.5, true, TimeUnit.DAYS, moment, new Date(moment.toEpochMilli()), LocalDate.of(2024, 2, 9),
                 LocalTime.of(9, 5), LocalDateTime.of(2024, 2, 29, 10, 15, 30), moment.atZone(ZoneId.of("Europe/Oslo")),
                 moment.atOffset(ZoneOffset.ofHours(-3)), Duration.ofMillis(1500), new UUID(1, 2), new BigDecimal("-0.0125"),
-                new BigDecimal("123456789012345678901234567890.12"), BigInteger.TEN.pow(30), new StringBuilder("built")));
+                new BigDecimal("123456789012345678901234567890.12"), BigInteger.TEN.pow(30), new StringBuilder("built"),
+                java.nio.file.Paths.get("/srv/shop")));
     }
 
     /** Where a collection has no order, its line begins with a star and is sorted. */

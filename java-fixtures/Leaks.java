@@ -370,6 +370,18 @@ public final class Leaks {
         }
     }
 
+    /** Its size drifts up by chance, while its entries come and go. */
+    static final class Drifting implements Scenario {
+        final Map<Integer, Payload> sessions = new HashMap<>();
+
+        public void work() throws Exception {
+            int size = new int[] {959, 1071, 1233, 1204, 1374}[round % 5];
+            Random random = new Random(round);
+            sessions.keySet().removeIf(key -> random.nextInt(10) < 7);
+            while (sessions.size() < size) sessions.put(serial++, new Payload());
+        }
+    }
+
     static final class LazyLoading implements Scenario {
         public void work() throws Exception {
             String[] looks = {"", "basic.Basic", "metal.Metal", "synth.Synth", "multi.Multi"};

@@ -24,6 +24,8 @@ public final class Overflowing {
         final long[] payload = new long[20];
     }
 
+    static final Map<Integer, List<Event>> TOPICS = new HashMap<>();
+
     static final class Account {
         final List<int[]> history = new ArrayList<>();
     }
@@ -119,6 +121,42 @@ public final class Overflowing {
         MAILER.execute(() -> {
             if (session.user != null) rest();
         });
+    }
+
+    static void recursion(int number) {
+        byte[] scratch = new byte[50_000];
+        recursion(number + 1);
+        scratch[0]++;
+    }
+
+    static void serve(Semaphore started, int bytes) {
+        byte[] body = new byte[bytes];
+        started.release();
+        while (body[0] == 0) java.util.concurrent.locks.LockSupport.parkNanos(Long.MAX_VALUE / 2);
+    }
+
+    static void connections(int number) throws InterruptedException {
+        Semaphore started = new Semaphore(0);
+        Commands.daemon("connection-" + number, () -> serve(started, 400_000));
+        started.acquire();
+    }
+
+    /** From JDK 21. Only their scheduler holds them. */
+    static void virtualThreads(int number) throws Exception {
+        Semaphore started = new Semaphore(0);
+        Object executor = Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        ((Executor) executor).execute(() -> serve(started, 100_000));
+        started.acquire();
+    }
+
+    /** The JDK's frames hold its array too, and more nearly. */
+    static void download(int number) throws java.io.IOException {
+        for (java.io.OutputStream out = new java.io.ByteArrayOutputStream(); ; ) out.write(new byte[1000]);
+    }
+
+    /** Each list is reached from both its ends. */
+    static void topics(int number) {
+        TOPICS.computeIfAbsent(number % 1000, topic -> new LinkedList<>()).add(new Event());
     }
 
     static void finalizers(int number) {

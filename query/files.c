@@ -10,6 +10,7 @@ typedef struct file_query {
     query asked;
     const source *recordings[MOST_FILES];
     size_t count;
+    bool has_cut_file;
 } file_query;
 
 /* Only the first word, since arguments may be secrets. */
@@ -55,9 +56,7 @@ static void warn_of_other_program(const query *asked, const json_t *answer) {
 
 static bool answer_of_files(query *asked, json_t *answer) {
     const file_query *self = (file_query *)asked;
-    for (size_t i = 0; i < self->count; i++) {
-        if (self->recordings[i]->ending.status == HL_TRUNCATED) put_flag(answer, "truncated", true);
-    }
+    put_flag(answer, "truncated", self->has_cut_file);
     if (!query_remember(asked, answer, 0, 0, compare_files)) return false;
     warn_of_other_program(asked, answer);
     static const char *const lists[] = {"suspects", "classes", "holders"};
@@ -71,7 +70,6 @@ static bool answer_of_files(query *asked, json_t *answer) {
 static bool open_one(file_query *self, opened_file *opened, const input *file) {
     query *asked = &self->asked;
     source *recording = &opened->recording;
-    self->recordings[self->count++] = recording;
     bool ok =
         query_open_file(asked, opened, file) &&
         (source_dump_count(recording) == 1 ||
@@ -85,6 +83,18 @@ static bool open_one(file_query *self, opened_file *opened, const input *file) {
     hl_error cause = asked->error;
     asked->error = (hl_error){0};
     return fail(&asked->error, cause.status, "%.200s: %.300s", file->name, cause.message);
+}
+
+/* What a cut file lacks would read as memory that was freed. A recording's dumps are whole or absent. */
+static void take_unless_cut(file_query *self, const source *recording) {
+    bool is_truncated = recording->ending.status == HL_TRUNCATED;
+    self->has_cut_file |= is_truncated;
+    if (is_truncated && recording->file->is_hprof) {
+        query_remark(&self->asked, "warning: %s is left out, since it has only a part of its heap",
+                     recording->file->name);
+    } else {
+        self->recordings[self->count++] = recording;
+    }
 }
 
 static bool has_no_dump_argument(query *asked) {
@@ -106,9 +116,17 @@ json_t *query_files(query *asked, const input *files, size_t count) {
     json_t *answer = json_object();
     bool ok = opened || fail_memory(&self.asked.error);
     if (ok) self.asked.recording = &opened->recording;
-    for (size_t i = 0; ok && i < count; i++) ok = open_one(&self, &opened[i], &files[i]);
-    ok = ok && query_fill(&self.asked, answer, answer_of_files);
-    for (size_t i = 0; i < self.count; i++) query_close_file(&opened[i]);
+    size_t tried = 0;
+    for (; ok && tried < count; tried++) {
+        if ((ok = open_one(&self, &opened[tried], &files[tried])))
+            take_unless_cut(&self, &opened[tried].recording);
+    }
+    ok = ok &&
+         (self.count >= 2 ||
+          fail(&self.asked.error, HL_UNANSWERABLE,
+               "a comparison needs two whole files; heaplapse suspects reads a cut one as far as it goes")) &&
+         query_fill(&self.asked, answer, answer_of_files);
+    for (size_t i = 0; i < tried; i++) query_close_file(&opened[i]);
     free(opened);
     asked->error = self.asked.error;
     if (ok) return answer;

@@ -33,6 +33,13 @@ bool query_has_identity(query *asked) {
     return summary_has_identity(&asked->recording->summary) || lacks_identity(asked);
 }
 
+static bool has_mapped_class(const source *recording, const name_mapping *mapping) {
+    bool has_one = false;
+    for (uint32_t number = 1; !has_one && number <= source_class_count(recording); number++)
+        has_one = name_mapping_gave(mapping, source_class(recording, number)->name);
+    return has_one;
+}
+
 bool query_open_file(query *asked, opened_file *opened, const input *file) {
     hl_error unusable = {0};
     opened->file = *file;
@@ -45,6 +52,10 @@ bool query_open_file(query *asked, opened_file *opened, const input *file) {
         return false;
     if (recording->ending.status == HL_TRUNCATED)
         query_remark(asked, "warning: %s: %s", file->name, recording->ending.message);
+    if (asked->mapping && !has_mapped_class(recording, asked->mapping))
+        query_remark(asked,
+                     "warning: %s has none of the mapping's classes; give the mapping of the build that ran",
+                     file->name);
     const char *nameless = summary_property(&recording->summary, "nameless_classes");
     if (*nameless)
         query_remark(asked,

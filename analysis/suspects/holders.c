@@ -142,6 +142,21 @@ bool division_make(division *made, const path_census *census, uint64_t least_byt
     return error->status == HL_OK;
 }
 
+series division_instances(const division *made, uint32_t path, const hl_class *type) {
+    const path_census *census = made->census;
+    const counted_path *like = &census->paths.items[path];
+    series instances = {0};
+    for (uint32_t other = 1; other < census->paths.count; other++) {
+        const counted_path *each = &census->paths.items[other];
+        if (made->holders[other] != made->holders[path] || each->holder != like->holder ||
+            each->last_step != like->last_step)
+            continue;
+        for (size_t dump = 0; dump < census->dump_count; dump++)
+            instances.at[dump] += (double)path_census_objects(census, dump, other, type);
+    }
+    return instances;
+}
+
 void division_free(division *made) {
     bulk_free(made->holders);
     bulk_free(made->accumulates);

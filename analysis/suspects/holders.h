@@ -24,6 +24,10 @@ typedef struct division {
 bool division_make(division *made, const path_census *census, uint64_t least_bytes, hl_error *error);
 void division_free(division *made);
 
+/* At each dump, a holder's objects of this class that lie as those on the path do: under the same field, and
+ * at the end of the same step. A list that is reached from both ends has them on two paths. */
+series division_instances(const division *made, uint32_t path, const hl_class *type);
+
 static inline size_t division_holder_count(const division *made) {
     return made->census->holders.copies.count;
 }

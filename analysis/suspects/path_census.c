@@ -97,7 +97,9 @@ static bool place_route(path_census *census, counted_dump *dump, uint32_t number
     const hop *step = &survey_route(taken, number)->step;
     counted_route *own = &dump->routes[number];
     const counted_route *above = &dump->routes[survey_route(taken, number)->parent];
-    counted_path made = {above->path, .is_internal = hop_is_internal(step, taken->facts),
+    counted_path made = {above->path,
+                         .last_step = step->field ? text_key(0, step->field->name) : step->kind,
+                         .is_internal = hop_is_internal(step, taken->facts),
                          .leads_to_class = step->mirrored,
                          .leads_to_loader = survey_traits(taken, number) & TRAIT_LOADER,
                          .leads_to_thread = class_descends_from(step->target, "java.lang.Thread")};
@@ -131,6 +133,14 @@ bool counted_dump_open(counted_dump *dump, path_census *census, const source *re
     return ok || fail_memory(error);
 }
 
+static uint64_t class_key(uint32_t path, const hl_class *type) {
+    return text_key(path, type->name);
+}
+
+uint64_t path_census_objects(const path_census *census, size_t dump, uint32_t path, const hl_class *type) {
+    return id_map_get(&census->objects_by_class[dump], class_key(path, type));
+}
+
 bool path_census_add(path_census *census, const counted_dump *dump, hl_error *error) {
     const survey *taken = &dump->taken;
     bool ok = true;
@@ -140,7 +150,12 @@ bool path_census_add(path_census *census, const counted_dump *dump, hl_error *er
     for (uint32_t number = 0; ok && number < taken->map.routes.count; number++)
         path_count_add(&census->counts[census->dump_count - 1][dump->routes[number].path],
                        dump->routes[number].own);
-    return ok;
+    id_map *by_class = &census->objects_by_class[census->dump_count - 1];
+    for (uint32_t number = 1; ok && number < taken->map.routes.count; number++) {
+        uint64_t key = class_key(dump->routes[number].path, survey_route(taken, number)->step.target);
+        ok = id_map_put(by_class, key, id_map_get(by_class, key) + dump->routes[number].own.objects);
+    }
+    return ok || fail_memory(error);
 }
 
 void counted_dump_free(counted_dump *dump) {
@@ -152,7 +167,10 @@ void counted_dump_free(counted_dump *dump) {
 
 void path_census_free(path_census *census) {
     array_free(&census->paths);
-    for (size_t i = 0; i < MOST_POINTS; i++) bulk_free(census->counts[i]);
+    for (size_t i = 0; i < MOST_POINTS; i++) {
+        bulk_free(census->counts[i]);
+        id_map_free(&census->objects_by_class[i]);
+    }
     string_store_free(&census->holders);
     id_map_free(&census->path_numbers);
     id_map_free(&census->holder_numbers);

@@ -14,10 +14,11 @@ typedef struct path_count {
 } path_count;
 
 typedef struct counted_path {
-    uint32_t parent;  /* lower than its own number; path 0 stands for the roots */
-    uint32_t holder;  /* the number of the name that takes the blame for it */
-    bool is_internal; /* to a collection */
-    bool is_programs; /* that name is not a library's */
+    uint32_t parent;    /* lower than its own number; path 0 stands for the roots */
+    uint32_t holder;    /* the number of the name that takes the blame for it */
+    uint64_t last_step; /* a hash of its field's name, or else of its kind */
+    bool is_internal;   /* to a collection */
+    bool is_programs;   /* that name is not a library's */
     bool leads_to_class;
     bool leads_to_loader;
     bool leads_to_thread;
@@ -27,8 +28,9 @@ typedef struct counted_path {
 typedef struct path_census {
     ARRAY(counted_path) paths;
     size_t dump_count;
-    path_count *counts[MOST_POINTS]; /* by path. Path 0 has what nothing strong or finalizable holds */
-    string_store holders;            /* by number - 1 */
+    path_count *counts[MOST_POINTS];      /* by path. Path 0 has what nothing strong or finalizable holds */
+    string_store holders;                 /* by number - 1 */
+    id_map objects_by_class[MOST_POINTS]; /* from a path and a class's name */
     id_map path_numbers;
     id_map holder_numbers;
 } path_census;
@@ -54,6 +56,7 @@ bool counted_dump_open(counted_dump *dump, path_census *census, const source *re
 
 /* Makes it the census's next dump. */
 bool path_census_add(path_census *census, const counted_dump *dump, hl_error *error);
+uint64_t path_census_objects(const path_census *census, size_t dump, uint32_t path, const hl_class *type);
 void counted_dump_free(counted_dump *dump); /* leaves it zeroed */
 void path_census_free(path_census *census);
 

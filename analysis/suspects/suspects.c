@@ -33,6 +33,9 @@ static bool sum_up(heap_suspects *found, hl_error *error) {
         if (dump->unreached[number] > dump->unreached[class_number(found->unreached_class)])
             found->unreached_class = type;
     }
+    bool is_cut =
+        dump->taken.recording->ending.status == HL_TRUNCATED && dump->taken.recording->file->is_hprof;
+    found->whole_bytes = found->held.bytes + (is_cut ? found->unreached_bytes : 0);
     return true;
 }
 
@@ -93,7 +96,7 @@ bool heap_suspects_find(heap_suspects *found, const source *recording, uint32_t 
     teller telling = {&found->dump, &found->divided, &found->suspects, &found->texts, NULL};
     bool ok = counted_dump_open(&found->dump, &found->census, recording, dump, error) &&
               path_census_add(&found->census, &found->dump, error) && sum_up(found, error);
-    uint64_t least = least_suspect_bytes(found->held.bytes);
+    uint64_t least = least_suspect_bytes(found->whole_bytes);
     ok = ok && division_make(&found->divided, &found->census, least, error) && choose_holders(found, least) &&
          teller_find_objects(&telling, error) && teller_put_in_words(&telling, NULL, error);
     teller_free(&telling);

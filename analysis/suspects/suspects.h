@@ -28,6 +28,7 @@ typedef struct heap_suspects {
     uint32_t largest_holder;         /* a number in the division, or 0 */
 
     uint32_t soft_holder;            /* the route of the field that keeps the most bytes softly, or 0 */
+    uint64_t whole_bytes;            /* what shares are of: the held, and in a cut file the unreached too */
     uint64_t unreached_bytes;        /* without fillers */
     const hl_class *unreached_class; /* that has the most of them, or null */
     string_store texts;

@@ -4,6 +4,7 @@
 #include "analysis/leaks/explain/sentences.h"
 #include "analysis/leaks/judge/class_loading.h"
 #include "analysis/loaders/loaders.h"
+#include "analysis/suspects/aliases.h"
 #include "analysis/suspects/shared_bytes.h"
 #include "analysis/threads/names.h"
 #include "analysis/values/portraits.h"
@@ -17,6 +18,17 @@ enum { PREFERENCE_FOR_OWN_CLASSES = 8 };
 
 static uint64_t objects_on(const counted_dump *dump, uint32_t number) {
     return number ? dump->routes[number].own.objects : 1;
+}
+
+/* Of every class, where each object may have a class of its own, as proxies do. */
+static uint64_t objects_on_path(const teller *self, uint32_t number) {
+    const path_census *census = self->divided->census;
+    return census->counts[census->dump_count - 1][self->dump->routes[number].path].objects;
+}
+
+static bool is_of_virtual_threads(const counted_dump *dump, uint32_t number) {
+    return objects_on(dump, number) >= WEIGHTY_THREADS &&
+           is_virtual_thread_class(survey_route(&dump->taken, number)->step.target);
 }
 
 /* Over several dumps, it is the part that is new. */
@@ -54,6 +66,8 @@ static void weigh_routes(teller *self, const uint8_t *suspect_of_holder) {
         suspect *told = &self->suspects->items[own->suspect - 1];
         own->weight += own_weight(self, number);
         own->has_loaders |= survey_traits(taken, number) & TRAIT_LOADER && has_many_loaders(self, told);
+        own->has_virtual_threads = self->routes[own->heaviest_child].has_virtual_threads ||
+                                   is_of_virtual_threads(self->dump, number);
         told_route *above = &self->routes[survey_route(taken, number)->parent];
         if (above->suspect != own->suspect) {
             if (told->top == 0 || own->weight >= self->routes[told->top].weight) told->top = number;
@@ -123,12 +137,15 @@ static void find_what_accumulates(const teller *self, suspect *told) {
     for (told->route = told->top;; told->route = self->routes[told->route].heaviest_child) {
         const told_route *own = &self->routes[told->route];
         uint16_t traits = survey_traits(taken, told->route);
-        bool are_many = objects_on(self->dump, told->route) >= 2 * few;
+        bool are_many = (own->has_loaders ? objects_on_path(self, told->route)
+                                          : objects_on(self->dump, told->route)) >= 2 * few;
+        bool schedules_threads =
+            traits & TRAIT_JDK && own->has_virtual_threads && !is_of_virtual_threads(self->dump, told->route);
         if (are_many && start == 0 && survey_route(taken, told->route)->parent != 0) start = told->route;
         bool has_main_part = 2 * self->routes[own->heaviest_child].weight >= own->weight;
-        bool is_passed =
-            traits & TRAIT_CONTAINER || (own->has_loaders && !(traits & TRAIT_LOADER)) ||
-            (has_main_part && (traits & TRAIT_REFERENCE || !are_many || is_page(self, told->route)));
+        bool is_passed = traits & TRAIT_CONTAINER || (own->has_loaders && !(traits & TRAIT_LOADER)) ||
+                         (has_main_part && (traits & TRAIT_REFERENCE || schedules_threads || !are_many ||
+                                            is_page(self, told->route)));
         if (is_of_classes && traits & TRAIT_LOADER) {
             start = told->route;
             told->route = last_class_of(taken, told->route);
@@ -166,6 +183,7 @@ static bool name_suspect(teller *self, suspect *told) {
         told->form = BY_SIZE;
     if (told->form == BY_REPEATS) return lead_to_element(self, told);
     const route *end = survey_route(taken, told->route);
+    told->entries = division_instances(self->divided, self->dump->routes[told->route].path, end->step.target);
     for (uint32_t at = end->link.is_repeated || told->route == told->top ? told->route : end->parent; at != 0;
          at = survey_route(taken, at)->parent)
         self->routes[at].is_structure = true;
@@ -246,7 +264,7 @@ bool teller_find_objects(teller *self, hl_error *error) {
     draw_specimens(self);
     for (size_t i = 0; i < self->suspects->count; i++)
         choose_examples(&self->dump->taken, &self->suspects->items[i]);
-    return shared_bytes_find(self, error);
+    return shared_bytes_find(self, error) && (aliases_pass_over(self) || fail_memory(error));
 }
 
 static bool read_few_values(const teller *self, value_table *values, hl_error *error) {
@@ -267,7 +285,7 @@ static bool read_few_values(const teller *self, value_table *values, hl_error *e
 }
 
 static void put_amounts(circumstances *around, const teller *self, const suspect *told) {
-    uint64_t count = objects_on(self->dump, told->route);
+    uint64_t count = (uint64_t)told->entries.at[0];
     buffer_put_string(&around->amount, count == 1 ? "one" : grouped_text(count).text);
     buffer_put_byte(&around->amount, ' ');
     buffer_put_string(&around->amount, survey_route(&self->dump->taken, told->route)->step.target->name);

@@ -10,8 +10,9 @@ enum { MOST_TOLD_HOLDERS = 250 };
 typedef struct told_route {
     double weight; /* with the routes below it that are its holder's */
     uint32_t heaviest_child;
-    uint8_t suspect;   /* a position + 1, or 0 */
-    bool has_loaders;  /* several, at or below it */
+    uint8_t suspect;          /* a position + 1, or 0 */
+    bool has_loaders;         /* several, at or below it */
+    bool has_virtual_threads; /* several, on it or down its heaviest children */
     bool is_in_tree;   /* its objects lead back to a route at or above it, whose objects they multiply */
     bool is_structure; /* it lies between a suspect's holder and its entries */
 } told_route;

@@ -8,8 +8,7 @@ enum { MOST_DEPTH = 1 << 16 };
 /* Null if memory is short. It lasts until the next call. */
 static thread_record *thread_at(thread_census *census, uint32_t node) {
     if (id_map_get(&census->positions, node) == 0) {
-        thread_record found = {node, .is_virtual = class_descends_from(graph_type(census->heap, node),
-                                                                       "java.lang.BaseVirtualThread")};
+        thread_record found = {node, .is_virtual = is_virtual_thread_class(graph_type(census->heap, node))};
         if (!array_push(&census->threads, found) ||
             !id_map_put(&census->positions, node, census->threads.count))
             return NULL;
@@ -53,8 +52,7 @@ static bool find_virtual_locals(thread_census *census) {
     bool *is_virtual = calloc((size_t)source_class_count(heap->recording) + 1, sizeof *is_virtual);
     bool has_any = false;
     for (uint32_t number = 1; is_virtual && number <= source_class_count(heap->recording); number++)
-        has_any |= is_virtual[number] =
-            class_descends_from(source_class(heap->recording, number), "java.lang.BaseVirtualThread");
+        has_any |= is_virtual[number] = is_virtual_thread_class(source_class(heap->recording, number));
     bool ok = is_virtual;
     for (uint32_t node = 1; ok && has_any && node <= heap->node_count; node++) {
         EACH_EDGE(edge, heap, is_virtual[heap->types[node]] ? node : 0) {

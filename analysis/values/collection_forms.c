@@ -66,6 +66,12 @@ static const collection_form forms[] = {
     {"AbstractList$SubList", OF_ELEMENTS, IN_OTHERS_RANGE, "root", NULL},
     {"SubList", OF_ELEMENTS, IN_OTHERS_RANGE, "l", NULL},
     {"ImmutableCollections$SubList", OF_ELEMENTS, IN_OTHERS_RANGE, "root", NULL},
+    {"ReverseOrderListView", OF_ELEMENTS, IN_OTHERS_REVERSE, "base", NULL},
+    {"ReverseOrderDequeView", OF_ELEMENTS, IN_OTHERS_REVERSE, "base", NULL},
+    {"LinkedList$ReverseOrderLinkedListView", OF_ELEMENTS, IN_OTHERS_REVERSE, "list", NULL},
+    {"LinkedHashSet$1ReverseLinkedHashSetView", OF_ELEMENTS, IN_OTHERS_REVERSE, "this$0", NULL},
+    {"LinkedHashMap$ReversedLinkedHashMapView", OF_ENTRIES, IN_OTHERS_REVERSE, "base", NULL},
+    {"TreeMap$DescendingSubMap", OF_ENTRIES, IN_OTHERS_REVERSE, "m", "bounds"},
     {"Collections$EmptyList", OF_ELEMENTS, IN_NOTHING, "", NULL},
     {"Collections$EmptySet", OF_ELEMENTS, IN_NOTHING, "", NULL},
     {"Collections$EmptyMap", OF_ENTRIES, IN_NOTHING, "", NULL}};

@@ -20,6 +20,7 @@ typedef enum storage {
     IN_OTHER, /* another collection, or the keys of a map */
     IN_OTHERS_VALUES,
     IN_OTHERS_RANGE,
+    IN_OTHERS_REVERSE, /* unless `detail` is set and the view has bounds */
     IN_NOTHING
 } storage;
 

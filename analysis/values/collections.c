@@ -17,6 +17,7 @@ typedef struct walker {
 
     bool gives_keys; /* as elements */
     bool gives_values;
+    bool is_reversed;
     uint64_t to_skip;
     uint64_t to_give;
     id_set visited;
@@ -236,6 +237,10 @@ static const collection_form *unwrap(walker *self, uint32_t *node) {
             return collection_form_of(type);
         }
         if (inner == 0 || left == 0 || (form->kept == IN_OTHERS_RANGE && !self->values)) return NULL;
+        bool has_bounds = form->kept == IN_OTHERS_REVERSE && form->detail &&
+                          !(number_of(self, *node, "fromStart") && number_of(self, *node, "toEnd"));
+        self->is_reversed ^= form->kept == IN_OTHERS_REVERSE || number_of(self, *node, "reversed");
+        if (has_bounds || (form->kept == IN_OTHERS_REVERSE && self->to_give != UINT64_MAX)) return NULL;
         const collection_form *inside = collection_form_of(graph_type(self->heap, inner));
         bool is_view_of_map = inside && form->kind == OF_ELEMENTS && inside->kind == OF_ENTRIES;
         self->gives_keys |= is_view_of_map && form->kept == IN_OTHER;
@@ -249,11 +254,26 @@ static const collection_form *unwrap(walker *self, uint32_t *node) {
     return form;
 }
 
+typedef struct item_list {
+    ARRAY(collection_item) all;
+    bool lacks_memory;
+} item_list;
+
+static bool keep_item(void *context, collection_item item) {
+    item_list *kept = context;
+    return !(kept->lacks_memory = !array_push(&kept->all, item));
+}
+
 bool collection_walk(const graph *heap, const value_table *values, uint32_t node, item_visitor *visit,
                      void *context) {
     walker self = {heap, values, visit, context, .to_give = UINT64_MAX};
     const collection_form *form = unwrap(&self, &node);
     if (!form || (!values && (form->kept == IN_COPIES || form->kept == IN_ENUM_BITS))) return false;
+    item_list kept = {0};
+    if (self.is_reversed) {
+        self.visit = keep_item;
+        self.context = &kept;
+    }
     uint32_t start = form->field ? field_of(&self, node, form->field) : node;
     switch (form->kept) {
     case IN_CHAIN:
@@ -268,7 +288,9 @@ bool collection_walk(const graph *heap, const value_table *values, uint32_t node
     case IN_NOTHING: break;
     default: walk_slots(&self, node, form, start);
     }
-    bool is_known = !self.is_unknown && !self.visited.failed;
+    for (size_t left = kept.all.count; left > 0 && visit(context, kept.all.items[left - 1]);) left--;
+    bool is_known = !self.is_unknown && !self.visited.failed && !kept.lacks_memory;
+    array_free(&kept.all);
     id_set_free(&self.visited);
     return is_known;
 }

@@ -5,6 +5,7 @@
 #include "snapshot/classes/class_traits.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -59,12 +60,37 @@ static void put_instant(const teller *self, uint32_t node) {
     put_moment(self, number(self, node, "seconds"), number(self, node, "nanos"));
 }
 
+/* As it was set, in a zone that has yet to be applied. */
+static void put_local_fields(const teller *self, const int64_t fields[6]) {
+    PUT_FORMATTED(self, "%04d-%02d-%02dT%02d:%02d:%02d", (int)fields[0], (int)fields[1], (int)fields[2],
+                  (int)fields[3], (int)fields[4], (int)fields[5]);
+}
+
+/* After a setter, these two work out their time only when they are next read. */
 static void put_old_date(const teller *self, uint32_t node) {
-    put_millis(self, number(self, node, "fastTime"), number(self, node, "nanos"));
+    uint32_t date = part(self, node, "cdate");
+    if (date == 0 || number(self, date, "normalized")) {
+        put_millis(self, number(self, node, "fastTime"), number(self, node, "nanos"));
+        return;
+    }
+    put_local_fields(self, (int64_t[]){number(self, date, "year"), number(self, date, "month"),
+                                       number(self, date, "dayOfMonth"), number(self, date, "hours"),
+                                       number(self, date, "minutes"), number(self, date, "seconds")});
 }
 
 static void put_calendar(const teller *self, uint32_t node) {
-    put_millis(self, number(self, node, "time"), 0);
+    enum { YEAR = 1, MONTH = 2, DAY = 5, HOUR_OF_DAY = 11, MINUTE = 12, SECOND_OF_MINUTE = 13 };
+    hl_array array;
+    int32_t set[SECOND_OF_MINUTE + 1];
+    if (number(self, node, "isTimeSet") ||
+        !value_table_array(self->values, part(self, node, "fields"), &array) || array.type != HL_INT ||
+        array.count < COUNT_OF(set)) {
+        put_millis(self, number(self, node, "time"), 0);
+        return;
+    }
+    memcpy(set, array.elements, sizeof set);
+    put_local_fields(self, (int64_t[]){set[YEAR], (int64_t)set[MONTH] + 1, set[DAY], set[HOUR_OF_DAY],
+                                       set[MINUTE], set[SECOND_OF_MINUTE]});
 }
 
 static void put_date(const teller *self, uint32_t node) {
@@ -169,6 +195,16 @@ static void put_file(const teller *self, uint32_t node) {
     put_text(self, part(self, node, "path"));
 }
 
+static void put_unix_path(const teller *self, uint32_t node) {
+    hl_array bytes;
+    char text[PATH_MAX];
+    if (!value_table_array(self->values, part(self, node, "path"), &bytes) || bytes.type != HL_BYTE) return;
+    uint32_t shown = bytes.count < self->most_chars ? bytes.count : self->most_chars;
+    snprintf(text, sizeof text, "%.*s", (int)shown, (const char *)bytes.elements);
+    text_put_valid(self->out, text);
+    if (strlen(text) < bytes.length) buffer_put_string(self->out, "...");
+}
+
 /* A buffer in the heap also shows its elements from 0 to its limit. */
 static void put_buffer(const teller *self, uint32_t node) {
     uint32_t limit = (uint32_t)number(self, node, "limit");
@@ -204,9 +240,10 @@ bool jdk_value_put(buffer *out, const value_table *values, uint32_t node, uint32
                  {"java.math.BigInteger", put_big_integer},
                  {"java.math.BigDecimal", put_big_decimal},
                  {"java.io.File", put_file},
+                 {"sun.nio.fs.UnixPath", put_unix_path},
                  {"java.nio.Buffer", put_buffer}};
     const hl_class *type = graph_type(values->heap, node);
-    for (size_t i = 0; text_starts_with(type->name, "java.") && i < COUNT_OF(kinds); i++) {
+    for (size_t i = 0; is_jdk_name(type->name) && i < COUNT_OF(kinds); i++) {
         if (!class_descends_from(type, kinds[i].name)) continue;
         kinds[i].put(&(teller){out, values, most_chars}, node);
         return true;

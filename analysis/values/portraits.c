@@ -50,11 +50,9 @@ static bool put_simple(portraits *set, uint32_t node, uint32_t most_chars) {
             buffer_put_string(&set->text, "...");
         return true;
     }
-    for (uint32_t i = 0; i < type->field_count && i < FIELDS_EXAMINED; i++) {
+    for (uint32_t i = is_box_class(type) ? 0 : type->field_count; i < type->field_count; i++) {
         const hl_field *field = &type->fields[i];
-        if (field->is_static || strcmp(field->name, "value") != 0 || !field_type(field) ||
-            !is_box_class(type))
-            continue;
+        if (field->is_static || strcmp(field->name, "value") != 0 || !field_type(field)) continue;
         value_put(&set->text, field_type(field), value_table_field(set->values, node, "value"));
         return true;
     }

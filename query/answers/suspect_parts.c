@@ -11,7 +11,8 @@ void put_whole(json_t *object, const char *key, double value) {
 }
 
 void put_threads(json_t *object, const char *key, const char *patterns) {
-    put_value(object, key, json_sprintf("threads named %s", patterns));
+    put_value(object, key,
+              *patterns ? json_sprintf("threads named %s", patterns) : json_string("virtual threads"));
 }
 
 static void put_examples(json_t *rows, const survey *taken, const suspect *told) {

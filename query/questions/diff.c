@@ -41,7 +41,8 @@ static bool compare(query *asked, json_t *answer, uint64_t top) {
                          .by_holder = query_number(asked, "by", 0),
                          .class_pattern = query_text(asked, "class")};
     if (wanted.from >= wanted.to)
-        error_set(&asked->error, HL_INVALID, "diff needs two dumps, the earlier first");
+        error_set(&asked->error, HL_INVALID, "diff needs two dumps, the earlier first%s",
+                  source_has_gaps(asked->recording) ? "; heaplapse info lists those that are kept" : "");
     if (wanted.alive_at && wanted.alive_at < wanted.to)
         error_set(&asked->error, HL_INVALID,
                   "the dump to look for survivors in must be dump %u or a later one",

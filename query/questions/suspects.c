@@ -21,8 +21,8 @@ static void put_suspect(json_t *entry, const heap_suspects *found, size_t positi
     const graph *heap = found->dump.taken.last.heap;
     put_suspect_members(entry, &found->dump.taken, told);
     put_real(entry, "share_percent",
-             100 * (double)told->retained_bytes / (double)(found->held.bytes + !found->held.bytes));
-    put_number(entry, "instances", found->dump.routes[told->route].own.objects);
+             100 * (double)told->retained_bytes / (double)(found->whole_bytes + !found->whole_bytes));
+    put_whole(entry, "instances", told->entries.at[0]);
     put_number(entry, "owners", suspect_owners(&found->dump, told));
     if (made->point != 0)
         put_named(put_object(entry, "accumulation_point"), heap->recording, graph_id(heap, made->point),
@@ -42,7 +42,7 @@ static void put_whole_heap(json_t *answer, const heap_suspects *found) {
     put_number(answer, "object_count", found->held.objects);
     put_number(answer, "bytes", found->held.bytes);
     put_number(answer, "native_bytes", found->held.native_bytes);
-    put_number(answer, "least_bytes", least_suspect_bytes(found->held.bytes));
+    put_number(answer, "least_bytes", least_suspect_bytes(found->whole_bytes));
     put_text(answer, "largest_holder",
              found->largest_holder ? division_name(&found->divided, found->largest_holder) : NULL);
     put_number(answer, "largest_holder_bytes",

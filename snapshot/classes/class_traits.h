@@ -35,4 +35,8 @@ const hl_class *class_declaring(const hl_class *type, uint32_t index);
 /* Without its package. */
 const char *short_class_name(const char *name);
 
+static inline bool is_virtual_thread_class(const hl_class *type) {
+    return class_descends_from(type, "java.lang.BaseVirtualThread");
+}
+
 #endif

@@ -55,14 +55,18 @@ static void spread(growing_tree *tree, const graph *heap, postponed *later, uint
 }
 
 /* Threads come first, since a thread is often a local of its own as well. */
-static int turn_of(hl_root_kind kind) {
-    if (kind == HL_ROOT_THREAD) return 0;
-    return kind == HL_ROOT_SYSTEM_CLASS || kind == HL_ROOT_JNI_GLOBAL ? 1 : 2;
+typedef enum root_turn { THREADS, GLOBALS, PROGRAMS_LOCALS, OTHER_ROOTS } root_turn;
+
+static root_turn turn_of(const graph_root *root) {
+    if (root->kind == HL_ROOT_THREAD) return THREADS;
+    if (root->kind == HL_ROOT_SYSTEM_CLASS || root->kind == HL_ROOT_JNI_GLOBAL) return GLOBALS;
+    return root->method && !is_jdk_name(root->method->owner->name) ? PROGRAMS_LOCALS : OTHER_ROOTS;
 }
 
-static void reach_roots(growing_tree *tree, const graph *heap, int turn) {
+static void reach_roots(growing_tree *tree, const graph *heap, root_turn first, root_turn last) {
     for (uint32_t i = 0; i < heap->roots.count; i++) {
-        if (turn_of(heap->roots.items[i].kind) == turn) reach(tree, heap->roots.items[i].node, AT_START, i);
+        root_turn turn = turn_of(&heap->roots.items[i]);
+        if (turn >= first && turn <= last) reach(tree, heap->roots.items[i].node, AT_START, i);
     }
 }
 
@@ -81,9 +85,11 @@ static void spread_steadily(growing_tree *tree, const graph *heap, const class_f
     for (uint32_t at = 0; at < classes; at++) leave(tree, heap, tree->order[at]);
     for (size_t i = 0; i < later.nodes.count; i++) leave(tree, heap, later.nodes.items[i]);
     spread(tree, heap, NULL, done);
-    done = tree->count;
-    reach_roots(tree, heap, 2);
-    spread(tree, heap, NULL, done);
+    for (root_turn turn = PROGRAMS_LOCALS; turn <= OTHER_ROOTS; turn++) {
+        done = tree->count;
+        reach_roots(tree, heap, turn, turn);
+        spread(tree, heap, NULL, done);
+    }
     array_free(&later.nodes);
 }
 
@@ -105,13 +111,13 @@ static bool grow(growing_tree *tree, const graph *heap, path_search search, cons
     if (!BULK(tree->order, (size_t)heap->node_count + 1, error)) return false;
     for (size_t i = 0; i < settled->count; i++) reach(tree, settled->items[i], AT_START, AT_CLASS);
     uint32_t classes = tree->count;
-    reach_roots(tree, heap, 0);
-    reach_roots(tree, heap, 1);
+    reach_roots(tree, heap, THREADS, THREADS);
+    reach_roots(tree, heap, GLOBALS, GLOBALS);
     if (search.is_steady) {
         spread_steadily(tree, heap, search.facts, classes);
         if (!summary_has_identity(&heap->recording->summary)) reach_class_values(tree, heap, search.facts);
     } else {
-        reach_roots(tree, heap, 2);
+        reach_roots(tree, heap, PROGRAMS_LOCALS, OTHER_ROOTS);
         spread(tree, heap, NULL, 0);
     }
     return true;

@@ -21,8 +21,8 @@ typedef struct path_tree {
 
 typedef struct path_search {
     const class_fact *facts;
-    bool is_steady; /* references and a class's pointers other than its statics, and then locals, lead only to
-                       what nothing else holds */
+    bool is_steady; /* references and a class's pointers other than its statics, then the program's locals,
+                       and then the JDK's, lead only to what nothing else holds */
 } path_search;
 
 /* Close it either way. */

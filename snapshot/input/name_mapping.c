@@ -253,6 +253,10 @@ bool name_mapping_apply(const name_mapping *mapping, catalog *known, hl_error *e
     return ok && error->status == HL_OK;
 }
 
+bool name_mapping_gave(const name_mapping *mapping, const char *name) {
+    return (uintptr_t)name - (uintptr_t)mapping->text.bytes < mapping->text.size;
+}
+
 uint32_t name_mapping_line(const name_mapping *mapping, const hl_method *method, uint32_t line) {
     uint64_t position =
         mapping ? id_map_get(&mapping->latest_in_source, member_key(method->owner->name, method->name)) : 0;

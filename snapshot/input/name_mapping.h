@@ -17,6 +17,9 @@ hash128 name_mapping_hash(const name_mapping *mapping);
 /* Renames classes, fields, methods and frames. The mapping must last as long as the catalog. */
 bool name_mapping_apply(const name_mapping *mapping, catalog *known, hl_error *error);
 
+/* Whether a class got this name, the very pointer, from the mapping. */
+bool name_mapping_gave(const name_mapping *mapping, const char *name);
+
 /* The line in the source, for a method that has been renamed. The mapping may be null. */
 uint32_t name_mapping_line(const name_mapping *mapping, const hl_method *method, uint32_t line);
 

@@ -99,6 +99,33 @@ TEST_ON_EACH_JDK(compared_files, a_cache_that_became_full_and_a_handful_that_ros
     expect_contains(text, "Quiet.moved: takes in objects from elsewhere");
 }
 
+Test(compared_files, a_map_whose_entries_come_and_go_is_no_suspect_for_drifting_up) {
+    take_files(newest_jdk(), "Leaks Drifting fixed");
+    expect_no_leak(newest_jdk(), "Drifting");
+}
+
+Test(compared_files, a_field_that_points_to_a_structure_only_at_times_is_not_blamed_for_it) {
+    program *jvm = start_jvm(newest_jdk(), "LeakKinds Snapshots leaking");
+    program_ask(jvm, "work");
+    take_files_of(jvm);
+    json_t *first = row_in(json_of(heaplapse("leaks *.hprof --json")), "suspects", 0);
+    cr_expect_str_eq(text_in(first, "holder"), "LeakKinds$Snapshots$Account.history");
+    expect_contains(member_text(first, "path"), "$Snapshots.accounts");
+    expect_contains(member_text(first, "other_holders"), "$Snapshots.beingRead");
+    expect_number(number_in(first, "instances"), 6000);
+}
+
+Test(compared_files, a_cut_file_is_left_out_and_a_difference_shows_what_shrank) {
+    take_files(newest_jdk(), "Leaks Cache leaking");
+    succeeds(shell("truncate -s -600k a.hprof"));
+    outcome checked = heaplapse("leaks *.hprof --check");
+    expect_failure(checked, 3, "a.hprof is left out");
+    expect_contains(checked.out, "files 1 to 4");
+    expect_failure(heaplapse("diff a.hprof b.hprof"), 1, "needs two whole files");
+    program_ask(start_jvm(newest_jdk(), "Leaks Cache leaking"), "hprof later.hprof");
+    expect_contains(succeeds(heaplapse("diff b.hprof later.hprof --top 1")), "Leaks$Cache.entries");
+}
+
 Test(compared_files, they_go_by_their_times_and_keys_and_say_what_they_cannot_know) {
     take_files(newest_jdk(), "Leaks Cache leaking");
     json_t *report = json_of(heaplapse("leaks *.hprof --json"));

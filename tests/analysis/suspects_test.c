@@ -23,6 +23,9 @@ static const struct {
             {"threadLocals", "thread_local", "Overflowing.BUFFER", "byte[]", ""},
             {"workers", "array", "$Worker.scratch", "byte[]", ""},
             {"queue", "collection", "Overflowing.MAILER", "$$Lambda", "main"},
+            {"recursion", "local", "local in Overflowing.recursion", "byte[]", "main"},
+            {"connections", "local", "local in Overflowing.serve", "byte[]", ""},
+            {"download", "local", "local in Overflowing.download", "byte[]", "main"},
             {"finalizers", "finalizers", "java.lang.ref.", "$Handle", "main"},
             {"loaders", "loaders", "Overflowing.PLUGINS", "URLClassLoader", "main"},
             {"database", "collection", "org.h2.mvstore.", "org.h2.", "main"}};
@@ -69,6 +72,29 @@ Test(suspects, a_map_is_told_with_its_keys_its_parts_and_the_thread_that_ran_out
     json_t *shared = row_in(suspects_of(newest_jdk(), "indexes"), "suspects", 0);
     const char *both = text_of("%s %s", text_in(shared, "holder"), member_text(shared, "other_holders"));
     cr_expect(strstr(both, ".SESSIONS") && strstr(both, ".BY_NUMBER"), "%s", both);
+}
+
+Test(suspects, what_it_counts_and_advises_fits_the_case) {
+    json_t *first = row_in(suspects_of(newest_jdk(), "topics"), "suspects", 0);
+    json_t *events =
+        row_in(json_of(heaplapse("histogram oom.hprof --json --class 'Overflowing$Event'")), "classes", 0);
+    cr_expect(number_in(events, "objects") - number_in(first, "instances") <= 2, "%s",
+              text_in(first, "text"));
+    expect_contains(text_in(row_in(suspects_of(newest_jdk(), "recursion"), "suspects", 0), "text"),
+                    "calls itself");
+    expect_contains(text_in(row_in(suspects_of(newest_jdk(), "connections"), "suspects", 0), "text"),
+                    "on several threads named connection-*");
+    if (newest_jdk()->version < 21) return;
+    first = row_in(suspects_of(newest_jdk(), "virtualThreads"), "suspects", 0);
+    cr_expect_str_eq(text_in(first, "class"), "java.lang.VirtualThread");
+    expect_contains(text_in(first, "text"), "they are in Overflowing.serve");
+}
+
+Test(suspects, in_a_cut_file_a_share_counts_what_has_lost_its_path) {
+    suspects_of(newest_jdk(), "local");
+    succeeds(shell("head -c 20M oom.hprof >cut.hprof"));
+    const char *text = succeeds(heaplapse("suspects cut.hprof"));
+    cr_expect(!strstr(text, "1. Overflowing.DECOY") && !strstr(text, "may be too small"), "%s", text);
 }
 
 TEST_ON_JDKS(sampled_engines, suspects, a_recording_names_the_thread_too) {
@@ -126,5 +152,7 @@ Test(suspects, a_stopped_application_has_its_pin_and_its_classes_twice) {
                     text_of("{\"id\": %lld, \"class\": \"jdk.internal.loader.ClassLoaders$AppClassLoader\", "
                             "\"name\": \"app\"",
                             number_in(stopped, "parent_id")));
-    expect_contains(succeeds(heaplapse("loaders a.hprof")), "Which holds   ShopServlet$Audit #");
+    const char *text = succeeds(heaplapse("loaders a.hprof"));
+    expect_contains(text, "Which holds   ShopServlet$Audit #");
+    succeeds(heaplapse("loaders a.hprof | grep '(stopped) .*[.]handlers$'"));
 }

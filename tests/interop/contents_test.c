@@ -41,6 +41,13 @@ static void expect_cases(program *jvm, const char *path) {
         cr_expect(strcmp(ours, truth) == 0, "case %d of %s: %s\nis not %s", number, path, ours, truth);
     }
     cr_expect(number > 40);
+    const char *unsettled = succeeds(heaplapse("sql %s \"SELECT e.value FROM pointers p JOIN entries e ON "
+                                               "e.id = p.to_id WHERE p.field = 'UNSETTLED'\"",
+                                               path));
+    cr_expect(strstr(unsettled, "2020-02-02T03:04:05") &&
+                  (strstr(unsettled, "2000-01-01T") || strstr(unsettled, "2000-12-31T")) &&
+                  strstr(unsettled, "'é'"),
+              "%s", unsettled);
 }
 
 static const json_t *row_with(const json_t *answer, const char *list, const char *key, const char *part) {
@@ -165,6 +172,8 @@ Test(contents, a_mapping_gives_names_and_lines_back) {
                     "com.shop.Order");
     expect_failure(heaplapse("suspects a.hprof --mapping a.hprof"), 1, "give the mapping.txt");
     expect_failure(heaplapse("suspects a.hprof --mapping none.txt"), 1, "No such file");
+    succeeds(shell("echo 'com.shop.Shop -> a.a:' >other.txt"));
+    expect_failure(heaplapse("histogram a.hprof --mapping other.txt"), 0, "none of the mapping's classes");
 }
 
 Test(contents, virtual_threads_have_stacks_and_locals_and_keep_their_holder_in_an_export) {

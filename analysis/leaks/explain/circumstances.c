@@ -65,8 +65,7 @@ static leak_kind kind_of(const suspect *leak, const survey *taken, const trail *
     const hop *top = &survey_route(taken, leak->top)->step;
     if (end->mirrored && leak->form != BY_REPEATS) return KIND_CLASSES;
     if (taken->facts[end->target->number].traits & TRAIT_LOADER) return KIND_LOADERS;
-    if ((top->start == FROM_ROOT && top->root_kind == HL_ROOT_THREAD) ||
-        class_descends_from(end->target, "java.lang.BaseVirtualThread"))
+    if ((top->start == FROM_ROOT && top->root_kind == HL_ROOT_THREAD) || is_virtual_thread_class(end->target))
         return KIND_THREADS;
     if (way->local_entry != 0) return KIND_THREAD_LOCAL;
     if (way->reference != 0) {
@@ -133,7 +132,23 @@ static void put_threads(circumstances *around, const suspect *leak, const survey
         put_thread_names(&text, taken, graph_id(taken->last.heap, leak->specimens[i]));
         list_once(&around->thread, &around->subjects, &text);
     }
-    if (around->subjects <= 1) put_thread_method(&around->method, taken, leak->example_id);
+    around->are_virtual = is_virtual_thread_class(leak->path.items[leak->path.count - 1].target);
+    if (around->subjects <= 1)
+        (around->are_virtual ? put_virtual_thread_method : put_thread_method)(&around->method, taken,
+                                                                              leak->example_id);
+}
+
+/* The same local may be in many frames of one thread, or on many threads. */
+static void put_local(circumstances *around, const survey *taken, const graph_root *root) {
+    const graph *heap = taken->last.heap;
+    for (const graph_root *each = heap->roots.items; each < heap->roots.items + heap->roots.count; each++)
+        around->is_on_many_threads |= each->method == root->method && each->thread != root->thread &&
+                                      taken->last.routes[each->node] == taken->last.routes[root->node];
+    if (around->is_on_many_threads) {
+        put_thread_names(&around->thread, taken, root->thread);
+    } else {
+        buffer_put_string(&around->thread, graph_thread_name(heap, root->thread));
+    }
 }
 
 bool circumstances_find(circumstances *around, const suspect *leak, const survey *taken,
@@ -149,7 +164,7 @@ bool circumstances_find(circumstances *around, const suspect *leak, const survey
     case KIND_THREADS: put_threads(around, leak, taken); break;
     case KIND_THREAD_LOCAL: put_thread_local(around, leak, taken, &way); break;
     case KIND_LOCAL:
-        buffer_put_string(&around->thread, graph_thread_name(heap, way.root ? way.root->thread : 0));
+        if (way.root) put_local(around, taken, way.root);
         break;
     case KIND_FINALIZERS:
     case KIND_CLEANERS:

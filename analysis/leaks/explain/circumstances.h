@@ -18,7 +18,9 @@ typedef struct circumstances {
     bool is_key_static;
     bool holds_its_referent; /* a thread-local's value leads to its key */
     bool is_of_cleaner;
-    bool is_emptied; /* a collection's nodes that point to nothing */
+    bool are_virtual;        /* its threads */
+    bool is_on_many_threads; /* its local */
+    bool is_emptied;         /* a collection's nodes that point to nothing */
 } circumstances;
 
 /* `values` may be null. False if memory is short. */

@@ -33,8 +33,8 @@ static const wording wordings[] = {
                       "There are %n[ named %t][; they are in %m].",
                       "Shut down each pool that is no longer needed, or share one pool with a bound."},
     [KIND_LOCAL] = {"A %h[, on thread \"%t\",] keeps gaining %c objects, and the method does not return.",
-                    "A %h[, on thread \"%t\",][ in %o frames] holds %n.",
-                    "Clear it in each turn of the loop, or declare it inside the loop."},
+                    "A %h[, on thread \"%t\",] holds %n.",
+                    "Let go of each when it is done with, or work on the data in parts."},
     [KIND_THREAD_LOCAL] =
         {"A thread-local[ of thread \"%t\"][ (now in %m)] keeps gaining %c objects[; its key is %k].[%r Each "
          "value leads back to its key, so none is ever dropped.]",
@@ -92,6 +92,26 @@ static const wording emptied_nodes = {
     "%h is a %c that keeps its nodes after their elements are removed.", NULL,
     "Take elements from its head or iterate over it, which unlinks them, or use another kind of collection."};
 
+static const wording virtual_threads = {
+    "Virtual threads[ named %t] pile up and do not end[; they are in %m].",
+    "There are %n[ named %t][; they are in %m].",
+    "End what they wait for, or bound how many are started, as with a Semaphore."};
+static const wording local_of_many_threads = {"A %h keeps gaining %c objects, on several threads[ named %t].",
+                                              "A %h holds %n, on several threads[ named %t].",
+                                              "Bound the number of those threads, or have each keep less."};
+static const wording local_of_recursion = {
+    "A %h[, on thread \"%t\",] holds %n, in %o frames.", NULL,
+    "The method calls itself: end that sooner, or let go of the local before the call."};
+
+static const wording *wording_for(const circumstances *around) {
+    if (around->is_of_cleaner) return &cleaner_holds_owner;
+    if (around->is_emptied && around->kind == KIND_COLLECTION) return &emptied_nodes;
+    if (around->are_virtual) return &virtual_threads;
+    if (around->is_on_many_threads) return &local_of_many_threads;
+    return around->kind == KIND_LOCAL && around->owners.size > 0 ? &local_of_recursion
+                                                                 : &wordings[around->kind];
+}
+
 typedef struct speaker {
     circumstances *around;
     buffer holder;
@@ -137,9 +157,7 @@ bool suspect_put_in_words(suspect *leak, circumstances *around, string_store *te
     hop_put(&self.holder, &leak->holder, HOP_FULL);
     buffer text = {0};
     leak->kind = around->kind;
-    const wording *words = around->is_of_cleaner                                 ? &cleaner_holds_owner
-                           : around->is_emptied && leak->kind == KIND_COLLECTION ? &emptied_nodes
-                                                                                 : &wordings[leak->kind];
+    const wording *words = wording_for(around);
     put_sentence(&text, &self, around->amount.size > 0 && words->holds ? words->holds : words->grows);
     buffer_put_byte(&text, ' ');
     put_sentence(&text, &self, words->remedy);

@@ -73,9 +73,12 @@ typedef struct suspect {
 
 typedef ARRAY(suspect) suspect_list;
 
-/* The patterns of their names, if nothing but being alive holds its threads; or null. */
+/* The patterns of their names, if nothing but being alive holds its threads; or null. It is "" for virtual
+ * threads without names. */
 static inline const char *suspect_threads(const suspect *leak) {
-    return leak->kind == KIND_THREADS && leak->holder.start == FROM_ROOT && leak->subject_count > 0
+    bool are_only_alive = leak->kind == KIND_THREADS && leak->holder.start == FROM_ROOT;
+    return are_only_alive && (leak->subject_count > 0 ||
+                              is_virtual_thread_class(leak->path.items[leak->path.count - 1].target))
                ? leak->subjects
                : NULL;
 }

@@ -1,6 +1,7 @@
 #include "analysis/leaks/explain/threads.h"
 
 #include "analysis/threads/names.h"
+#include "analysis/threads/threads.h"
 #include "base/text/text.h"
 
 #include <string.h>
@@ -23,11 +24,11 @@ static bool only_parks(const hl_method *method) {
            (is_jdk_name(name) && strstr(name, "Queue"));
 }
 
-static void put_method(buffer *out, const char *lead, const graph_root *frame) {
+static void put_method(buffer *out, const char *lead, const hl_method *method) {
     buffer_put_string(out, lead);
-    buffer_put_string(out, frame->method->owner->name);
+    buffer_put_string(out, method->owner->name);
     buffer_put_byte(out, '.');
-    buffer_put_string(out, frame->method->name);
+    buffer_put_string(out, method->name);
 }
 
 void put_thread_method(buffer *out, const survey *taken, hl_id thread) {
@@ -41,8 +42,21 @@ void put_thread_method(buffer *out, const survey *taken, hl_id thread) {
             innermost = each;
         if (is_own && (!own || each->depth < own->depth)) own = each;
     }
-    if (innermost) put_method(out, "", innermost);
-    if (own && own->depth != innermost->depth) put_method(out, ", under ", own);
+    if (innermost) put_method(out, "", innermost->method);
+    if (own && own->depth != innermost->depth) put_method(out, ", under ", own->method);
+}
+
+void put_virtual_thread_method(buffer *out, const survey *taken, hl_id thread) {
+    thread_census census;
+    out->failed |= !thread_census_take(&census, taken->last.heap, &(hl_error){0});
+    uint64_t position =
+        out->failed ? 0 : id_map_get(&census.positions, id_index_find(&taken->last.heap->index, thread));
+    const thread_record *found = position ? &census.threads.items[position - 1] : NULL;
+    for (size_t depth = 0; found && out->size == 0 && depth < found->frame_count; depth++) {
+        const hl_method *method = census.frames.items[found->first_frame + depth].method;
+        if (method && !is_jdk_name(method->owner->name)) put_method(out, "", method);
+    }
+    thread_census_free(&census);
 }
 
 /* It is at work on a reference of the same class. */

@@ -10,6 +10,9 @@ void put_thread_names(buffer *out, const survey *taken, hl_id thread);
 /* Its innermost method that does more than park, and the program's own method that led there. */
 void put_thread_method(buffer *out, const survey *taken, hl_id thread);
 
+/* The program's innermost method, if the dump has the thread's stack. */
+void put_virtual_thread_method(buffer *out, const survey *taken, hl_id thread);
+
 /* The thread whose job it is to run a finalizer or a cleaner, or 0. */
 hl_id thread_that_runs(const survey *taken, uint32_t reference);
 

@@ -52,6 +52,14 @@ static void keep_net_change(uint64_t *amounts) {
     amounts[FATE_DIED] -= amounts[FATE_SURVIVED];
 }
 
+static int larger_change_first(const void *left, const void *right) {
+    const diff_row *a = left;
+    const diff_row *b = right;
+    uint64_t a_bytes = a->bytes[FATE_BORN] + a->bytes[FATE_DIED];
+    uint64_t b_bytes = b->bytes[FATE_BORN] + b->bytes[FATE_DIED];
+    return a_bytes != b_bytes ? COMPARE(b_bytes, a_bytes) : strcmp(a->name, b->name);
+}
+
 bool diff_infer(diff_report *report, comparison *files, const diff_query *query, hl_error *error) {
     counted_dump first;
     *report = (diff_report){0};
@@ -64,6 +72,7 @@ bool diff_infer(diff_report *report, comparison *files, const diff_query *query,
         keep_net_change(report->rows.items[i].bytes);
     }
     diff_conclude(report);
+    array_sort(&report->rows, larger_change_first);
     counted_dump_free(&first);
     id_map_free(&self.positions);
     return ok;

@@ -151,53 +151,61 @@ static bool judge_holder(leak_report *report, const comparison *files, uint32_t 
     return array_push(&report->holders, term);
 }
 
-/* Entries that come and go can drown a leak, and a cache that has just become full looks like one. */
-static bool is_in_doubt(const holder_growth *term, const comparison *files) {
-    if (term->judged != LEAKS)
-        return (term->judged == TOO_EARLY || term->judged == FLUCTUATES) &&
-               term->grown_bytes + term->native_grown_bytes >= WEIGHTY_BYTES;
-    holder_course course = course_of(files, term->position);
-    return last_step_share(&course.objects, &files->points) < 0.5;
+/* Entries that come and go can drown a leak, and can look like one. */
+static bool needs_stayers(const holder_growth *term) {
+    return term->judged == LEAKS || ((term->judged == TOO_EARLY || term->judged == FLUCTUATES) &&
+                                     term->grown_bytes + term->native_grown_bytes >= WEIGHTY_BYTES);
 }
 
 /* Old entries have begun to leave for the new. */
-static bool has_hit_its_bound(const stayers *counted) {
-    return counted->last_births >= FEW_ENTRIES && counted->last_old_deaths >= counted->last_births / 2 &&
+static bool has_hit_its_bound(const stayers *counted, const holder_course *course, const points *at) {
+    return last_step_share(&course->objects, at) < 0.5 && counted->last_births >= FEW_ENTRIES &&
+           counted->last_old_deaths >= counted->last_births / 2 &&
            counted->last_old_deaths >= counted->old_deaths / 2;
 }
 
-static bool stayers_pile_up(const stayers *counted, const comparison *files) {
-    const points *at = &files->points;
-    holder_course course = course_of(files, counted->holder);
-    double gained = series_change(&course.entries, at);
+static bool stayers_pile_up(const stayers *counted, const holder_course *course, const points *at) {
+    double gained = series_change(&course->entries, at);
     double lasted = series_change(&counted->lasting, at);
     return lasted >= fmin(gained > 0 ? gained : INFINITY, WEIGHTY_ENTRIES_A_DUMP) &&
            lasted >= 2 * counted->old_deaths &&
            (trend_of(&counted->lasting, at) == RISING || rises_in_bursts(&counted->lasting, at));
 }
 
-/* Where the counts leave it in doubt, the objects must tell. */
+static judgement judge_by_stayers(judgement by_counts, const stayers *counted, const comparison *files,
+                                  growth_form *form) {
+    const points *at = &files->points;
+    holder_course course = course_of(files, counted->holder);
+    bool piles_up = stayers_pile_up(counted, &course, at);
+    if (by_counts != LEAKS) {
+        *form = BY_STAYERS;
+        return piles_up ? LEAKS : by_counts;
+    }
+    if (has_hit_its_bound(counted, &course, at)) return LEVELLED_OFF;
+    bool turns_over =
+        counted->first_count >= FEW_ENTRIES && counted->lasting.at[0] < counted->first_count / 8;
+    if (piles_up || !turns_over) return LEAKS;
+    *form = BY_BACKLOG;
+    return rises_beyond_chance(&course.entries, at) ? LEAKS : TOO_EARLY;
+}
+
 static bool choose_suspects(leak_report *report, comparison *files, hl_error *error) {
     bool can_follow = files->points.count >= LEAST_POINTS && comparison_has_values(files);
     stayers_list doubtful = {0};
     bool ok = true;
     for (size_t i = 0; ok && can_follow && i < report->holders.count; i++) {
-        if (is_in_doubt(&report->holders.items[i], files))
+        if (needs_stayers(&report->holders.items[i]))
             ok = array_push(&doubtful, (stayers){.holder = report->holders.items[i].position});
     }
     ok = ok && stayers_count(&doubtful, files, error);
     for (size_t i = 0, next = 0; ok && i < report->holders.count; i++) {
         holder_growth *term = &report->holders.items[i];
-        const stayers *counted = next < doubtful.count && doubtful.items[next].holder == term->position
-                                     ? &doubtful.items[next++]
-                                     : NULL;
-        if (term->judged == LEAKS && counted && has_hit_its_bound(counted))
-            term->judged = LEVELLED_OFF;
-        else if (term->judged == LEAKS || (counted && stayers_pile_up(counted, files))) {
-            suspect leak = suspect_of_holder(report, files, term->position);
-            if (term->judged != LEAKS) leak.form = BY_STAYERS;
-            ok = array_push(&report->suspects, leak);
-        }
+        bool is_followed = next < doubtful.count && doubtful.items[next].holder == term->position;
+        if (!is_followed && term->judged != LEAKS) continue;
+        suspect leak = suspect_of_holder(report, files, term->position);
+        if (is_followed)
+            term->judged = judge_by_stayers(term->judged, &doubtful.items[next++], files, &leak.form);
+        ok = term->judged != LEAKS || array_push(&report->suspects, leak);
     }
     array_free(&doubtful);
     return ok || fail_memory(error);

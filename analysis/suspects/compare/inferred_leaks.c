@@ -31,11 +31,6 @@ static bool tell_suspects(leak_report *report, comparison *files, hl_error *erro
     teller telling = {&files->last, &files->divided, &report->suspects, &report->texts, NULL};
     bool ok = teller_find_objects(&telling, error) &&
               (!comparison_has_values(files) || keys_match(files, &telling, error));
-    for (suspect *each = report->suspects.items;
-         each && each < report->suspects.items + report->suspects.count; each++) {
-        if (each->form == BY_ENTRIES && each->keys.removed > each->keys.kept && each->keys.added > 0)
-            each->form = BY_BACKLOG;
-    }
     ok = ok && teller_put_in_words(&telling, NULL, error);
     teller_free(&telling);
     return ok;

@@ -52,6 +52,7 @@ static void sum_up(stayers *counted, const sample *own, size_t file_count) {
         if (own->sightings.slots[slot].key == 0 || seen & IS_AMBIGUOUS) continue;
         size_t first = (size_t)__builtin_ctzll(seen);
         bool lasts = seen == (UINT64_C(1) << file_count) - (UINT64_C(1) << first);
+        counted->first_count += first == 0 ? weight : 0;
         born_between += first > 0 && first < last ? weight : 0;
         counted->last_births += first == last ? weight : 0;
         counted->old_deaths += !lasts && seen != UINT64_C(1) << first ? weight : 0;

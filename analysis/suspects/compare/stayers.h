@@ -10,6 +10,7 @@ typedef struct stayers {
     uint32_t holder;
     series lasting;         /* at each file, those that are in every later one; an estimate at the last */
     double old_deaths;      /* those that outlived a file and then left, or left and came back */
+    double first_count;     /* those that the first file has */
     double last_births;     /* those that only the last file has */
     double last_old_deaths; /* those of the old that only the last file lacks */
 } stayers;

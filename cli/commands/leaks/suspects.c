@@ -58,17 +58,25 @@ static void print(const invocation *call, const json_t *answer) {
     if (found > 0) {
         print_line("%" PRIu64 " suspect%s in %s", found, plural(found), heap);
     } else {
-        bool is_clear = !has_member(answer, "out_of_memory") && !flag_at(answer, "truncated") &&
-                        number_at(answer, "unreached_bytes") < number_at(answer, "least_bytes");
+        bool has_much_unreached = number_at(answer, "unreached_bytes") >= number_at(answer, "least_bytes");
+        bool lacks_much = flag_at(answer, "truncated") && has_much_unreached;
+        bool is_clear =
+            !has_member(answer, "out_of_memory") && !flag_at(answer, "truncated") && !has_much_unreached;
         print_line("%s in %s: no holder has %s.", is_clear ? "Nothing unusual" : "No suspect", heap,
                    size_at(answer, "least_bytes").text);
         if (has_member(answer, "largest_holder"))
             print_line("The largest is %s, with %s.", text_at(answer, "largest_holder"),
                        size_at(answer, "largest_holder_bytes").text);
-        print_line(has_member(answer, "out_of_memory")
+        print_line(lacks_much ? "The file is cut short, so the holder may be among what it lacks."
+                   : has_member(answer, "out_of_memory")
                        ? "The heap may be too small, or one allocation asked for too much."
                        : "One dump cannot show a slow leak; heaplapse leaks compares several.");
     }
+    if (found > 0 && has_member(answer, "out_of_memory"))
+        print_paragraph(
+            "",
+            "If -Xmx allows far more than that, the heap was not full: one allocation asked for too much, or "
+            "Metaspace ran out. The stack at the end shows which.");
     EACH_ROW(suspect, answer, "suspects") print_heap_suspect(suspect_position + 1, suspect);
     print_rows_left(found, rows_at(answer, "suspects"));
     print_rest(answer);

@@ -1,3 +1,4 @@
+#include "base/text/text.h"
 #include "cli/output/answer_text.h"
 
 static void print_pin(const json_t *loader) {
@@ -17,8 +18,13 @@ static void print_duplicates(const json_t *answer) {
     print_line("%s class%s defined more than once", grouped_text(count).text, count == 1 ? " is" : "es are");
     if (count == 0) return;
     table out = {0};
-    table_columns(&out, "Copies|<Class");
-    EACH_ROW(row, answer, "duplicate_classes") table_members(&out, row, "copies|<class");
+    table_columns(&out, "Copies|<Class|<Loaders");
+    EACH_ROW(row, answer, "duplicate_classes") {
+        table_members(&out, row, "copies|<class");
+        const json_t *ids = json_object_get(row, "loader_ids");
+        table_cell(&out, "%lld, %lld%s", json_integer_value(json_array_get(ids, 0)),
+                   json_integer_value(json_array_get(ids, 1)), number_at(row, "copies") > 2 ? ", ..." : "");
+    }
     table_print(&out);
     print_rows_left(count, rows_at(answer, "duplicate_classes"));
 }
@@ -28,13 +34,16 @@ static void print(const invocation *call, const json_t *answer) {
     print_line("Dump %" PRIu64 ": %s class loaders", number_at(answer, "dump"),
                count_at(answer, "row_count").text);
     table out = {0};
-    table_columns(&out, "Retained|Classes|Objects|Id|Parent|<Loader");
+    table_columns(&out, "Retained|Classes|Objects|Id|Parent|<Loader|<Pinned by");
     EACH_ROW(row, answer, "loaders") {
         bool has_name = has_member(row, "name");
         table_members(&out, row, "$retained_bytes|classes|objects|#id|#parent_id");
         table_cell(&out, "%s%s%s%s%s%s", text_at(row, "class"), has_name ? " \"" : "", text_at(row, "name"),
                    has_name ? "\"" : "", flag_at(row, "is_stopped") ? " (stopped)" : "",
                    flag_at(row, "strong") ? "" : " (no strong path)");
+        bool is_built_in = text_starts_with(text_at(row, "class"), "jdk.internal.loader.") ||
+                           text_starts_with(text_at(row, "class"), "sun.misc.Launcher");
+        table_cell(&out, "%s", is_built_in ? "" : text_at(json_object_get(row, "pinned_by"), "holder"));
     }
     table_print(&out);
     print_rows_left(number_at(answer, "row_count"), rows_at(answer, "loaders"));

@@ -47,6 +47,7 @@ export function Count({ value, of }: { value: number; of?: ObjectFilter }) {
 function placeOf(holder: string): [string, Params] {
   const threads = /^threads named ([^,]*)/.exec(holder)?.[1];
   if (threads) return ["threads", { name: threads }];
+  if (holder === "virtual threads") return ["threads", {}];
   if (holder === "(loaded classes)") return ["loaders", {}];
   return [
     "objects",
