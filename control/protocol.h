@@ -32,6 +32,9 @@ enum {
 /* How the reason of an abandoned dump ends when a limit has stopped all dumps but that one. */
 #define ONLY_OOM_FROM_NOW_ON "only an OutOfMemoryError is dumped from now on"
 
+/* How it begins when that dump was the one to be abandoned. */
+#define OOM_NOT_DUMPED "memory ran out, but "
+
 /* What the user can do about this errno from creating the dump file. */
 const char *dump_file_advice(int error_number);
 

@@ -6,6 +6,7 @@
 #include "agent/jvm/unfinished_thread.h"
 #include "agent/recording/tag_release.h"
 #include "base/text/quantity.h"
+#include "control/protocol.h"
 
 /* Half of what a reader accepts, so that every file opens. */
 enum { MAX_DESCRIBED_BYTES = 512 << 20 };
@@ -141,14 +142,17 @@ static bool explain(const attempt *current, const recording_options *options) {
     }
 }
 
-static dump_outcome abandon(dumper *self, const attempt *current, const hl_error *refusal) {
+static dump_outcome abandon(dumper *self, const attempt *current, const dump_order *order) {
+    const hl_error *refusal = order->refusal;
     knowledge *known = &self->known;
     bool is_refused =
         refusal->status != HL_OK && current->error->status == HL_OK && current->meter.reason == GOING_ON;
     if (is_refused) *current->error = *refusal;
     bool may_retry = is_refused || explain(current, known->options);
-    hl_dump_abandoned event = {self->finished_dumps + 1, unix_ms(), current->meter.total_ns,
-                               current->error->message};
+    char reason[sizeof OOM_NOT_DUMPED + sizeof current->error->message];
+    snprintf(reason, sizeof reason, "%s%s", strcmp(order->trigger, "oom") == 0 ? OOM_NOT_DUMPED : "",
+             current->error->message);
+    hl_dump_abandoned event = {self->finished_dumps + 1, unix_ms(), current->meter.total_ns, reason};
     bool ok =
         classes_publish(&known->classes, known->listeners) && hub_dump_abandoned(known->listeners, &event);
     return ok && may_retry ? DUMP_ABANDONED : DUMP_FATAL;
@@ -170,7 +174,7 @@ dump_result dumper_dump(dumper *self, const dump_order *order) {
         identity_finish_attempt(&self->known.ids);
         self->finished_dumps++;
     } else {
-        result.outcome = abandon(self, &current, order->refusal);
+        result.outcome = abandon(self, &current, order);
     }
     result.pause_ns = current.meter.total_ns;
     result.is_hopeless = current.is_hopeless;

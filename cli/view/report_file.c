@@ -14,19 +14,14 @@ static bool store(const invocation *call, const char *path, const buffer *page) 
     return true;
 }
 
-bool report_write(const invocation *call, char *const *files, const char *path) {
-    subject file = {.mapping = call->mapping};
-    bool is_ready = subject_open(&file, files) &&
-                    subject_choose_range(&file, flag_value(call, "from"), flag_value(call, "to")) &&
-                    may_write(call, path);
+bool report_write(const invocation *call, const subject *file, const char *path) {
     hl_error error = {0};
-    json_t *data = is_ready ? report_data(&file, &error) : NULL;
-    bool is_growing = data && subject_is_growing(&file);
-    subject_close(&file);
+    json_t *data = may_write(call, path) ? report_data(file, &error) : NULL;
+    bool is_growing = data && subject_is_growing(file);
     if (error.status != HL_OK) say_failure(&error);
     if (!data) return false;
     if (flag_at(json_object_get(json_object_get(data, "analyses"), "info"), "truncated") && !is_growing)
-        say("warning: %s ends early; the report has its whole dumps", file.name);
+        say("warning: %s ends early; the report has its whole dumps", file->name);
     buffer page = page_create(data);
     json_decref(data);
     bool ok = store(call, path, &page);

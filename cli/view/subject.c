@@ -21,6 +21,20 @@ static bool can_be_read_again(const char *path) {
     return !is_pipe;
 }
 
+static void name_dumps(subject *self, subject_kind kind, const char *path) {
+    self->kind = kind;
+    snprintf(self->name, sizeof self->name, "%s", basename(path));
+    snprintf(self->path, sizeof self->path, "%s", path);
+    self->dumps.path = self->dumps.name = self->path;
+}
+
+bool subject_open_recording(subject *self, const input *open_file) {
+    hl_error error = {0};
+    if (!input_reopen(&self->dumps, open_file, &error)) return !say_failure(&error);
+    name_dumps(self, RECORDING, open_file->path);
+    return true;
+}
+
 bool subject_open_dumps(subject *self, const char *path) {
     if (self->kind != NO_FILE) {
         say("%s: the viewer shows one recording or trace at a time, or several HPROF files, and has %s", path,
@@ -36,10 +50,7 @@ bool subject_open_dumps(subject *self, const char *path) {
         input_close(&self->dumps);
         return false;
     }
-    self->kind = holds_trace ? TRACE : RECORDING;
-    snprintf(self->name, sizeof self->name, "%s", basename(path));
-    snprintf(self->path, sizeof self->path, "%s", path);
-    self->dumps.path = self->dumps.name = self->path;
+    name_dumps(self, holds_trace ? TRACE : RECORDING, path);
     return true;
 }
 

@@ -23,9 +23,11 @@ typedef struct subject {
     const name_mapping *mapping; /* borrowed, or null */
 } subject;
 
-/* Each file is known by its contents. The paths end with a null. Both say what is wrong and return false. */
+/* Each file is known by its contents. The paths end with a null. Each says what is wrong and returns false.
+ */
 bool subject_open(subject *self, char *const *paths);
 bool subject_open_dumps(subject *self, const char *path);
+bool subject_open_recording(subject *self, const input *open_file); /* whatever has its name by now */
 void subject_close(subject *self);
 
 /* Each may be null, or is a dump's number or label. It says what is wrong and returns false. */

@@ -47,7 +47,7 @@ bool hook_run(char *const *command, const json_t *event) {
     int input = memfd_create("event", MFD_CLOEXEC);
     setenv("HEAPLAPSE_VERDICT", text_at(event, "verdict"), true);
     setenv("HEAPLAPSE_PREVIOUS_VERDICT", text_at(event, "previous_verdict"), true);
-    setenv("HEAPLAPSE_OUT_OF_MEMORY", has_member(event, "out_of_memory_dump") ? "true" : "false", true);
+    setenv("HEAPLAPSE_OUT_OF_MEMORY", flag_at(event, "ran_out_of_memory") ? "true" : "false", true);
     pid_t child = 0;
     int problem = input >= 0 && write_whole(input, text, strlen(text)) && write_whole(input, "\n", 1) &&
                           lseek(input, 0, SEEK_SET) == 0

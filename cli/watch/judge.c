@@ -31,16 +31,22 @@ static void begin_recording(judge *self, const summary *facts) {
     snprintf(self->program, sizeof self->program, "%s", summary_property(facts, "main"));
 }
 
+static void note_out_of_memory(judge *self, uint64_t time_ms) {
+    if (time_ms > self->out_of_memory_ms) self->out_of_memory_ms = time_ms;
+}
+
 static void note_abandoned(judge *self, const summary *facts) {
     const char *reason = NULL;
     for (size_t i = 0; i < facts->abandoned.count; i++) {
         const hl_dump_abandoned *each = &facts->abandoned.items[i];
         if (each->time_ms <= self->last_abandoned_ms) continue;
         self->last_abandoned_ms = each->time_ms;
-        self->abandoned++;
         self->pause_ns += each->pause_ns;
         reason = each->reason;
-        self->is_at_limit |= text_ends_with(reason, ONLY_OOM_FROM_NOW_ON);
+        bool tells_of_limit = text_ends_with(reason, ONLY_OOM_FROM_NOW_ON);
+        self->is_at_limit |= tells_of_limit;
+        self->abandoned += !tells_of_limit;
+        if (text_starts_with(reason, OOM_NOT_DUMPED)) note_out_of_memory(self, each->time_ms);
     }
     if (reason) say("warning: the agent took no dump: %s", reason);
 }
@@ -69,7 +75,7 @@ static bool read_summary(query *asked, void *context) {
          dump++) {
         self->dumps += source_number(recording, dump) - self->last.begin.number;
         self->last = *source_dump(recording, dump);
-        self->out_of_memory_dumps += strcmp(self->last.begin.trigger, "oom") == 0;
+        if (strcmp(self->last.begin.trigger, "oom") == 0) note_out_of_memory(self, self->last.begin.time_ms);
         self->last.begin.label = self->last.begin.trigger = self->last.begin.engine = "";
         self->pause_ns += self->last.end.pause_ns;
         self->is_judged = false;
@@ -112,19 +118,15 @@ static json_t *find_verdict(const invocation *call, const input *file, uint32_t 
     return overrules ? latest : whole;
 }
 
-bool judge_file(judge *self, const invocation *call, const char *path, hl_error *error) {
+bool judge_file(judge *self, const invocation *call, const input *file, hl_error *error) {
     reading state = {.of = self};
     query asked = {.question = &leaks_question, .skips_cache = true};
-    input file;
-    if (input_open(&file, path, READ_OFTEN, &asked.error)) query_open(&asked, &file, read_summary, &state);
-    *error = asked.error;
+    if (error->status == HL_OK && !query_open(&asked, file, read_summary, &state)) *error = asked.error;
     if (!self->is_judged || error->status != HL_OK) {
         json_decref(self->answer);
-        self->answer =
-            error->status == HL_OK ? find_verdict(call, &file, state.first_of_latest, error) : NULL;
+        self->answer = error->status == HL_OK ? find_verdict(call, file, state.first_of_latest, error) : NULL;
     }
     self->is_judged = error->status == HL_OK;
-    input_close(&file);
     malloc_trim(0);
     self->failures += error->status != HL_OK;
     return error->status == HL_OK;

@@ -22,15 +22,15 @@ typedef struct judge {
     /* Since the watch began. */
     uint64_t recordings;
     uint64_t dumps;
-    uint64_t out_of_memory_dumps;
+    uint64_t out_of_memory_ms; /* when memory last ran out, or 0 */
     uint64_t abandoned;
     uint64_t pause_ns;
     uint64_t failures;
 } judge;
 
 /* It says what the agent has given up on. After a failure the verdict is unknown until the file can be judged
- * again. */
-bool judge_file(judge *self, const invocation *call, const char *path, hl_error *error);
+ * again. The error may already say that the file did not open. */
+bool judge_file(judge *self, const invocation *call, const input *file, hl_error *error);
 
 /* on-growth takes no dump of growth that has stopped. True if that has just made the verdict unknown. */
 bool judge_expire(judge *self);

@@ -1,7 +1,6 @@
 #include "cli/watch/lookout.h"
 
 #include "base/text/text.h"
-#include "control/options.h"
 #include "parser/input_file.h"
 
 #include <heaplapse/parser.h>
@@ -84,22 +83,12 @@ static void find_next(lookout *self) {
     if (folder) closedir(folder);
 }
 
-/* A JVM can take its last dump, end and be started again between two looks. */
-static void find_backup(lookout *self, const struct stat *before) {
-    struct stat file;
-    bool is_found = snprintf(self->backup, sizeof self->backup, "%s" BACKUP_ENDING, self->path) < PATH_MAX &&
-                    stat(self->backup, &file) == 0 && file.st_ino == before->st_ino &&
-                    file.st_size != before->st_size;
-    if (!is_found) *self->backup = 0;
-}
-
 bool lookout_has_news(lookout *self) {
     struct stat before = self->seen;
     bool was_being_written = self->is_being_written;
     if (*self->named && look_at(self->named, &self->seen)) memcpy(self->path, self->named, sizeof self->path);
     if (!look_at(self->path, &self->seen) && (self->takes_any || *self->program)) find_next(self);
     self->is_being_written = look_at(self->path, &self->seen);
-    find_backup(self, &before);
     if (self->seen.st_ino != 0) self->last_written = self->seen.st_mtim.tv_sec;
     return self->is_being_written != was_being_written || self->seen.st_ino != before.st_ino ||
            self->seen.st_size != before.st_size || self->seen.st_mtim.tv_sec != before.st_mtim.tv_sec;

@@ -18,7 +18,6 @@ typedef struct lookout {
     struct stat seen; /* zeroed while there is no such file */
     bool is_being_written;
     time_t last_written;
-    char backup[PATH_MAX]; /* where the file of the look before has gone, if it grew meanwhile; or "" */
 } lookout;
 
 /* A file or a folder. Neither need exist yet. */

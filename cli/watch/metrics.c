@@ -103,8 +103,9 @@ void metrics_update(metrics_server *server, const judge *state, bool is_recordin
     put_figure(&out, "recordings_total", "Recordings met, one for each start of the JVM.",
                (double)state->recordings);
     put_figure(&out, "dumps_total", "Dumps that were finished.", (double)state->dumps);
-    put_figure(&out, "out_of_memory_total", "Dumps that were taken because memory ran out.",
-               (double)state->out_of_memory_dumps);
+    if (state->out_of_memory_ms != 0)
+        put_figure(&out, "last_out_of_memory_timestamp_seconds", "When memory last ran out.",
+                   (double)state->out_of_memory_ms / 1e3);
     put_figure(&out, "abandoned_dumps_total", "Dumps that the agent gave up on.", (double)state->abandoned);
     put_figure(&out, "pause_seconds_total", "Time for which dumps have paused the program.",
                (double)state->pause_ns / 1e9);

@@ -21,7 +21,7 @@ groups:
           summary: "At its pace, the JVM of {{ $labels.instance }} runs out of {{ $labels.resource }} in {{ $value | humanizeDuration }}"
 
       - alert: JvmRanOutOfMemory
-        expr: increase(heaplapse_out_of_memory_total[1h]) > 0
+        expr: time() - heaplapse_last_out_of_memory_timestamp_seconds < 3600
         labels:
           severity: critical
         annotations:

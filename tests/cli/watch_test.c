@@ -82,22 +82,48 @@ Test(watch, a_second_suspect_is_told_though_the_verdict_stays) {
     expect_contains(file_text("printed"), "leak: 2 suspects");
 }
 
-/* The watcher is held up, so that the last dump and the restart fall between two of its looks. */
+static void await_out_of_memory(const program *watcher) {
+    wait_until(strstr(text_of("%s%s", file_text("printed"), program_log(watcher)), "\ntrue\n"));
+    expect_contains(scrape(watcher), "\nheaplapse_last_out_of_memory_timestamp_seconds 1");
+}
+
+/* The watcher is held up, so that thinning, the last dump and the restart fall between two of its looks. */
 Test(watch, an_out_of_memory_error_is_told_however_soon_the_jvm_is_restarted) {
-    const char *options = "overwrite=backup,on-oom=on";
+    const char *const cases[][2] = {{"one/a.lapse", "one/a.lapse"}, {"each/%p.lapse", "each"}};
+    succeeds(shell("mkdir one each"));
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *options = text_of("file=%s,overwrite=backup,on-oom=on,keep=1m", cases[i][0]);
+        program *jvm = start_recorded_jvm(newest_jdk(), options, "-Xmx32m LongRunning");
+        program *watcher = program_start(
+            CLI " watch %s --metrics 0 --report %zu.html -- printenv HEAPLAPSE_OUT_OF_MEMORY >printed",
+            cases[i][1], i);
+        await_sample(watcher, "recordings_total 1");
+        kill(watcher->pid, SIGSTOP);
+        const char *inodes = succeeds(shell("ls -i one each"));
+        while (strcmp(inodes, succeeds(shell("ls -i one each"))) == 0) dump_of(jvm);
+        program_ask(jvm, "exhaust heap");
+        program_finish(jvm);
+        start_recorded_jvm(newest_jdk(), options, "LongRunning");
+        kill(watcher->pid, SIGCONT);
+        await_sample(watcher, "recordings_total 2");
+        await_out_of_memory(watcher);
+        expect_contains(file_text("printed"), "ran out of memory at dump");
+        expect_contains(file_text(text_of("%zu.html", i)), "LongRunning.KEPT");
+    }
+}
+
+Test(watch, an_out_of_memory_error_is_told_and_kept_though_its_dump_was_abandoned) {
+    const char *options = "overwrite=backup,on-oom=on,max-pause=1ms,engine=tags";
     program *jvm = start_recorded_jvm(newest_jdk(), options, "-Xmx32m LongRunning");
     program *watcher =
         program_start(CLI " watch a.lapse --metrics 0 -- printenv HEAPLAPSE_OUT_OF_MEMORY >printed");
-    await_sample(watcher, "recording 1");
-    kill(watcher->pid, SIGSTOP);
     program_ask(jvm, "exhaust heap");
+    await_out_of_memory(watcher);
+    expect_contains(file_text("printed"), "no dump shows that moment");
     program_finish(jvm);
+    succeeds(shell("touch a.lapse.old"));
     start_recorded_jvm(newest_jdk(), options, "LongRunning");
-    kill(watcher->pid, SIGCONT);
-    await_sample(watcher, "recordings_total 2");
-    await_sample(watcher, "out_of_memory_total 1");
-    expect_contains(file_text("printed"), "ran out of memory at dump 1");
-    expect_contains(text_of("%s%s", file_text("printed"), program_log(watcher)), "\ntrue\n");
+    expect_contains(succeeds(heaplapse("info a.lapse.old")), "memory ran out, but ");
 }
 
 Test(watch, an_agent_at_its_limit_does_not_count_as_recording) {
@@ -107,6 +133,7 @@ Test(watch, an_agent_at_its_limit_does_not_count_as_recording) {
     dump_of(jvm);
     await_sample(watcher, "recording 0");
     cr_expect(is_recording(jvm));
+    expect_contains(scrape(watcher), "\nheaplapse_abandoned_dumps_total 0\n");
 }
 
 Test(watch, a_leak_is_no_longer_claimed_once_on_growth_falls_silent) {

@@ -62,8 +62,8 @@ static bool is_recording_of_nothing(int fd) {
     section_header header;
     for (off_t at = FILE_HEADER_SIZE; pread(fd, bytes, sizeof bytes, at) == sizeof bytes;
          at += SECTION_HEADER_SIZE + (off_t)header.stored_size) {
-        if (!section_header_read(bytes, &header, &(hl_error){0}) || header.kind == SECTION_DUMP_END ||
-            header.kind == SECTION_CALLS)
+        if (!section_header_read(bytes, &header, &(hl_error){0}) ||
+            (header.kind != SECTION_CATALOG && header.kind != SECTION_END))
             return false;
     }
     return true;

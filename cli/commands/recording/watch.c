@@ -6,6 +6,7 @@
 #include "cli/watch/lookout.h"
 #include "cli/watch/metrics.h"
 #include "cli/watch/news.h"
+#include "control/options.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -19,35 +20,58 @@ typedef struct watch {
     judge state;
     metrics_server metrics;
     news told;
-    char announced_path[PATH_MAX];
+    char judged_path[PATH_MAX];
+    file_start judged_start;
     char complaint[sizeof((hl_error *)0)->message];
 } watch;
 
 /* The metrics come first too, since a report and a command take time. */
-static void publish(watch *self, const char *path) {
+static void publish(watch *self, const input *judged) {
     metrics_update(&self->metrics, &self->state, self->place.is_being_written);
-    news_tell(&self->told, &self->state, path);
+    news_tell(&self->told, &self->state, judged);
     metrics_update(&self->metrics, &self->state, self->place.is_being_written);
+}
+
+static bool is_judged_recording(const watch *self, const input *file) {
+    return file->fd >= 0 && memcmp(&file->start, &self->judged_start, sizeof file->start) == 0;
+}
+
+/* A JVM can take its last dump, end and be started again between two looks. */
+static void judge_last_dumps(watch *self, const char *ending) {
+    char path[PATH_MAX];
+    input file = {.fd = -1};
+    hl_error error = {0};
+    if (snprintf(path, sizeof path, "%s%s", self->judged_path, ending) < PATH_MAX &&
+        input_open(&file, path, READ_OFTEN, &error) && is_judged_recording(self, &file) &&
+        judge_file(&self->state, self->call, &file, &error))
+        publish(self, &file);
+    input_close(&file);
 }
 
 /* False for a file that is no recording at all, unless one was there before. */
 static bool take_news(watch *self) {
     const lookout *place = &self->place;
-    if (*place->backup && judge_file(&self->state, self->call, place->backup, &(hl_error){0}))
-        publish(self, place->backup);
+    input file = {.fd = -1};
     hl_error error = {0};
     uint64_t recordings = self->state.recordings;
-    if (place->seen.st_size > 0) judge_file(&self->state, self->call, place->path, &error);
+    if (place->seen.st_size > 0) input_open(&file, place->path, READ_OFTEN, &error);
+    if (recordings > 0 && !is_judged_recording(self, &file)) {
+        judge_last_dumps(self, "");
+        judge_last_dumps(self, BACKUP_ENDING);
+    }
+    bool is_judged = place->seen.st_size > 0 && judge_file(&self->state, self->call, &file, &error);
     if (error.status != HL_OK && strcmp(error.message, self->complaint) != 0)
         say("%s: %s", place->path, error.message);
     memcpy(self->complaint, error.message, sizeof self->complaint);
     memcpy(self->place.program, self->state.program, sizeof self->place.program);
     if (self->state.recordings != recordings ||
-        (recordings > 0 && strcmp(place->path, self->announced_path) != 0)) {
+        (recordings > 0 && is_judged && strcmp(place->path, self->judged_path) != 0)) {
         say("watching %s, of JVM %" PRIu64, place->path, self->state.pid);
-        memcpy(self->announced_path, place->path, sizeof self->announced_path);
+        memcpy(self->judged_path, place->path, sizeof self->judged_path);
+        self->judged_start = file.start;
     }
-    publish(self, place->path);
+    publish(self, is_judged ? &file : NULL);
+    input_close(&file);
     return error.status == HL_OK || self->state.recordings > 0;
 }
 
@@ -65,7 +89,7 @@ static int follow(watch *self) {
     bool is_waiting = false;
     do {
         if (lookout_has_news(&self->place) && !take_news(self)) return EXIT_FAILED;
-        if (self->place.is_being_written && judge_expire(&self->state)) publish(self, self->place.path);
+        if (self->place.is_being_written && judge_expire(&self->state)) publish(self, NULL);
         if (!self->place.is_being_written && !is_waiting)
             say("no JVM is recording to %s; waiting for one",
                 *self->place.path ? self->place.path : self->place.folder);

@@ -4,7 +4,12 @@
 static int run(const invocation *call) {
     const char *path = flag_value(call, "output");
     if (!path) return usage_error(call, "report needs -o FILE.html");
-    return report_write(call, call->operands, path) ? EXIT_DONE : EXIT_FAILED;
+    subject file = {.mapping = call->mapping};
+    bool ok = subject_open(&file, call->operands) &&
+              subject_choose_range(&file, flag_value(call, "from"), flag_value(call, "to")) &&
+              report_write(call, &file, path);
+    subject_close(&file);
+    return ok ? EXIT_DONE : EXIT_FAILED;
 }
 
 const command report_command = {
