@@ -27,6 +27,36 @@ public final class LeakKinds {
     }
 
     /** A persistent trie, to which a reader has a shorter path in every other dump. */
+    /** The newest request has the shortest path to the table. Rows leave as others come, unless it leaks. */
+    static final class RequestUnderWay implements Scenario {
+        static final class Version {
+            final List<Payload> rows;
+
+            Version(List<Payload> rows) {
+                this.rows = rows;
+            }
+        }
+
+        static final class Request {
+            Version seen;
+        }
+
+        static final class Table {
+            Version current = new Version(new ArrayList<>());
+        }
+
+        static Request underWay;
+        final Map<String, List<Table>> schemas = Collections.singletonMap("shop", Arrays.asList(new Table()));
+
+        public void work() throws Exception {
+            Table table = schemas.get("shop").get(0);
+            if (fixed) table.current.rows.clear();
+            times(1000, () -> table.current.rows.add(new Payload()));
+            underWay = new Request();
+            underWay.seen = table.current = new Version(table.current.rows);
+        }
+    }
+
     static final class Snapshots implements Scenario {
         static final class Branch {
             final Object[] children;
@@ -42,6 +72,11 @@ public final class LeakKinds {
             Branch history;
         }
 
+        static final class Reader {
+            Branch current;
+        }
+
+        static final Reader READER = new Reader();
         static Branch beingRead;
         final List<Account> accounts = Arrays.asList(new Account());
 
@@ -50,6 +85,7 @@ public final class LeakKinds {
             if (fixed) serial = 0;
             times(1000, () -> account.history = new Branch(account.history, 12, serial++, new Payload()));
             beingRead = round % 2 == 1 ? account.history : null;
+            READER.current = round == 5 ? account.history : null;
         }
     }
 

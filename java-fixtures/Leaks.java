@@ -279,6 +279,34 @@ public final class Leaks {
         }
     }
 
+    /** Every session's values change from round to round, and the pace is uneven. */
+    static final class TouchedSessions implements Scenario {
+        static final class Session {
+            final int number = serial++;
+            final Payload state = new Payload();
+            int lastUse;
+        }
+
+        final List<Session> sessions = new ArrayList<>();
+
+        public void work() throws Exception {
+            if (fixed) sessions.clear();
+            times(new int[] {3000, 300, 900, 500, 700, 600}[round % 6], () -> sessions.add(new Session()));
+            for (Session each : sessions) each.lastUse = round + 1;
+        }
+    }
+
+    /** Far more of the healthy entries outlive one round than get stuck. */
+    static final class StuckAmongLasting implements Scenario {
+        final Map<Integer, Payload> connections = new HashMap<>();
+
+        public void work() throws Exception {
+            times(2000, () -> connections.put(serial++, new Payload()));
+            int oldest = serial - new int[] {2600, 3400, 2300, 3600, 2900, 2500}[round % 6];
+            connections.keySet().removeIf(number -> number < oldest && (fixed || number % 25 != 0));
+        }
+    }
+
     static final class OwnLinkedList implements Scenario {
         static final class Link {
             Link previous;

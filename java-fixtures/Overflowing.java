@@ -159,6 +159,15 @@ public final class Overflowing {
         TOPICS.computeIfAbsent(number % 1000, topic -> new LinkedList<>()).add(new Event());
     }
 
+    static void tables(int number) {
+        PLUGINS.add(new HashMap<>(Collections.singletonMap(0, 0)));
+        ((Map<?, ?>) PLUGINS.get(number)).clear();
+    }
+
+    static void oversized(int number) {
+        PLUGINS.add(new byte[number < 50 ? 100_000 : 1 << 30]);
+    }
+
     static void finalizers(int number) {
         new Handle().state[0] = (byte) number;
     }

@@ -195,10 +195,11 @@ static bool tell_suspects(leak_report *report, hl_error *error) {
     return ok || fail_memory(error);
 }
 
-bool leaks_find(leak_report *report, const source *recording, const leak_query *query, hl_error *error) {
+static bool find_along(leak_report *report, const source *recording, const leak_query *query,
+                       path_choice paths, hl_error *error) {
     *report = (leak_report){0};
     inquiry work = {0};
-    bool ok = survey_take(&report->taken, recording, query->first_dump, query->last_dump, error) &&
+    bool ok = survey_take(&report->taken, recording, query->first_dump, query->last_dump, paths, error) &&
               holdings_find(&work.found, &report->taken, error) &&
               links_find(&work.links, &work.found, error) &&
               (work.findings = findings_judge(&work.found, &work.links, error)) &&
@@ -223,6 +224,36 @@ bool leaks_find(leak_report *report, const source *recording, const leak_query *
     holdings_free(&work.found);
     return ok && (!report->outlook.of[NATIVE].is_rising ||
                   find_cleaned_classes(report->cleaned, &report->taken) || fail_memory(error));
+}
+
+/* The owner alone may be a version of an immutable structure, so what holds that must be newborn too. */
+static bool has_newborn_owner(const survey *taken, const suspect *leak) {
+    const routed_dump *last = &taken->last;
+    uint32_t owner = 0;
+    for (uint32_t node = leak->example; node != 0 && last->tree->parents[node] != AT_START;
+         node = last->tree->parents[node]) {
+        if (leak->holder.kind == HL_POINTER_FIELD &&
+            hop_into(last->heap, last->tree, node).field == leak->holder.field)
+            owner = last->tree->parents[node];
+    }
+    if (owner == 0) return false;
+    uint32_t above = owner;
+    while (above != AT_START && last->heap->types[above] == last->heap->types[owner])
+        above = last->tree->parents[above];
+    size_t newest = taken->points.count - 1;
+    return above != AT_START && taken->births[owner] == newest && taken->births[above] == newest;
+}
+
+/* An object that has just been born cannot have kept gaining anything. It may belong to a request that is
+ * under way, and only have the shortest path to something old. */
+bool leaks_find(leak_report *report, const source *recording, const leak_query *query, hl_error *error) {
+    if (!find_along(report, recording, query, SHORTEST_PATHS, error)) return false;
+    for (size_t i = 0; i < report->suspects.count; i++) {
+        if (!has_newborn_owner(&report->taken, &report->suspects.items[i])) continue;
+        leaks_free(report);
+        return find_along(report, recording, query, OLDEST_PATHS, error);
+    }
+    return true;
 }
 
 void leaks_free(leak_report *report) {

@@ -22,6 +22,11 @@ bool routed_dump_open(routed_dump *dump, const source *recording, uint32_t numbe
                       hl_error *error);
 bool routed_dump_route(routed_dump *dump, route_map *map, hl_error *error);
 
+/* The first in two halves, between which the graph tells which edges to postpone. Those may be null. */
+bool routed_dump_open_graph(routed_dump *dump, const source *recording, uint32_t number, hl_error *error);
+bool routed_dump_find_paths(routed_dump *dump, const class_fact *facts, const uint64_t *postponed_edges,
+                            hl_error *error);
+
 /* Accepts a zeroed one, and leaves it so. */
 void routed_dump_free(routed_dump *dump);
 

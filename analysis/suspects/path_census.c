@@ -99,6 +99,7 @@ static bool place_route(path_census *census, counted_dump *dump, uint32_t number
     const counted_route *above = &dump->routes[survey_route(taken, number)->parent];
     counted_path made = {above->path,
                          .last_step = step->field ? text_key(0, step->field->name) : step->kind,
+                         .field = field_key(step),
                          .is_internal = hop_is_internal(step, taken->facts),
                          .leads_to_class = step->mirrored,
                          .leads_to_loader = survey_traits(taken, number) & TRAIT_LOADER,
@@ -117,12 +118,21 @@ static bool place_route(path_census *census, counted_dump *dump, uint32_t number
            id_map_put(&census->path_numbers, key, own->path);
 }
 
+static bool find_routes(survey *taken, const field_use *fields, uint32_t position, hl_error *error) {
+    routed_dump *last = &taken->last;
+    if (!routed_dump_open_graph(last, taken->recording, position, error)) return false;
+    uint64_t *edges = fields->postpones ? field_use_intermittent_edges(fields, last->heap, error) : NULL;
+    bool ok = routed_dump_find_paths(last, taken->facts, edges, error);
+    bulk_free(edges);
+    return ok && routed_dump_route(last, &taken->map, error);
+}
+
 bool counted_dump_open(counted_dump *dump, path_census *census, const source *recording, uint32_t position,
                        hl_error *error) {
     *dump = (counted_dump){.taken.recording = recording};
     survey *taken = &dump->taken;
     taken->map.facts = taken->facts = class_facts_learn(recording, 0, error);
-    bool ok = taken->facts && routed_dump_load(&taken->last, recording, position, &taken->map, error) &&
+    bool ok = taken->facts && find_routes(taken, &census->fields, position, error) &&
               count_objects(dump, error) &&
               (census->paths.count > 0 || array_push(&census->paths, (counted_path){0}));
     buffer scratch = {0};
@@ -165,7 +175,7 @@ void counted_dump_free(counted_dump *dump) {
     *dump = (counted_dump){0};
 }
 
-void path_census_free(path_census *census) {
+void path_census_clear(path_census *census) {
     array_free(&census->paths);
     for (size_t i = 0; i < MOST_POINTS; i++) {
         bulk_free(census->counts[i]);
@@ -174,4 +184,10 @@ void path_census_free(path_census *census) {
     string_store_free(&census->holders);
     id_map_free(&census->path_numbers);
     id_map_free(&census->holder_numbers);
+    *census = (path_census){.fields = census->fields};
+}
+
+void path_census_free(path_census *census) {
+    path_census_clear(census);
+    field_use_free(&census->fields);
 }

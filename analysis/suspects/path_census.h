@@ -4,6 +4,7 @@
 #define ANALYSIS_SUSPECTS_PATH_CENSUS_H
 
 #include "analysis/leaks/measure/survey.h"
+#include "analysis/suspects/field_use.h"
 
 typedef struct path_count {
     uint64_t objects;
@@ -17,6 +18,7 @@ typedef struct counted_path {
     uint32_t parent;    /* lower than its own number; path 0 stands for the roots */
     uint32_t holder;    /* the number of the name that takes the blame for it */
     uint64_t last_step; /* a hash of its field's name, or else of its kind */
+    uint64_t field;     /* its key, or 0 */
     bool is_internal;   /* to a collection */
     bool is_programs;   /* that name is not a library's */
     bool leads_to_class;
@@ -33,6 +35,7 @@ typedef struct path_census {
     id_map objects_by_class[MOST_POINTS]; /* from a path and a class's name */
     id_map path_numbers;
     id_map holder_numbers;
+    field_use fields;
 } path_census;
 
 typedef struct counted_route {
@@ -57,7 +60,8 @@ bool counted_dump_open(counted_dump *dump, path_census *census, const source *re
 /* Makes it the census's next dump. */
 bool path_census_add(path_census *census, const counted_dump *dump, hl_error *error);
 uint64_t path_census_objects(const path_census *census, size_t dump, uint32_t path, const hl_class *type);
-void counted_dump_free(counted_dump *dump); /* leaves it zeroed */
+void counted_dump_free(counted_dump *dump);  /* leaves it zeroed */
+void path_census_clear(path_census *census); /* but for its fields, so that the dumps can be added again */
 void path_census_free(path_census *census);
 
 static inline uint64_t path_weight(path_count count) {

@@ -4,7 +4,6 @@
 #include "analysis/leaks/explain/sentences.h"
 #include "analysis/leaks/judge/class_loading.h"
 #include "analysis/loaders/loaders.h"
-#include "analysis/suspects/aliases.h"
 #include "analysis/suspects/shared_bytes.h"
 #include "analysis/threads/names.h"
 #include "analysis/values/portraits.h"
@@ -124,6 +123,22 @@ static uint32_t last_class_of(const survey *taken, uint32_t loader) {
     return number;
 }
 
+static bool is_table(const survey *taken, uint32_t number) {
+    const hop *step = &survey_route(taken, number)->step;
+    return step->target->flags & HL_CLASS_ARRAY && step->field && hop_is_internal(step, taken->facts) &&
+           survey_traits(taken, number) & TRAIT_CONTAINER;
+}
+
+/* It is the first on its way that is as many, and no mere part of a collection. */
+static bool is_element(const teller *self, uint32_t number, uint32_t start) {
+    const survey *taken = &self->dump->taken;
+    uint32_t parent = survey_route(taken, number)->parent;
+    return number > start &&
+           (survey_traits(taken, parent) & TRAIT_ENTRY ||
+            survey_route(taken, number)->step.kind == HL_POINTER_ELEMENT) &&
+           !(survey_traits(taken, number) & TRAIT_ENTRY);
+}
+
 /* It goes down through collections, and through single objects, to the first that are many. Their structure
  * begins at the field where they multiply, which for a tree is the field that leads to its root. */
 static void find_what_accumulates(const teller *self, suspect *told) {
@@ -152,6 +167,11 @@ static void find_what_accumulates(const teller *self, suspect *told) {
             break;
         }
         if (own->heaviest_child == 0 || !is_passed) break;
+    }
+    /* Of many small collections, their tables may be the largest part, but are not what piles up. */
+    if (start != 0 && is_table(taken, told->route)) {
+        while (told->route != start && !is_element(self, told->route, start))
+            told->route = survey_route(taken, told->route)->parent;
     }
     told->top = route_holder(&taken->map, start ? start : told->route);
     while (self->routes[told->top].is_in_tree && survey_route(taken, told->top)->parent != 0)
@@ -184,6 +204,10 @@ static bool name_suspect(teller *self, suspect *told) {
     if (told->form == BY_REPEATS) return lead_to_element(self, told);
     const route *end = survey_route(taken, told->route);
     told->entries = division_instances(self->divided, self->dump->routes[told->route].path, end->step.target);
+    size_t last = self->divided->census->dump_count - 1;
+    if (told->form == BY_ENTRIES && last > 0 && told->entries.at[last] <= told->entries.at[0] &&
+        is_string_class(end->step.target))
+        told->form = BY_SIZE;
     for (uint32_t at = end->link.is_repeated || told->route == told->top ? told->route : end->parent; at != 0;
          at = survey_route(taken, at)->parent)
         self->routes[at].is_structure = true;
@@ -264,7 +288,7 @@ bool teller_find_objects(teller *self, hl_error *error) {
     draw_specimens(self);
     for (size_t i = 0; i < self->suspects->count; i++)
         choose_examples(&self->dump->taken, &self->suspects->items[i]);
-    return shared_bytes_find(self, error) && (aliases_pass_over(self) || fail_memory(error));
+    return shared_bytes_find(self, error);
 }
 
 static bool read_few_values(const teller *self, value_table *values, hl_error *error) {

@@ -1,4 +1,5 @@
 #include "analysis/suspects/suspects.h"
+#include "analysis/suspects/settings.h"
 #include "analysis/threads/threads.h"
 #include "query/answers/suspect_parts.h"
 #include "query/query.h"
@@ -11,9 +12,10 @@ static const shape suspect_shape =
 static const shape thread_shape = SHAPE(ExhaustedThread, NUMBER(id), TEXT(name), TEXT(stack, LIST));
 static const shape suspects_shape = SHAPE(
     HeapSuspects, FLAG(truncated), NUMBER(dump), NUMBER(object_count), NUMBER(bytes), NUMBER(native_bytes),
-    NUMBER(least_bytes), TEXT(largest_holder, NULLABLE), NUMBER(largest_holder_bytes), NUMBER(soft_bytes),
-    TEXT(soft_holder, NULLABLE), NUMBER(unreached_bytes), TEXT(unreached_class, NULLABLE),
-    RECORD(out_of_memory, thread_shape, OPTIONAL), RECORD(suspects, suspect_shape, LIST), NUMBER(row_count));
+    NUMBER(heap_max_bytes, OPTIONAL), NUMBER(least_bytes), TEXT(largest_holder, NULLABLE),
+    NUMBER(largest_holder_bytes), NUMBER(soft_bytes), TEXT(soft_holder, NULLABLE), NUMBER(unreached_bytes),
+    TEXT(unreached_class, NULLABLE), RECORD(out_of_memory, thread_shape, OPTIONAL),
+    RECORD(suspects, suspect_shape, LIST), NUMBER(row_count));
 
 static void put_suspect(json_t *entry, const heap_suspects *found, size_t position) {
     const suspect *told = &found->suspects.items[position];
@@ -82,6 +84,9 @@ static bool find_suspects(query *asked, json_t *answer, uint64_t top) {
     bool ok = heap_suspects_find(&found, asked->recording, query_chosen_dump(asked), &asked->error);
     if (ok) put_whole_heap(answer, &found);
     ok = ok && put_exhausted_thread(answer, found.dump.taken.last.heap, &asked->error);
+    uint64_t limit = 0;
+    ok = ok && settings_find_heap_limit(&limit, found.dump.taken.last.heap, &asked->error);
+    if (limit != 0) put_number(answer, "heap_max_bytes", limit);
     json_t *rows = put_array(answer, "suspects");
     for (size_t i = 0; ok && i < found.suspects.count; i++) put_suspect(append_object(rows), &found, i);
     heap_suspects_free(&found);

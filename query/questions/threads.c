@@ -179,7 +179,7 @@ static bool find_threads(query *asked, json_t *answer, uint64_t top) {
     value_table values = {0};
     lister self = {&census, &ranking, .facts = class_facts_learn(asked->recording, 0, error)};
     self.tree = snapshot_dominators(&dump, error);
-    self.paths = snapshot_paths(&dump, (path_search){self.facts, true}, error);
+    self.paths = snapshot_paths(&dump, (path_search){self.facts, .is_steady = true}, error);
     bool has_values = source_has_values(asked->recording);
     bool ok = self.paths && thread_census_take(&census, &dump.heap, error) &&
               threads_rank(&ranking, &census, self.tree, query_text(asked, "name")) &&

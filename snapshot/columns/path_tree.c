@@ -23,6 +23,7 @@ typedef ARRAY(uint32_t) node_list;
 /* Nodes whose pointers wait until nothing else leads anywhere. */
 typedef struct postponed {
     const class_fact *facts;
+    const uint64_t *edges;
     node_list nodes;
 } postponed;
 
@@ -30,9 +31,13 @@ static inline bool postpone(postponed *later, const graph *heap, uint32_t node) 
     return later->facts[heap->types[node]].traits & TRAIT_REFERENCE && array_push(&later->nodes, node);
 }
 
-static inline void leave(growing_tree *tree, const graph *heap, uint32_t node) {
+static inline bool is_postponed(const postponed *later, uint32_t edge) {
+    return later && later->edges && has_bit(later->edges, edge);
+}
+
+static inline void leave(growing_tree *tree, const graph *heap, const postponed *later, uint32_t node) {
     EACH_EDGE(edge, heap, node) {
-        reach(tree, graph_target(heap, edge), node, edge);
+        if (!is_postponed(later, edge)) reach(tree, graph_target(heap, edge), node, edge);
     }
     reach(tree, graph_class_link(heap, node), node, 0);
 }
@@ -50,8 +55,19 @@ static void spread(growing_tree *tree, const graph *heap, postponed *later, uint
             }
         }
         uint32_t node = tree->order[at];
-        if (!(later && postpone(later, heap, node))) leave(tree, heap, node);
+        if (!(later && postpone(later, heap, node))) leave(tree, heap, later, node);
     }
+}
+
+static void take_postponed_edges(growing_tree *tree, const graph *heap, postponed *later) {
+    uint32_t done = tree->count;
+    for (uint32_t at = 0; at < done; at++) {
+        EACH_EDGE(edge, heap, tree->order[at]) {
+            if (is_postponed(later, edge)) reach(tree, graph_target(heap, edge), tree->order[at], edge);
+        }
+    }
+    later->edges = NULL;
+    spread(tree, heap, later, done);
 }
 
 /* Threads come first, since a thread is often a local of its own as well. */
@@ -71,19 +87,19 @@ static void reach_roots(growing_tree *tree, const graph *heap, root_turn first, 
 }
 
 /* The settled classes come first in the tree's order. */
-static void spread_steadily(growing_tree *tree, const graph *heap, const class_fact *facts,
-                            uint32_t classes) {
-    postponed later = {.facts = facts};
+static void spread_steadily(growing_tree *tree, const graph *heap, path_search search, uint32_t classes) {
+    postponed later = {search.facts, .edges = search.postponed_edges};
     for (uint32_t at = 0; at < classes; at++) {
         EACH_EDGE(edge, heap, tree->order[at]) {
-            if (heap->kinds[edge] == HL_POINTER_STATIC)
+            if (heap->kinds[edge] == HL_POINTER_STATIC && !is_postponed(&later, edge))
                 reach(tree, graph_target(heap, edge), tree->order[at], edge);
         }
     }
     spread(tree, heap, &later, classes);
+    if (later.edges) take_postponed_edges(tree, heap, &later);
     uint32_t done = tree->count;
-    for (uint32_t at = 0; at < classes; at++) leave(tree, heap, tree->order[at]);
-    for (size_t i = 0; i < later.nodes.count; i++) leave(tree, heap, later.nodes.items[i]);
+    for (uint32_t at = 0; at < classes; at++) leave(tree, heap, NULL, tree->order[at]);
+    for (size_t i = 0; i < later.nodes.count; i++) leave(tree, heap, NULL, later.nodes.items[i]);
     spread(tree, heap, NULL, done);
     for (root_turn turn = PROGRAMS_LOCALS; turn <= OTHER_ROOTS; turn++) {
         done = tree->count;
@@ -114,7 +130,7 @@ static bool grow(growing_tree *tree, const graph *heap, path_search search, cons
     reach_roots(tree, heap, THREADS, THREADS);
     reach_roots(tree, heap, GLOBALS, GLOBALS);
     if (search.is_steady) {
-        spread_steadily(tree, heap, search.facts, classes);
+        spread_steadily(tree, heap, search, classes);
         if (!summary_has_identity(&heap->recording->summary)) reach_class_values(tree, heap, search.facts);
     } else {
         reach_roots(tree, heap, PROGRAMS_LOCALS, OTHER_ROOTS);
@@ -136,6 +152,8 @@ bool path_tree_open(path_tree *tree, const graph *heap, path_search search, hl_e
     }
     hash128 variant =
         hash_bytes((hash128){search.is_steady, 0}, settled.items, settled.count * sizeof *settled.items);
+    if (search.postponed_edges)
+        variant = hash_bytes(variant, search.postponed_edges, (heap->edge_count / 64 + 1) * sizeof(uint64_t));
     column *columns = tree->set.columns;
     if (source_goes_on(heap->recording, heap->dump, error) &&
         !graph_load_derived(heap, &tree->set, "paths", variant)) {

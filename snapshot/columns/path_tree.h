@@ -23,6 +23,8 @@ typedef struct path_search {
     const class_fact *facts;
     bool is_steady; /* references and a class's pointers other than its statics, then the program's locals,
                        and then the JDK's, lead only to what nothing else holds */
+    const uint64_t *
+        postponed_edges; /* null, or a bit for each; a steady search takes these just before the references */
 } path_search;
 
 /* Close it either way. */

@@ -36,6 +36,8 @@ static const char *const scenarios[][2] = {{"Leaks PerInstanceLocal", "$Parser.s
                                            {"Leaks TwoIndexes", "TwoIndexes.by"},
                                            {"Leaks UnderChurn", "UnderChurn.jobs"},
                                            {"Leaks BusyList", "BusyList.open"},
+                                           {"Leaks TouchedSessions", "TouchedSessions.sessions"},
+                                           {"Leaks StuckAmongLasting", "StuckAmongLasting.connections"},
                                            {"Leaks OwnLinkedList", "OwnLinkedList."},
                                            {"Leaks ShiftingPath", "Service.journal"},
                                            {"Leaks OnlyInALocal", "OnlyInALocal.serve"},
@@ -111,8 +113,17 @@ Test(compared_files, a_field_that_points_to_a_structure_only_at_times_is_not_bla
     json_t *first = row_in(json_of(heaplapse("leaks *.hprof --json")), "suspects", 0);
     cr_expect_str_eq(text_in(first, "holder"), "LeakKinds$Snapshots$Account.history");
     expect_contains(member_text(first, "path"), "$Snapshots.accounts");
-    expect_contains(member_text(first, "other_holders"), "$Snapshots.beingRead");
     expect_number(number_in(first, "instances"), 6000);
+}
+
+Test(compared_files, keys_that_look_alike_are_not_counted) {
+    take_files(newest_jdk(), "Leaks ValueHoldsKey leaking");
+    cr_expect_null(
+        json_object_get(row_in(json_of(heaplapse("leaks *.hprof --json")), "suspects", 0), "keys"));
+    take_files(newest_jdk(), "Leaks DeleteOnExit leaking");
+    json_t *first = row_in(json_of(heaplapse("leaks *.hprof --json")), "suspects", 0);
+    json_t *keys = json_object_get(first, "keys");
+    expect_number(number_in(keys, "kept") + number_in(keys, "added"), number_in(first, "instances"));
 }
 
 Test(compared_files, a_cut_file_is_left_out_and_a_difference_shows_what_shrank) {

@@ -33,6 +33,11 @@ static const char *failure_text(const jdk *java, const char *scenario) {
     return text_of("JDK %d, %s: %s", java->version, scenario, heaplapse("leaks a.lapse").out);
 }
 
+Test(leak_kinds, a_request_that_is_under_way_is_not_on_the_path) {
+    record_rounds(newest_jdk(), "", "LeakKinds RequestUnderWay leaking", 5);
+    expect_contains(member_text(row_in(leak_report_of(""), "suspects", 0), "path"), "$Table.current");
+}
+
 static json_int_t all_growth_in(const json_t *row) {
     return number_in(row, "grown_bytes") + number_in(row, "native_grown_bytes");
 }

@@ -82,12 +82,24 @@ Test(suspects, what_it_counts_and_advises_fits_the_case) {
               text_in(first, "text"));
     expect_contains(text_in(row_in(suspects_of(newest_jdk(), "recursion"), "suspects", 0), "text"),
                     "calls itself");
+    expect_contains(succeeds(heaplapse("threads oom.hprof")), "times in all, whose locals retain 2");
     expect_contains(text_in(row_in(suspects_of(newest_jdk(), "connections"), "suspects", 0), "text"),
                     "on several threads named connection-*");
     if (newest_jdk()->version < 21) return;
     first = row_in(suspects_of(newest_jdk(), "virtualThreads"), "suspects", 0);
     cr_expect_str_eq(text_in(first, "class"), "java.lang.VirtualThread");
     expect_contains(text_in(first, "text"), "they are in Overflowing.serve");
+}
+
+TEST_ON_EACH_JDK(suspects, it_knows_whether_the_heap_was_full) {
+    json_int_t limit = number_in(suspects_of(java, "oversized"), "heap_max_bytes");
+    cr_expect(limit > 28 << 20 && limit <= 32 << 20, "%lld", limit);
+    expect_contains(succeeds(heaplapse("suspects oom.hprof")), "far from its limit");
+    json_t *first = row_in(suspects_of(java, "tables"), "suspects", 0);
+    cr_expect_str_eq(text_in(first, "class"), "java.util.HashMap");
+    cr_expect(!strstr(succeeds(heaplapse("suspects oom.hprof")), "one allocation"));
+    program_ask(start_jvm(java, "-XX:MaxDirectMemorySize=8m LongRunning"), "hprof own.hprof");
+    cr_expect_null(json_object_get(json_of(heaplapse("suspects own.hprof --json")), "heap_max_bytes"));
 }
 
 Test(suspects, in_a_cut_file_a_share_counts_what_has_lost_its_path) {

@@ -150,6 +150,13 @@ static void put_sentence(buffer *out, speaker *self, const char *form) {
     }
 }
 
+static bool is_in_object_stream(const suspect *leak) {
+    bool is_in = false;
+    for (size_t i = 0; i < leak->path.count; i++)
+        is_in |= strcmp(leak->path.items[i].target->name, "java.io.ObjectOutputStream$HandleTable") == 0;
+    return is_in;
+}
+
 bool suspect_put_in_words(suspect *leak, circumstances *around, string_store *texts) {
     const hop *end = &leak->path.items[leak->path.count - 1];
     speaker self = {around, .type = end->mirrored && around->kind == KIND_CLASSES ? end->mirrored->name
@@ -164,6 +171,9 @@ bool suspect_put_in_words(suspect *leak, circumstances *around, string_store *te
     for (size_t i = 0; i < COUNT_OF(remedies); i++) {
         if (class_descends_from(end->target, remedies[i][0])) buffer_put_string(&text, remedies[i][1]);
     }
+    if (is_in_object_stream(leak))
+        buffer_put_string(
+            &text, " An ObjectOutputStream keeps all that it has written until its reset() is called.");
     leak->text = buffer_string(&text);
     leak->subjects = buffer_string(leak->kind == KIND_THREADS ? &around->thread : &around->key);
     leak->subject_count = around->subjects;

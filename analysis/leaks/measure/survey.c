@@ -160,9 +160,32 @@ static const hl_field *find_next_reference(const source *recording) {
     return NULL;
 }
 
-static bool open_last(taker *self, uint32_t dump, hl_error *error) {
+static bool find_oldest_paths(survey *taken, hl_error *error) {
+    const graph *heap = taken->last.heap;
+    uint64_t *is_new = NULL;
+    uint64_t *edges = NULL;
+    BULK(is_new, heap->node_count / 64 + 1, error);
+    bool ok = BULK(edges, heap->edge_count / 64 + 1, error);
+    for (id_iterator each = {.index = &taken->last.columns.ids.newborn}; ok && next_id(&each);) {
+        uint32_t node = id_index_find(&heap->index, each.id);
+        is_new[node / 64] |= UINT64_C(1) << node % 64;
+    }
+    for (uint32_t node = 1; ok && node <= heap->node_count; node++) {
+        EACH_EDGE(edge, heap, has_bit(is_new, node) ? 0 : node)
+        edges[edge / 64] |= (uint64_t)has_bit(is_new, graph_target(heap, edge)) << edge % 64;
+    }
+    ok = ok && routed_dump_find_paths(&taken->last, taken->facts, edges, error);
+    bulk_free(is_new);
+    bulk_free(edges);
+    return ok;
+}
+
+static bool open_last(taker *self, uint32_t dump, path_choice paths, hl_error *error) {
     survey *taken = self->taken;
-    if (!routed_dump_open(&taken->last, taken->recording, dump, taken->facts, error)) return false;
+    if (!routed_dump_open_graph(&taken->last, taken->recording, dump, error) ||
+        !(paths == OLDEST_PATHS ? find_oldest_paths(taken, error)
+                                : routed_dump_find_paths(&taken->last, taken->facts, NULL, error)))
+        return false;
     const id_index *index = &taken->last.heap->index;
     BULK(taken->births, index->count + 1, error);
     BULK(taken->held_ids, index->page_count * INDEX_PAGE_WORDS, error);
@@ -173,12 +196,13 @@ static bool open_last(taker *self, uint32_t dump, hl_error *error) {
     return true;
 }
 
-bool survey_take(survey *taken, const source *recording, uint32_t first, uint32_t last, hl_error *error) {
+bool survey_take(survey *taken, const source *recording, uint32_t first, uint32_t last, path_choice paths,
+                 hl_error *error) {
     *taken = (survey){.recording = recording, .next_reference = find_next_reference(recording)};
     taken->map.facts = taken->facts = class_facts_learn(recording, first, error);
     taker self = {.taken = taken};
     bool ok = taken->facts && points_choose(&taken->points, recording, first, last, error) &&
-              open_last(&self, last, error) &&
+              open_last(&self, last, paths, error) &&
               parallel_run((parallel_job){&self, taken->points.count + 1,
                                           snapshots_at_once(recording, first, last), read_piece, count_piece},
                            error);

@@ -40,8 +40,12 @@ typedef struct survey {
     const hl_field *next_reference; /* Reference.next, which is set once a reference has been queued */
 } survey;
 
+/* With OLDEST_PATHS, a path keeps to objects that the dump before had for as long as it can. */
+typedef enum path_choice { SHORTEST_PATHS, OLDEST_PATHS } path_choice;
+
 /* For two dumps or more. Free it either way. */
-bool survey_take(survey *taken, const source *recording, uint32_t first, uint32_t last, hl_error *error);
+bool survey_take(survey *taken, const source *recording, uint32_t first, uint32_t last, path_choice paths,
+                 hl_error *error);
 void survey_free(survey *taken);
 
 series survey_series(const survey *taken, uint32_t number, measure what);

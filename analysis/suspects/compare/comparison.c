@@ -1,7 +1,7 @@
 #include "analysis/suspects/compare/comparison.h"
 
-#include "analysis/values/collections.h"
-#include "analysis/values/portraits.h"
+#include "analysis/leaks/judge/findings.h"
+#include "analysis/suspects/settings.h"
 #include "base/os/bulk.h"
 
 #include <math.h>
@@ -38,58 +38,19 @@ static bool choose_files(comparison *made, const source *const *recordings, size
     return true;
 }
 
-typedef struct property_reader {
-    const graph *heap;
-    uint64_t *chosen;
-    portraits *texts;
-    uint32_t found;
-} property_reader;
-
-static bool choose_property(void *context, collection_item item) {
-    const property_reader *self = context;
-    portrait_choose(self->chosen, self->heap, item.key);
-    portrait_choose(self->chosen, self->heap, item.value);
-    return true;
-}
-
-static bool match_property(void *context, collection_item item) {
-    property_reader *self = context;
-    const char *key = plain_value_of(self->texts, item.key);
-    if (key && strcmp(key, "sun.java.command") == 0) self->found = item.value;
-    return self->found == 0;
-}
-
-static uint32_t system_properties(const graph *heap) {
-    for (uint32_t number = 1; number <= source_class_count(heap->recording); number++) {
-        const hl_class *type = source_class(heap->recording, number);
-        if (strcmp(type->name, "java.lang.System") == 0)
-            return graph_static_target(heap, id_index_find(&heap->index, type->object), "props");
-    }
-    return 0;
-}
-
 static bool read_command(comparison *made, compared_file *file, const graph *heap, hl_error *error) {
-    uint32_t properties = system_properties(heap);
-    property_reader self = {.heap = heap};
-    if (properties == 0 || !BULK(self.chosen, heap->node_count / 64 + 1, error))
-        return error->status == HL_OK;
-    collection_walk(heap, NULL, properties, choose_property, &self);
-    value_table values;
-    bool ok = value_table_open_chosen(&values, heap, self.chosen, error);
-    portraits texts = portraits_of(&values);
-    self.texts = &texts;
-    if (ok) collection_walk(heap, NULL, properties, match_property, &self);
-    const char *command = ok ? plain_value_of(&texts, self.found) : NULL;
-    if (command && (ok = string_store_keep(&made->texts, &command))) file->command = command;
-    portraits_free(&texts);
-    value_table_close(&values);
-    bulk_free(self.chosen);
+    buffer text = {0};
+    bool ok = settings_put_command(&text, heap, error);
+    const char *command = buffer_string(&text);
+    if (ok && (ok = string_store_keep(&made->texts, &command))) file->command = command;
+    buffer_free(&text);
     return ok || fail_memory(error);
 }
 
 static bool count_file(comparison *made, size_t point, hl_error *error) {
     compared_file *file = &made->files[point];
     counted_dump *dump = &made->last;
+    *file = (compared_file){file->recording, file->time_ms, .command = ""};
     counted_dump_free(dump);
     if (!counted_dump_open(dump, &made->census, file->recording, 1, error) ||
         !path_census_add(&made->census, dump, error))
@@ -101,7 +62,31 @@ static bool count_file(comparison *made, size_t point, hl_error *error) {
         file->threads += heap->roots.items[i].kind == HL_ROOT_THREAD;
     for (uint32_t number = 1; number <= source_class_count(file->recording); number++)
         file->classes += !(source_class(file->recording, number)->flags & HL_CLASS_ARRAY);
-    return read_command(made, file, heap, error);
+    return read_command(made, file, heap, error) && field_use_add(&made->census.fields, heap, point, error);
+}
+
+static bool count_files(comparison *made, hl_error *error) {
+    bool ok = true;
+    for (size_t point = 0; ok && point < made->points.count; point++) ok = count_file(made, point, error);
+    return ok;
+}
+
+/* It costs a second count of all files, so it is done only if such a field leads to much. */
+static bool postpone_intermittent_fields(path_census *census, hl_error *error) {
+    uint64_t *below = NULL; /* by path */
+    if (!BULK(below, census->paths.count, error)) return false;
+    for (size_t file = 0; file < census->dump_count; file++) {
+        memset(below, 0, census->paths.count * sizeof *below);
+        for (size_t path = census->paths.count - 1; path > 0; path--) {
+            const counted_path *each = &census->paths.items[path];
+            below[path] += path_weight(census->counts[file][path]);
+            below[each->parent] += below[path];
+            census->fields.postpones |= !each->is_internal && below[path] >= WEIGHTY_BYTES &&
+                                        field_is_intermittent(&census->fields, each->field);
+        }
+    }
+    bulk_free(below);
+    return true;
 }
 
 /* Without their commands, most of the program's own classes in one must be in the other too. */
@@ -127,10 +112,13 @@ static bool are_of_one_program(const compared_file *one, const compared_file *ot
 bool comparison_make(comparison *made, const source *const *recordings, size_t count, hl_error *error) {
     *made = (comparison){0};
     bool ok = choose_files(made, recordings, count) || fail_memory(error);
-    for (size_t point = 0; ok && point < made->points.count; point++) {
-        ok = count_file(made, point, error);
-        if (ok && point > 0 && made->stranger == 0 && !are_of_one_program(made->files, &made->files[point]))
-            made->stranger = point;
+    ok = ok && count_files(made, error) && postpone_intermittent_fields(&made->census, error);
+    if (ok && made->census.fields.postpones) {
+        path_census_clear(&made->census);
+        ok = count_files(made, error);
+    }
+    for (size_t point = 1; ok && made->stranger == 0 && point < made->points.count; point++) {
+        if (!are_of_one_program(made->files, &made->files[point])) made->stranger = point;
     }
     return ok && division_make(&made->divided, &made->census, 0, error);
 }
@@ -145,7 +133,6 @@ bool comparison_has_values(const comparison *files) {
 void comparison_free(comparison *made) {
     division_free(&made->divided);
     path_census_free(&made->census);
-
     counted_dump_free(&made->last);
     string_store_free(&made->texts);
 }

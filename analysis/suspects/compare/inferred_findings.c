@@ -159,16 +159,26 @@ static bool needs_stayers(const holder_growth *term) {
 
 /* Old entries have begun to leave for the new. */
 static bool has_hit_its_bound(const stayers *counted, const holder_course *course, const points *at) {
-    return last_step_share(&course->objects, at) < 0.5 && counted->last_births >= FEW_ENTRIES &&
-           counted->last_old_deaths >= counted->last_births / 2 &&
-           counted->last_old_deaths >= counted->old_deaths / 2;
+    double births = series_last(&counted->births, at);
+    return last_step_share(&course->objects, at) < 0.5 && births >= FEW_ENTRIES &&
+           counted->last_old_deaths >= births / 2 &&
+           counted->last_old_deaths >= stayers_deaths(counted, 2) / 2;
+}
+
+/* At a steady size, as many of the old leave as grow old. What is old depends on how long the healthy entries
+ * live, so it is tried at two files and at half of them. */
+static bool old_ones_stay(const stayers *counted, const points *at) {
+    size_t age = (at->count + 1) / 2;
+    double aged = counted->lasting.at[at->count - age] - counted->lasting.at[0];
+    return series_change(&counted->lasting, at) >= 2 * stayers_deaths(counted, 2) ||
+           (aged >= WEIGHTY_ENTRIES_A_DUMP && aged >= 2 * stayers_deaths(counted, age));
 }
 
 static bool stayers_pile_up(const stayers *counted, const holder_course *course, const points *at) {
     double gained = series_change(&course->entries, at);
     double lasted = series_change(&counted->lasting, at);
     return lasted >= fmin(gained > 0 ? gained : INFINITY, WEIGHTY_ENTRIES_A_DUMP) &&
-           lasted >= 2 * counted->old_deaths &&
+           old_ones_stay(counted, at) &&
            (trend_of(&counted->lasting, at) == RISING || rises_in_bursts(&counted->lasting, at));
 }
 
@@ -183,7 +193,7 @@ static judgement judge_by_stayers(judgement by_counts, const stayers *counted, c
     }
     if (has_hit_its_bound(counted, &course, at)) return LEVELLED_OFF;
     bool turns_over =
-        counted->first_count >= FEW_ENTRIES && counted->lasting.at[0] < counted->first_count / 8;
+        counted->births.at[0] >= FEW_ENTRIES && counted->lasting.at[0] < counted->births.at[0] / 8;
     if (piles_up || !turns_over) return LEAKS;
     *form = BY_BACKLOG;
     return rises_beyond_chance(&course.entries, at) ? LEAKS : TOO_EARLY;

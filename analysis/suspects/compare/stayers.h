@@ -8,16 +8,18 @@
 /* Of one holder. In a large one the figures come from a sample. */
 typedef struct stayers {
     uint32_t holder;
-    series lasting;         /* at each file, those that are in every later one; an estimate at the last */
-    double old_deaths;      /* those that outlived a file and then left, or left and came back */
-    double first_count;     /* those that the first file has */
-    double last_births;     /* those that only the last file has */
-    double last_old_deaths; /* those of the old that only the last file lacks */
+    series lasting; /* at each file, those that are in every later one; an estimate at the last */
+    series births;  /* at each file, those that no earlier one has */
+    series deaths;  /* by the number of files that have them, those that left, or left and came back */
+    double last_old_deaths; /* those that the two files before the last have, and it lacks */
 } stayers;
 
 typedef ARRAY(stayers) stayers_list;
 
 /* Set each one's holder and zero the rest. It opens every file again. */
 bool stayers_count(stayers_list *wanted, comparison *files, hl_error *error);
+
+/* Of those that were in at least so many files. */
+double stayers_deaths(const stayers *counted, size_t least_age);
 
 #endif

@@ -4,8 +4,10 @@ enum { FRAMES_IN_TEXT = 24 };
 
 static void print_exhausted_thread(const json_t *thread) {
     putchar('\n');
-    print_line("The thread \"%s\" ran out of memory. It need not be the one that filled the heap.",
-               text_at(thread, "name"));
+    bool has_name = *text_at(thread, "name");
+    print_line("%s%s%s ran out of memory. It need not be the one that filled the heap.",
+               has_name ? "The thread \"" : "A thread with no name", text_at(thread, "name"),
+               has_name ? "\"" : "");
     EACH_ROW(frame, thread, "stack") {
         if (frame_position < FRAMES_IN_TEXT) print_line("  at %s", json_string_value(frame));
     }
@@ -18,8 +20,9 @@ static void print_heap_suspect(size_t rank, const json_t *suspect) {
     putchar('\n');
     print_line("%zu. %s", rank, text_at(suspect, "folded_path"));
     print_paragraph("   ", text_at(suspect, "text"));
-    print_line("   Retains       %s, %.0f%% of the heap", size_at(suspect, "retained_bytes").text,
-               real_at(suspect, "share_percent"));
+    print_line("   Retains       %s, %.0f%% of the heap%s", size_at(suspect, "retained_bytes").text,
+               real_at(suspect, "share_percent"),
+               rows_at(suspect, "other_holders") > 0 ? ", once its other holders let go too" : "");
     if (number_at(suspect, "native_bytes") > 0)
         print_line("   Native        %s outside the heap", size_at(suspect, "native_bytes").text);
     print_holders(suspect);
@@ -49,6 +52,20 @@ static void print_rest(const json_t *answer) {
     print_line("That is garbage, unless the file lacks what holds it, as one that is cut short does.");
 }
 
+static void print_room_left(const json_t *answer) {
+    uint64_t limit = number_at(answer, "heap_max_bytes");
+    uint64_t used = number_at(answer, "bytes") + number_at(answer, "unreached_bytes");
+    if (limit == 0) {
+        print_line("If -Xmx allows far more, one allocation asked for too much or Metaspace ran out.");
+    } else if (used < limit / 2) {
+        print_line(
+            "The heap was far from its limit of %s: one allocation asked for too much, or Metaspace ran out.",
+            size_at(answer, "heap_max_bytes").text);
+        print_line("So a suspect is the cause only if it made that allocation, or holds class loaders. The "
+                   "stack is at the end.");
+    }
+}
+
 static void print(const invocation *call, const json_t *answer) {
     (void)call;
     uint64_t found = number_at(answer, "row_count");
@@ -72,11 +89,7 @@ static void print(const invocation *call, const json_t *answer) {
                        ? "The heap may be too small, or one allocation asked for too much."
                        : "One dump cannot show a slow leak; heaplapse leaks compares several.");
     }
-    if (found > 0 && has_member(answer, "out_of_memory"))
-        print_paragraph(
-            "",
-            "If -Xmx allows far more than that, the heap was not full: one allocation asked for too much, or "
-            "Metaspace ran out. The stack at the end shows which.");
+    if (found > 0 && has_member(answer, "out_of_memory")) print_room_left(answer);
     EACH_ROW(suspect, answer, "suspects") print_heap_suspect(suspect_position + 1, suspect);
     print_rows_left(found, rows_at(answer, "suspects"));
     print_rest(answer);

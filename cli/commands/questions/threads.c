@@ -28,13 +28,38 @@ static void print_frame(const json_t *frame, bool is_whole) {
     }
 }
 
+static bool is_same_place(const json_t *frame, const json_t *other) {
+    return number_at(frame, "line") == number_at(other, "line") &&
+           strcmp(text_at(frame, "method"), text_at(other, "method")) == 0 &&
+           strcmp(text_at(frame, "class"), text_at(other, "class")) == 0;
+}
+
+/* A method that calls itself is shown once, with the sum of its frames' locals. Gives their number. */
+static size_t print_recursion(const json_t *thread, size_t first) {
+    size_t count = 0;
+    uint64_t bytes = 0;
+    while (first + count < rows_at(thread, "frames") &&
+           is_same_place(row_at(thread, "frames", first), row_at(thread, "frames", first + count))) {
+        EACH_ROW(local, row_at(thread, "frames", first + count), "locals")
+        bytes += flag_at(local, "is_shared") ? 0 : number_at(local, "retained_bytes");
+        count++;
+    }
+    if (count > FRAMES_IN_TEXT)
+        print_line("  ... the same %s times in all, whose locals retain %s", grouped_text(count).text,
+                   size_text(bytes).text);
+    return count > FRAMES_IN_TEXT ? count : 1;
+}
+
 static void print_stack_of(const json_t *thread, bool is_whole) {
     size_t passed = 0;
+    size_t next = 0;
     EACH_ROW(frame, thread, "frames") {
+        if (frame_position < next) continue;
         bool is_shown = is_whole || frame_position < FRAMES_IN_TEXT || flag_at(thread, "ran_out_of_memory");
         EACH_ROW(local, frame, "locals") is_shown |= is_large(local);
         if (is_shown && passed > 0) print_line("  ... %zu more", passed);
         if (is_shown) print_frame(frame, is_whole);
+        if (is_shown && !is_whole) next = frame_position + print_recursion(thread, frame_position);
         passed = is_shown ? 0 : passed + 1;
     }
     if (passed > 0) print_line("  ... %zu more", passed);
