@@ -294,6 +294,7 @@ export interface HeapSuspects {
   object_count: number;
   bytes: number;
   native_bytes: number;
+  heap_max_bytes?: number;
   least_bytes: number;
   largest_holder: string | null;
   largest_holder_bytes: number;
