@@ -26,9 +26,8 @@ public final class LeakKinds {
         for (int i = 0; i < count; i++) once.work();
     }
 
-    /** A persistent trie, to which a reader has a shorter path in every other dump. */
     /** The newest request has the shortest path to the table. Rows leave as others come, unless it leaks. */
-    static final class RequestUnderWay implements Scenario {
+    static class RequestUnderWay implements Scenario {
         static final class Version {
             final List<Payload> rows;
 
@@ -57,6 +56,16 @@ public final class LeakKinds {
         }
     }
 
+    /** Only the fifth dump meets a request. */
+    static final class RequestAtTheEnd extends RequestUnderWay {
+        @Override
+        public void work() throws Exception {
+            super.work();
+            if (round != 4) underWay = null;
+        }
+    }
+
+    /** A persistent trie, to which readers have shorter paths in some dumps. */
     static final class Snapshots implements Scenario {
         static final class Branch {
             final Object[] children;

@@ -34,8 +34,11 @@ static const char *failure_text(const jdk *java, const char *scenario) {
 }
 
 Test(leak_kinds, a_request_that_is_under_way_is_not_on_the_path) {
-    record_rounds(newest_jdk(), "", "LeakKinds RequestUnderWay leaking", 5);
-    expect_contains(member_text(row_in(leak_report_of(""), "suspects", 0), "path"), "$Table.current");
+    const char *scenarios[] = {"RequestUnderWay", "RequestAtTheEnd"};
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
+        record_rounds(newest_jdk(), "", text_of("LeakKinds %s leaking", scenarios[i]), 5);
+        expect_contains(text_in(row_in(leak_report_of(""), "suspects", 0), "holder"), "$Table.current");
+    }
 }
 
 static json_int_t all_growth_in(const json_t *row) {

@@ -34,7 +34,7 @@ suspect suspect_of(const naming *names, uint32_t position);
 /* Gives them the second group, and marks their routes. */
 bool suspects_name(suspect_list *suspects, naming *names, hl_error *error);
 
-/* Whether a holder is one that comes and goes: a local, or a static field that is not always set. */
+/* Whether a holder is one that comes and goes: a local, or a field that is not always set. */
 bool is_fickle(const survey *taken, const hop *holder);
 
 /* It passes over one that the suspect has already. False if memory is short. */

@@ -135,6 +135,13 @@ static bool lead_from(const survey *taken, suspect *leak, graph_pointer pointer)
     return ok;
 }
 
+/* The shortest path may come through an object that has just been made, such as a request. */
+static bool goes_around_newborn(const survey *taken, graph_pointer pointer) {
+    uint32_t parent = taken->last.tree->parents[pointer.to];
+    return taken->births[pointer.from] == 0 && parent != AT_START &&
+           taken->births[parent] + 1U == taken->points.count;
+}
+
 bool suspects_find_sharing(suspect_list *suspects, const naming *names, hl_error *error) {
     const survey *taken = names->taken;
     const graph *heap = taken->last.heap;
@@ -154,9 +161,11 @@ bool suspects_find_sharing(suspect_list *suspects, const naming *names, hl_error
         ok = !survey_holds(taken, node) || note_pointers(&self, node);
     while (ok && self.pending.count > 0) ok = note_pointers(&self, self.pending.items[--self.pending.count]);
     for (size_t i = 0; ok && i < suspects->count; i++) {
-        if (self.lasting[i].from != 0 && (is_fickle(taken, &suspects->items[i].holder) ||
-                                          is_in_librarys_thread(taken, &suspects->items[i])))
-            ok = lead_from(taken, &suspects->items[i], self.lasting[i]);
+        suspect *leak = &suspects->items[i];
+        if (self.lasting[i].from != 0 &&
+            (is_fickle(taken, &leak->holder) || is_in_librarys_thread(taken, leak) ||
+             goes_around_newborn(taken, self.lasting[i])))
+            ok = lead_from(taken, leak, self.lasting[i]);
     }
     array_free(&self.pending);
     bulk_free(self.routes);

@@ -39,8 +39,8 @@ static inline bool count_element(reading *self, hl_id array, hl_id element) {
 static hl_flow on_ptr(void *context, const hl_pointer *event) {
     reading *self = context;
     if (event->kind == HL_POINTER_ELEMENT && !count_element(self, event->from, event->to)) return HL_STOP;
-    if (event->kind == HL_POINTER_STATIC &&
-        !array_push(&self->statics, static_key(event->from, event->index)))
+    uint64_t field = survey_field_key(self->taken, event->holder, event->kind, event->index);
+    if (field != 0 && !id_map_get(&self->set_fields, field) && !id_map_put(&self->set_fields, field, 1))
         return HL_STOP;
     if (event->strength != HL_STRONG) id_set_add(&self->with_referent, event->from);
     if (event->field && event->field == self->taken->next_reference)
@@ -119,7 +119,7 @@ void reading_free(reading *self) {
     departed_free(&self->gone);
     array_free(&self->arrays);
     array_free(&self->buffers);
-    array_free(&self->statics);
+    id_map_free(&self->set_fields);
     id_set_free(&self->with_referent);
     *self = (reading){0};
 }

@@ -20,7 +20,7 @@ typedef struct reading {
     departed gone;
     ARRAY(array_fill) arrays;
     ARRAY(hl_native_buffer) buffers;
-    ARRAY(uint64_t) statics;
+    id_map set_fields;    /* by survey_field_key */
     id_set with_referent; /* references */
     hl_id last_element;
 } reading;

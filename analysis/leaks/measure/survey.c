@@ -94,9 +94,9 @@ static bool count_piece(void *context, size_t piece, size_t worker, hl_error *er
     count_contents(taken->tallies[point], taken, read);
     note_births(self, is_last ? taken->held_ids : read->survivors, point);
     if (read->highest_id > self->highest_id) self->highest_id = read->highest_id;
-    for (size_t i = 0; i < read->statics.count; i++) {
-        uint64_t key = read->statics.items[i];
-        if (!id_map_put(&taken->static_points, key, id_map_get(&taken->static_points, key) + 1))
+    for (size_t i = 0; i < read->set_fields.capacity; i++) {
+        uint64_t key = read->set_fields.slots[i].key;
+        if (key != 0 && !id_map_put(&taken->field_points, key, id_map_get(&taken->field_points, key) + 1))
             return fail_memory(error);
     }
     keep_active(&read->with_referent, &read->gone.queued);
@@ -220,7 +220,7 @@ void survey_free(survey *taken) {
     for (size_t point = 0; point < MOST_POINTS; point++) bulk_free(taken->tallies[point]);
     bulk_free(taken->births);
     bulk_free(taken->held_ids);
-    id_map_free(&taken->static_points);
+    id_map_free(&taken->field_points);
     free(taken->facts);
 }
 
@@ -232,7 +232,7 @@ series survey_series(const survey *taken, uint32_t number, measure what) {
 }
 
 bool survey_was_unset(const survey *taken, const hop *step) {
-    return step->start == FROM_OBJECT && step->kind == HL_POINTER_STATIC &&
-           id_map_get(&taken->static_points, static_key(step->owner->object, step->index)) + 1 <
-               taken->points.count;
+    uint64_t key =
+        step->start == FROM_OBJECT ? survey_field_key(taken, step->owner, step->kind, step->index) : 0;
+    return key != 0 && id_map_get(&taken->field_points, key) + 1 < taken->points.count;
 }

@@ -36,7 +36,7 @@ typedef struct survey {
     uint8_t *births;    /* by node of the last dump: the first point that had it */
     uint64_t *held_ids; /* the words of the last dump's index, with only the ids that have a strong path */
 
-    id_map static_points;           /* a static field -> how many of the earlier points had it set */
+    id_map field_points;            /* a field's key -> how many of the earlier points had it set */
     const hl_field *next_reference; /* Reference.next, which is set once a reference has been queued */
 } survey;
 
@@ -50,7 +50,7 @@ void survey_free(survey *taken);
 
 series survey_series(const survey *taken, uint32_t number, measure what);
 
-/* Whether the step is a static field that was null at some point. */
+/* Whether the step is a field that was null at some point, in every object that has it. */
 bool survey_was_unset(const survey *taken, const hop *step);
 
 static inline bool survey_holds(const survey *taken, uint32_t node) {
@@ -65,8 +65,12 @@ static inline uint16_t survey_traits(const survey *taken, uint32_t number) {
     return number ? taken->facts[survey_route(taken, number)->step.target->number].traits : 0;
 }
 
-static inline uint64_t static_key(hl_id mirror, uint32_t index) {
-    return pair_key(mirror, index);
+/* 0 unless it is a static field, or a field in an object that is not the JDK's. */
+static inline uint64_t survey_field_key(const survey *taken, const hl_class *owner, hl_pointer_kind kind,
+                                        uint32_t index) {
+    bool counts = owner && (kind == HL_POINTER_STATIC ||
+                            (kind == HL_POINTER_FIELD && !(taken->facts[owner->number].traits & TRAIT_JDK)));
+    return counts ? pair_key(owner->number, index) : 0;
 }
 
 #endif
