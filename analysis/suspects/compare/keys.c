@@ -97,15 +97,15 @@ static bool match_entry(void *context, collection_item item) {
     const char *text = item.key ? portrait_of(&reader->texts, item.key, FULL_PORTRAIT) : "null";
     uint64_t key = text_key(reader->suspect, text);
     uint64_t position = id_map_get(&self->positions, key);
-    keyed_entry *known = position ? &self->entries.items[position - 1] : NULL;
     double bytes = (double)(reader->bytes[item.key] + reader->bytes[item.value]);
-    if (!*text || (known && (reader->is_last || known->is_kept))) {
+    if (!*text || (position != 0 && (reader->is_last || self->entries.items[position - 1].is_kept))) {
         self->is_ambiguous[reader->suspect] = true;
     } else if (reader->is_last) {
         reader->is_short_of_memory =
             !array_push(&self->entries, ((keyed_entry){item, reader->suspect, false, bytes})) ||
             !id_map_put(&self->positions, key, self->entries.count);
-    } else if (known) {
+    } else if (position != 0) {
+        keyed_entry *known = &self->entries.items[position - 1];
         known->is_kept = true;
         known->grown_bytes -= bytes;
     } else {

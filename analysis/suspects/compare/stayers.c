@@ -149,7 +149,7 @@ static uint64_t stride_for(const comparison *files, uint32_t holder) {
 }
 
 bool stayers_count(stayers_list *wanted, comparison *files, hl_error *error) {
-    if (wanted->count == 0) return true;
+    if (wanted->count == 0 || files->points.count < LEAST_POINTS) return true;
     size_t last = files->points.count - 1;
     sample *samples = NULL; /* by holder */
     if (!BULK(samples, division_holder_count(&files->divided) + 1, error)) return false;

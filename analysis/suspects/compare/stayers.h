@@ -16,7 +16,8 @@ typedef struct stayers {
 
 typedef ARRAY(stayers) stayers_list;
 
-/* Set each one's holder and zero the rest. It opens every file again. */
+/* Set each one's holder and zero the rest. It opens every file again, and counts nothing in fewer than four.
+ */
 bool stayers_count(stayers_list *wanted, comparison *files, hl_error *error);
 
 /* Of those that were in at least so many files. */
