@@ -171,6 +171,49 @@ Test(leak_properties, nodes_that_a_resize_replaces_are_no_evictions) {
     expect_contains(heaplapse("leaks a.lapse").out, "leak: 1 suspect");
 }
 
+/* Readers keep old versions of a tree's pages for a while, so its elements can fall as its pages rise. */
+Test(leak_properties, copies_that_a_reader_lets_go_are_no_evictions) {
+    toy_heap *heap = toy_heap_begin();
+    const hl_class *page = toy_class(heap, "shop.Page", NULL, "children");
+    toy **end = &toy_statics(heap, "shop.Table", "root")->slots[0];
+    toy *children[500];
+    for (size_t round = 0; round < 5; round++) {
+        for (size_t i = 100 * round; i < 100 * (round + 1); i++) {
+            *end = toy_new(heap, page);
+            children[i] = (*end)->slots[0] = toy_array(heap, 3);
+            children[i]->slots[1] = toy_bytes(heap, 2048);
+            if (round >= 1 && round <= 3) children[i]->slots[2] = toy_bytes(heap, 512);
+            end = &children[i]->slots[0];
+        }
+        for (size_t i = 0; round == 4 && i < 310; i++) children[i]->slots[2] = NULL;
+        toy_dump(heap, round * 60000, NULL);
+    }
+    toy_heap_save(heap, "a.lapse");
+    expect_contains(heaplapse("leaks a.lapse").out, "leak: 1 suspect");
+}
+
+/* The counts rise as unevenly as those of the pages that a healthy H2 had open. */
+static json_t *report_of_repeats(bool replaces_objects) {
+    static const size_t pointers[] = {4600, 5680, 5800, 5220, 5780, 7430};
+    toy_heap *heap = toy_heap_begin();
+    toy *owner = toy_statics(heap, "shop.Cursor", "rows");
+    toy *rows[2000];
+    for (size_t round = 0; round < COUNT_OF(pointers); round++) {
+        for (size_t i = 0; (round == 0 || replaces_objects) && i < COUNT_OF(rows); i++)
+            rows[i] = toy_bytes(heap, 16);
+        owner->slots[0] = toy_array(heap, pointers[round]);
+        for (size_t i = 0; i < pointers[round]; i++) owner->slots[0]->slots[i] = rows[i % COUNT_OF(rows)];
+        toy_dump(heap, round * 60000, NULL);
+    }
+    toy_heap_save(heap, "a.lapse");
+    return leak_report_of("");
+}
+
+Test(leak_properties, uneven_repeats_are_a_leak_only_if_their_objects_last) {
+    expect_number(suspect_count(report_of_repeats(false)), 1);
+    expect_number(suspect_count(report_of_repeats(true)), 0);
+}
+
 Test(leak_properties, thousands_of_dumps_without_classes_or_objects_are_steady) {
     synthetic *made = synthetic_begin();
     for (uint32_t number = 1; number <= 4000; number++) {

@@ -50,6 +50,14 @@ static bool keeps_generations(const trial *self) {
     return generations >= 2 && sustained_growth(kept, &before) >= 2 * old_deaths(self);
 }
 
+/* Copies that a reader still holds can blur one count of a tree's parts and not the other. This is the other,
+ * if it gained a like amount. */
+static const series *second_fill(const holding *held, const points *at) {
+    const series *fill = holding_fill(held, at);
+    const series *other = fill == &held->links ? &held->of[ELEMENTS] : &held->links;
+    return series_change(other, at) >= series_change(fill, at) / 2 ? other : fill;
+}
+
 static double bytes_dead_for_each_born(const holding *held, size_t point) {
     double stayed = held->of[STAYED_BYTES].at[point];
     return (held->of[BYTES].at[point - 1] - stayed) / fmax(1, held->of[BYTES].at[point] - stayed);
@@ -65,9 +73,10 @@ static bool has_hit_its_bound(const trial *self) {
         has_begun &=
             deaths_before(self->held, point) <= turnover / 3 * fmax(1, births_before(self->held, point));
     double old = self->held->of[STAYED].at[last - 1] - self->held->of[KEPT].at[last - 2];
+    double pace = fmax(last_step_share(holding_fill(self->held, self->at), self->at),
+                       last_step_share(second_fill(self->held, self->at), self->at));
     return fmin(turnover, bytes_dead_for_each_born(self->held, last)) >= 0.125 &&
-           old >= deaths_before(self->held, last) / 4 &&
-           last_step_share(holding_fill(self->held, self->at), self->at) < (has_begun ? 0.9 : 0.1);
+           old >= deaths_before(self->held, last) / 4 && pace < (has_begun ? 0.9 : 0.1);
 }
 
 /* A small array of the program's own that keeps its size, such as a ring of recent values, holds what fits.
@@ -139,13 +148,18 @@ static bool may_double(const trial *self) {
            series_last(bytes, self->at) >= 1.4 * bytes->at[0] && trend_of(bytes, self->at) != NOT_RISING;
 }
 
-/* Copies that a reader still holds can blur one count of a tree's parts and not the other. */
 static trend trend_of_fill(const holding *held, const points *at) {
-    const series *fill = holding_fill(held, at);
-    const series *other = fill == &held->links ? &held->of[ELEMENTS] : &held->links;
-    return series_change(other, at) >= series_change(fill, at) / 2 && trend_of(other, at) == RISING
-               ? RISING
-               : trend_of(fill, at);
+    return trend_of(second_fill(held, at), at) == RISING ? RISING : trend_of(holding_fill(held, at), at);
+}
+
+/* Unless its objects last, the repeats may be in copies of a tree's pages that readers happen to hold. */
+static bool keeps_repeating(const trial *self) {
+    const series *pointers = &self->held->of[POINTERS];
+    double gained = series_change(pointers, self->at);
+    double new_objects = series_last(&self->held->of[OBJECTS], self->at) - self->held->of[KEPT].at[0];
+    return self->repeats >= gained / 2 && gains_only_pointers(self->held, self->at) &&
+           trend_of(pointers, self->at) == RISING &&
+           (new_objects < gained / 4 || rises_beyond_chance(pointers, self->at));
 }
 
 static bool has_evidence(const trial *self, growth_form *form) {
@@ -164,10 +178,7 @@ static bool has_evidence(const trial *self, growth_form *form) {
         trend_of(&self->held->entry_bytes, self->at) == RISING && filling != SLOWING && filling != LEVELLED &&
         keeps_generations(self) && series_change(&self->held->of[OBJECTS], self->at) > 0)
         return *form = BY_ENTRIES, true;
-    const series *pointers = &self->held->of[POINTERS];
-    if (self->repeats >= series_change(pointers, self->at) / 2 && gains_only_pointers(self->held, self->at) &&
-        trend_of(pointers, self->at) == RISING)
-        return *form = BY_REPEATS, true;
+    if (keeps_repeating(self)) return *form = BY_REPEATS, true;
     return *form = BY_SIZE, swells(self);
 }
 
