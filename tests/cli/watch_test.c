@@ -167,6 +167,25 @@ Test(watch, a_leak_that_begins_late_is_not_lost_among_the_earlier_dumps) {
     expect_contains(program_read_line(watcher), "leak: 1 suspect in dumps 114 to 129");
 }
 
+/* The recipes take 12 dumps in an hour, and 2,016 in a week, which scripts/soak asks for. */
+Test(watch, memory_stays_flat_while_it_judges_each_dump) {
+    const char *wanted = getenv("HEAPLAPSE_WATCHED_DUMPS");
+    long total = wanted ? strtol(wanted, NULL, 10) : 24;
+    program *jvm = start_recorded_jvm(newest_jdk(), "keep=3m", "LongRunning");
+    program *watcher = program_start("'" PRODUCT_FOLDER "/heaplapse' watch a.lapse --metrics 0 >printed");
+    uint64_t early_peak = 0;
+    for (long dump = 1; dump <= total; dump++) {
+        dump_of(jvm);
+        await_sample(watcher, text_of("dumps_total %ld", dump));
+        uint64_t peak = process_status(watcher->pid, "VmHWM:");
+        if (dump == 12) early_peak = peak;
+        if (dump == 12 || dump % 504 == 0) cr_log_info("dump %ld: %lu KiB at the peak", dump, peak);
+    }
+    cr_expect(process_status(watcher->pid, "VmHWM:") < early_peak + 8192);
+    await_sample(watcher, "watch_failures_total 0");
+    await_sample(watcher, "verdict{verdict=\"steady\"} 1");
+}
+
 Test(watch, wrong_input_is_named) {
     succeeds(shell("echo 'some text that is long enough for a header' >notes.txt"));
     expect_failure(heaplapse("watch notes.txt"), 1, "not a heaplapse recording");
