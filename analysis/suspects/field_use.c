@@ -26,8 +26,9 @@ static uint64_t key_of_edge(uint64_t *place, const graph *heap, uint32_t node, u
     if (place && *place != 0) return *place;
     if (heap->kinds[edge] != HL_POINTER_FIELD && heap->kinds[edge] != HL_POINTER_STATIC) return 0;
     hop step = hop_along(heap, graph_edge(heap, node, edge));
-    if (place) *place = field_key(&step);
-    return field_key(&step);
+    uint64_t key = field_key(&step);
+    if (place) *place = key;
+    return key;
 }
 
 bool field_use_add(field_use *use, const graph *heap, size_t file, hl_error *error) {
@@ -53,7 +54,7 @@ uint64_t *field_use_intermittent_edges(const field_use *use, const graph *heap, 
     for (uint32_t node = 1; ok && node <= heap->node_count; node++) {
         EACH_EDGE(edge, heap, node) {
             uint64_t key = key_of_edge(place_of_key(keys, heap, node, edge), heap, node, edge);
-            if (field_is_intermittent(use, key)) edges[edge / 64] |= UINT64_C(1) << edge % 64;
+            if (field_is_intermittent(use, key)) set_bit(edges, edge);
         }
     }
     bulk_free(keys);

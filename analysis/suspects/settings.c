@@ -17,11 +17,8 @@ typedef struct property_reader {
 } property_reader;
 
 static uint32_t class_named(const graph *heap, const char *name) {
-    for (uint32_t number = 1; number <= source_class_count(heap->recording); number++) {
-        const hl_class *type = source_class(heap->recording, number);
-        if (strcmp(type->name, name) == 0) return id_index_find(&heap->index, type->object);
-    }
-    return 0;
+    const hl_class *type = source_class_named(heap->recording, name);
+    return type ? id_index_find(&heap->index, type->object) : 0;
 }
 
 static bool choose_property(void *context, collection_item item) {
@@ -43,7 +40,7 @@ static bool reader_open(property_reader *self, const graph *heap, uint32_t owner
                         hl_error *error) {
     *self = (property_reader){heap, owner, .map = owner ? graph_static_target(heap, owner, field) : 0};
     if (self->map == 0 || !BULK(self->chosen, heap->node_count / 64 + 1, error)) return false;
-    self->chosen[owner / 64] |= UINT64_C(1) << owner % 64;
+    set_bit(self->chosen, owner);
     bool ok = collection_walk(heap, NULL, self->map, choose_property, self) &&
               value_table_open_chosen(&self->values, heap, self->chosen, error);
     self->texts = portraits_of(&self->values);

@@ -150,3 +150,10 @@ heap_layout source_layout(const source *recording) {
 bool source_has_values(const source *recording) {
     return has_property(recording, "values", "on");
 }
+
+const hl_class *source_class_named(const source *recording, const char *name) {
+    for (uint32_t number = 1; number <= source_class_count(recording); number++) {
+        if (strcmp(source_class(recording, number)->name, name) == 0) return source_class(recording, number);
+    }
+    return NULL;
+}

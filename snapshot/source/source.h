@@ -132,6 +132,9 @@ static inline const hl_class *source_class(const source *recording, uint32_t num
     return recording->known->classes.items[number - 1];
 }
 
+/* The first of that name, or null. */
+const hl_class *source_class_named(const source *recording, const char *name);
+
 /* The class that this java.lang.Class object stands for, or null. */
 static inline const hl_class *source_mirrored(const source *recording, hl_id id) {
     uint64_t number = id_map_get(&recording->class_of_mirror, id);

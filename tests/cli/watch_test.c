@@ -169,8 +169,7 @@ Test(watch, a_leak_that_begins_late_is_not_lost_among_the_earlier_dumps) {
 
 /* The recipes take 12 dumps in an hour, and 2,016 in a week, which scripts/soak asks for. */
 Test(watch, memory_stays_flat_while_it_judges_each_dump) {
-    const char *wanted = getenv("HEAPLAPSE_WATCHED_DUMPS");
-    long total = wanted ? strtol(wanted, NULL, 10) : 24;
+    long total = (long)setting("HEAPLAPSE_WATCHED_DUMPS", 24);
     program *jvm = start_recorded_jvm(newest_jdk(), "keep=3m", "LongRunning");
     program *watcher = program_start("'" PRODUCT_FOLDER "/heaplapse' watch a.lapse --metrics 0 >printed");
     uint64_t early_peak = 0;

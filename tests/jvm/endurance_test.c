@@ -5,11 +5,6 @@
 
 SCRATCH_SUITE(endurance);
 
-static uint64_t setting(const char *name, uint64_t otherwise) {
-    const char *value = getenv(name);
-    return value ? strtoull(value, NULL, 10) : otherwise;
-}
-
 typedef struct footprint {
     uint64_t kibibytes;
     uint64_t threads;

@@ -198,8 +198,7 @@ static json_int_t expect_sound_after_kill(json_int_t reported, json_int_t labell
  * while it thins, or a moment later. */
 Test(keep, kills_and_a_full_disk_lose_nothing_and_memory_stays_flat) {
     const char *options = "keep=700k,interval=0,overwrite=on";
-    const char *wanted = getenv("HEAPLAPSE_SOAK_DUMPS");
-    json_int_t total = wanted ? strtol(wanted, NULL, 10) : 200;
+    json_int_t total = (json_int_t)setting("HEAPLAPSE_SOAK_DUMPS", 200);
     uint64_t state = 1;
     program *jvm = start_on_small_disk(options);
     for (json_int_t done = 0, length = 20; done < total;

@@ -145,3 +145,8 @@ void pause_or_fail(unsigned polls, const char *condition) {
     cr_assert(polls < 2400, "waited in vain for %s", condition);
     sleep_ns(50 * MILLISECOND);
 }
+
+uint64_t setting(const char *name, uint64_t otherwise) {
+    const char *value = getenv(name);
+    return value ? strtoull(value, NULL, 10) : otherwise;
+}

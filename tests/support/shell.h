@@ -57,6 +57,9 @@ json_int_t number_in(const json_t *object, const char *key);
 const char *text_in(const json_t *object, const char *key);
 json_t *row_in(const json_t *object, const char *key, size_t position);
 
+/* A number from the environment, by which scripts/soak makes a test longer. */
+uint64_t setting(const char *name, uint64_t otherwise);
+
 /* Polls the condition, and fails the test if it stays false for two minutes. */
 #define wait_until(condition) \
     for (unsigned polls = 0; !(condition); polls++) pause_or_fail(polls, #condition)

@@ -150,12 +150,10 @@ static bool count_survivors(taker *self, hl_error *error) {
 }
 
 static const hl_field *find_next_reference(const source *recording) {
-    for (uint32_t number = 1; number <= source_class_count(recording); number++) {
-        const hl_class *type = source_class(recording, number);
-        if (strcmp(type->name, "java.lang.ref.Reference") != 0) continue;
-        for (field_iterator iterator = fields_of(type); next_field(&iterator);) {
-            if (strcmp(iterator.field->name, "next") == 0) return iterator.field;
-        }
+    const hl_class *type = source_class_named(recording, "java.lang.ref.Reference");
+    if (!type) return NULL;
+    for (field_iterator iterator = fields_of(type); next_field(&iterator);) {
+        if (strcmp(iterator.field->name, "next") == 0) return iterator.field;
     }
     return NULL;
 }
@@ -166,13 +164,13 @@ static bool find_oldest_paths(survey *taken, hl_error *error) {
     uint64_t *edges = NULL;
     BULK(is_new, heap->node_count / 64 + 1, error);
     bool ok = BULK(edges, heap->edge_count / 64 + 1, error);
-    for (id_iterator each = {.index = &taken->last.columns.ids.newborn}; ok && next_id(&each);) {
-        uint32_t node = id_index_find(&heap->index, each.id);
-        is_new[node / 64] |= UINT64_C(1) << node % 64;
-    }
+    for (id_iterator each = {.index = &taken->last.columns.ids.newborn}; ok && next_id(&each);)
+        set_bit(is_new, id_index_find(&heap->index, each.id));
     for (uint32_t node = 1; ok && node <= heap->node_count; node++) {
-        EACH_EDGE(edge, heap, has_bit(is_new, node) ? 0 : node)
-        edges[edge / 64] |= (uint64_t)has_bit(is_new, graph_target(heap, edge)) << edge % 64;
+        if (has_bit(is_new, node)) continue;
+        EACH_EDGE(edge, heap, node) {
+            if (has_bit(is_new, graph_target(heap, edge))) set_bit(edges, edge);
+        }
     }
     ok = ok && routed_dump_find_paths(&taken->last, taken->facts, edges, error);
     bulk_free(is_new);
